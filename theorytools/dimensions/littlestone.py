@@ -14,8 +14,9 @@ from ..core.roots import Scale
 from ..core.run import Run
 from ..core.tree import EMPTY, Tree
 from ..engines.bits import from_words
+from ..engines.quick import quick_depths
 from ..engines.sides import COLUMN, HIGH_FIRST, LOW_LAST, Sides
-from ..engines.splits import SplitSearch, quick_depths
+from ..engines.splits import SplitSearch
 from ..engines.splits_sparse import SparseSplitSearch
 from .gaps import (
     BINARY,

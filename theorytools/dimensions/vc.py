@@ -14,7 +14,8 @@ from ..core.quantities import quantity
 from ..core.roots import Scale
 from ..core.run import Run
 from ..core.storage import Sparse
-from ..engines.shatter import SetSearch, quick_sizes
+from ..engines.quick import quick_sizes
+from ..engines.shatter import SetSearch
 from ..engines.shatter_sparse import SparseSetSearch
 from ..engines.sides import COLUMN
 from .gaps import (

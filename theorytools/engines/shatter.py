@@ -7,8 +7,8 @@ import numpy as np
 
 from ..core.config import settings
 from ..core.run import Run
-from .jit import kernel
 from .lanes import side_by_side, slices
+from .quick import quick_sizes as quick_sizes
 from .shatter_kernel import (
     CHOSEN,
     NO,
@@ -18,10 +18,9 @@ from .shatter_kernel import (
     Lane,
     advance,
     new_lane,
-    quick_answer,
     smaller_sides,
 )
-from .sides import Sides, gap_splits, pack_sides
+from .sides import Sides
 
 FIRST_BUDGET = 1 << 20
 
@@ -89,20 +88,3 @@ class SetSearch:
 
 def _chosen(lane: Lane) -> list[int]:
     return sorted(lane.order[lane.frames[:, CHOSEN]].tolist())
-
-
-@kernel
-def quick_sizes(
-    codes: np.ndarray, starts: np.ndarray, above: np.ndarray, halves: bool
-) -> np.ndarray:
-    """For each stretch of rows, the most shattered ``gap_splits``; -2 if that is hard."""
-    sizes = np.empty(len(starts) - 1, np.int64)
-    for number in range(len(sizes)):
-        rows = codes[starts[number] : starts[number + 1]]
-        sides = pack_sides(rows, gap_splits(rows, above), halves)
-        wanted, answer = np.int64(-1), YES
-        while answer == YES:
-            wanted += 1
-            answer = quick_answer(sides, wanted, np.int64(0), np.int64(FIRST_BUDGET))
-        sizes[number] = wanted - 1 if answer == NO else -2
-    return sizes

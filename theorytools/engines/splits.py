@@ -8,10 +8,10 @@ from ..core.config import settings
 from ..core.run import Run
 from . import split_kernel
 from .bits import to_words
-from .jit import kernel
 from .lanes import side_by_side, slices
 from .memo import grown, new_table
-from .sides import Sides, gap_splits, pack_sides
+from .quick import quick_depths as quick_depths
+from .sides import Sides
 from .split_kernel import OPEN, SHARED, YES, Lane, advance, begin, new_lane
 
 FIRST_BUDGET = 1 << 18
@@ -78,16 +78,3 @@ class SplitSearch:
                 if YES in found:  # only the recording lane has anything left to do
                     answers, lanes = found, lanes[:1]
         raise AssertionError("slices never end")
-
-
-@kernel
-def quick_depths(
-    codes: np.ndarray, starts: np.ndarray, above: np.ndarray, halves: bool
-) -> np.ndarray:
-    """For each stretch of rows, the depth that its ``gap_splits`` reach; -2 if that is hard."""
-    depths = np.empty(len(starts) - 1, np.int64)
-    for number in range(len(depths)):
-        rows = codes[starts[number] : starts[number + 1]]
-        sides = pack_sides(rows, gap_splits(rows, above), halves)
-        depths[number] = split_kernel.quick_depth(sides, np.int64(FIRST_BUDGET))
-    return depths
