@@ -9,7 +9,8 @@ from tests.oracles.teaching import isomorphic
 
 
 @pytest.mark.parametrize("flips", [False, True])
-def test_it_agrees_with_the_oracle(flips):
+def test_it_agrees_with_the_oracle(flips, monkeypatch):
+    monkeypatch.setattr("theorytools.classes.isomorphism.BLOCK_CELLS", 8)
     verdicts = set()
     for rng in seeds(150):
         labels, most = rng.choice([((0, 1), 4), ((0, 1, 2), 3)])
@@ -59,3 +60,12 @@ def test_point_names_do_not_matter_but_labels_do():
     assert not F.is_isomorphic(2 * F, flips=True)
     with pytest.raises(TypeError, match="not a class"):
         F.is_isomorphic([[0, 0]])
+
+
+def test_it_gives_no_answer_after_its_timeout():
+    F = tt.classes.intervals(6)
+    with pytest.raises(tt.Unfinished, match="whether the classes are isomorphic"):
+        F.is_isomorphic(F, timeout=0)
+    assert F.is_isomorphic(F, timeout=600)
+    with pytest.raises(ValueError, match="timeout"):
+        F.is_isomorphic(F, timeout=-1)

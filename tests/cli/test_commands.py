@@ -1,11 +1,11 @@
 import doctest
+import itertools
 import json
 import re
 import shlex
 import signal
 import subprocess
 import sys
-import time
 from fractions import Fraction
 from pathlib import Path
 
@@ -255,9 +255,8 @@ def test_analyze_goes_on_past_a_timeout_a_large_table_and_wrong_evidence(shell, 
     assert ["too large" in out, "WRONG" in out, " to " in out.splitlines()[4]] == [True] * 3
 
 
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs alarms")
 def test_analyze_gives_up_on_a_check_that_does_not_end(shell, declare, monkeypatch):
-    @declare(checker=lambda result, F: time.sleep(600))
+    @declare(checker=lambda result, F: sum(1 for _ in itertools.count()))
     def slow_to_check(F):
         return 1
 

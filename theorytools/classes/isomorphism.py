@@ -7,8 +7,14 @@ import numpy as np
 
 from ..core.arguments import read_class
 from ..core.config import require_memory
+from ..core.errors import Unfinished
 from ..core.function_class import FunctionClass
+from ..core.result import Result
+from ..core.run import Run, Stop
 from ..core.storage import scramble
+from ..core.watchdog import before_deadline
+
+BLOCK_CELLS = 1 << 20
 
 
 class _Table:
@@ -21,11 +27,18 @@ class _Table:
         require_memory(40 * len(F) * len(F.points), "comparing these classes")
         self.codes, self.flips = F.codes, flips
         span = len(F.labels) + 1
-        keys = self.codes.astype(np.int64) + 1 + span * np.arange(len(F.points))
-        # A mark is a point with a value that occurs there.
-        marks, numbers = np.unique(keys, return_inverse=True)
-        self.marks = numbers.reshape(keys.shape)
-        self.point, value = np.divmod(marks, span)
+        # A mark is a point with a value that occurs there. A sort cannot be interrupted, so the
+        # marks are numbered a few columns at a time.
+        self.marks, found = np.empty(self.codes.shape, np.intp), []
+        step, count = max(1, BLOCK_CELLS // len(F)), 0
+        for start in range(0, len(F.points), step):
+            block = self.codes[:, start : start + step].astype(np.int64)
+            keys = block + 1 + span * (start + np.arange(block.shape[1]))
+            marks, numbers = np.unique(keys, return_inverse=True)
+            self.marks[:, start : start + step] = numbers.reshape(keys.shape) + count
+            found.append(marks)
+            count += len(marks)
+        self.point, value = np.divmod(np.concatenate(found), span)
         self.kind = scramble(np.minimum(value, 1) if flips else value)
 
     def refined(self, colours: np.ndarray) -> np.ndarray:
@@ -48,7 +61,8 @@ class _Table:
         table = self.codes[order].astype(np.int64)
         if self.flips:  # name each label by the first row that has it at that point
             marks = self.marks[order]
-            first = np.unique(marks, return_index=True)[1] // table.shape[1]
+            first = np.full(len(self.point), len(order))
+            np.minimum.at(first, marks.ravel(), np.arange(len(order)).repeat(table.shape[1]))
             table = np.where(table < 0, table, first[marks])
         return sorted(column.tobytes() for column in table.T)
 
@@ -86,21 +100,34 @@ def _alike(a: np.ndarray, b: np.ndarray) -> bool:
     return np.array_equal(np.sort(a), np.sort(b))
 
 
-def is_isomorphic(F: FunctionClass, G: FunctionClass, flips: bool = False) -> bool:
+def is_isomorphic(
+    F: FunctionClass, G: FunctionClass, flips: bool = False, timeout: float | None = None
+) -> bool:
     """Whether some bijection between their points turns F into G.
 
     With ``flips``, the labels may also be permuted at each point by itself; for two labels that
     is a flip. ``STAR`` stays. As for equality, the two label sets must be the same.
+    It raises ``Unfinished`` if ``timeout`` seconds pass first.
 
     >>> F, G = tt.FunctionClass(["00", "01", "11"]), tt.FunctionClass(["00", "01", "10"])
     >>> is_isomorphic(F, G), is_isomorphic(F, G, flips=True)
     (False, True)
     """
     F, G = read_class(F), read_class(G)
+    run: Run[bool] = Run("is_isomorphic", timeout)
     if (len(F), len(F.points), F.labels) != (len(G), len(G.points), G.labels):
         return False
     if not len(F) or not F.points:
         return True
+    try:
+        return before_deadline(run, lambda: _search(F, G, flips))
+    except Stop:
+        open_question: Result[bool] = Result(run.name, {"F": F, "G": G}, False, True)
+        reason = "it is not known whether the classes are isomorphic; allow a longer timeout"
+        raise Unfinished(open_question, reason) from None
+
+
+def _search(F: FunctionClass, G: FunctionClass, flips: bool) -> bool:
     A, B = _Table(F, flips), _Table(G, flips)
     a, b = (table.refined(scramble(np.ones(len(F), np.int64))) for table in (A, B))
     if not _alike(a, b):

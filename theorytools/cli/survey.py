@@ -1,8 +1,6 @@
 """The quantities that apply to a class or a problem, solved within one time limit."""
 
 import math
-import signal
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
@@ -10,12 +8,11 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from ..core.config import settings
-from ..core.errors import CertificateError, TooLarge
+from ..core.errors import CertificateError, TooLarge, Unfinished
 from ..core.function_class import FunctionClass
 from ..core.quantities import Quantity, all_quantities, find_quantity
 from ..core.result import Result
 from ..core.roots import read_scale
-from ..core.run import Stop
 from ..display.words import bounds
 from .output import Status, plain
 
@@ -117,31 +114,10 @@ def _memory_cap(size: float) -> Iterator[None]:
         settings.memory = before
 
 
-@contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    """Interrupt a checker, which is plain Python without a clock. Windows has no alarms."""
-    usable = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    if not usable or seconds > 10**6:
-        yield
-        return
-
-    def ring(*_: object) -> None:
-        raise Stop
-
-    before = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
-
-
 def _checked(title: str, result: Result[Any], seconds: float) -> Finding:
     try:
-        with _alarm(seconds):
-            sides = frozenset(result.verify())
-    except Stop:
+        sides = frozenset(result.verify(seconds))
+    except Unfinished:
         return Finding(result.quantity, title, "no time to check", result)
     except CertificateError as error:
         return Finding(result.quantity, title, f"WRONG: {error}", result, status=Status.NO)

@@ -30,13 +30,13 @@ class CertificateError(Exception):
 class Unfinished(Exception):
     """The search stopped with bounds that do not meet. They are in ``.result``."""
 
-    def __init__(self, result: Result[Any]) -> None:
+    def __init__(self, result: Result[Any], message: str | None = None) -> None:
         super().__init__(result)
-        self.result = result
+        self.result, self.message = result, message
 
     def __str__(self) -> str:
         result = self.result
-        return (
+        return self.message or (
             f"{result.quantity} is only known to lie between {readable(result.lower)} and "
             f"{readable(result.upper)}; "
             "allow a longer timeout, or call .solve(...) to work with the bounds"

@@ -363,6 +363,12 @@ class FunctionClass(Displayable):
                 others.append(row)
         return graph
 
-    def is_isomorphic(self, other: FunctionClass, **options: Any) -> bool:
-        """Whether some renaming of the points turns this class into ``other``."""
-        return bool(hook("is_isomorphic")(self, other, **options))
+    def is_isomorphic(
+        self, other: FunctionClass, flips: bool = False, *, timeout: float | None = None
+    ) -> bool:
+        """Whether some renaming of the points turns this class into ``other``.
+
+        With ``flips``, the labels may also be permuted at each point. It raises ``Unfinished`` if
+        ``timeout`` seconds pass first.
+        """
+        return bool(hook("is_isomorphic")(self, other, flips, timeout))

@@ -12,6 +12,8 @@ from .errors import CertificateError, Unfinished, brief, readable
 from .hooks import Displayable, load
 from .interval import Interval
 from .numbers import Rational
+from .run import Run, Stop, bounds_meet
+from .watchdog import before_deadline
 
 Value = TypeVar("Value")
 
@@ -32,8 +34,30 @@ def require(condition: object, complaint: str) -> None:
         raise CertificateError(complaint)
 
 
+class Verifiable:
+    """An answer with evidence. A subclass rechecks it in ``_verify``, which needs no clock."""
+
+    def verify(self, timeout: float | None = None) -> set[str]:
+        """Recheck the evidence. Returns what it proves: for a result, out of "lower" and "upper".
+
+        Raises ``CertificateError`` if the evidence is wrong or does not give the stated bound,
+        and ``Unfinished`` if ``timeout`` seconds pass first.
+        """
+        run: Run[Any] = Run("verify", timeout)
+        run.status = "checking the evidence"
+        try:
+            return before_deadline(run, self._verify)
+        except Stop:
+            nothing: Result[Any] = Result("verify", {}, -math.inf, math.inf)
+            reason = "the evidence was not checked in time; allow a longer timeout"
+            raise Unfinished(nothing, reason) from None
+
+    def _verify(self) -> set[str]:
+        raise NotImplementedError
+
+
 @dataclass(frozen=True, repr=False)
-class Result(Displayable, Generic[Value]):
+class Result(Displayable, Verifiable, Generic[Value]):
     """Proved bounds on a quantity, with their evidence.
 
     Attributes
@@ -73,11 +97,7 @@ class Result(Displayable, Generic[Value]):
         enclosed = self.tolerance is not None
         return cast(Value, Interval(self.lower, self.upper) if enclosed else self.lower)
 
-    def verify(self) -> set[str]:
-        """Recheck the evidence. Returns the sides that it proves, out of "lower" and "upper".
-
-        Raises ``CertificateError`` if the evidence is wrong or does not give the stated bound.
-        """
+    def _verify(self) -> set[str]:
         if self.checker is None:
             return set()
         try:
@@ -125,9 +145,3 @@ class Result(Displayable, Generic[Value]):
         if self.exact:
             return f"<Result: {self.quantity} = {readable(self.value)}>"
         return f"<Result: {readable(self.lower)} <= {self.quantity} <= {readable(self.upper)}>"
-
-
-def bounds_meet(lower: Any, upper: Any, tolerance: Rational | None) -> bool:
-    if tolerance is None:
-        return bool(lower == upper)
-    return lower != -math.inf and upper != math.inf and bool(upper - lower <= tolerance)

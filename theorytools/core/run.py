@@ -12,7 +12,6 @@ from typing import Any, Generic, Self, TypeVar
 from .errors import brief
 from .hooks import hook
 from .numbers import Rational
-from .result import bounds_meet
 
 Value = TypeVar("Value")
 
@@ -168,3 +167,9 @@ class Run(Generic[Value]):
             ratio = SLICE_SECONDS / max(monotonic() - started, 1e-6)
             budget = min(max(1, round(budget * min(4.0, max(0.25, ratio)))), 1 << 40)
             self.tick()
+
+
+def bounds_meet(lower: Any, upper: Any, tolerance: Rational | None) -> bool:
+    if tolerance is None:
+        return bool(lower == upper)
+    return lower != -math.inf and upper != math.inf and bool(upper - lower <= tolerance)
