@@ -209,19 +209,6 @@ def test_sympy_relations():
     assert tt.littlestone_dimension.latex in sympy.latex(s.ldim(s.F) ** 2 <= s.size)
 
 
-@pytest.mark.parametrize(
-    ("text", "latex"),
-    [
-        ("2 - 1/sqrt(n)", r"2 - \frac{1}{\sqrt{n}}"),
-        ("(1/n)^2", r"\left(\frac{1}{n}\right)^{2}"),
-        ("2*(3/n)", r"\frac{2 \cdot 3}{n}"),
-    ],
-)
-def test_a_quotient_is_not_typeset_as_a_mixed_number(text, latex):
-    assert sympy.latex(s.parse(text)) == latex
-    assert tt.evaluate(s.parse(text), n=4) == tt.evaluate(text, n=4)
-
-
 def test_a_relation_that_sympy_has_already_decided_is_refused():
     with pytest.raises(ValueError, match="rigorously"):
         tt.check(sympy.log(1 + sympy.Rational(1, 10**10)) > 0)

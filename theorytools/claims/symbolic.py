@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 from typing import Any
 
 import sympy
 from sympy.logic.boolalg import Boolean, BooleanAtom
+from sympy.printing.precedence import PRECEDENCE
 
 from ..core.errors import brief
 from ..core.numbers import rational
 from ..core.quantities import find_quantity
 from .syntax import ALWAYS, Node, call, constant, parse, show
 from .vocabulary import CLASS_VALUED, RELATIONS
+from .written import ATOM, FACTOR, OPEN, RELATION, Plus, Power, Times, Total, operand
 
 _SAME = {
     "<": sympy.StrictLessThan,
@@ -23,7 +26,6 @@ _SAME = {
     ">=": sympy.GreaterThan,
     "==": sympy.Equality,
     "!=": sympy.Unequality,
-    "^": sympy.Pow,
     "exp": sympy.exp,
     "floor": sympy.floor,
     "ceil": sympy.ceiling,
@@ -44,13 +46,13 @@ _NAMED = {kind: name for name, kind in _SAME.items()} | {
 }
 _CONDITIONS = {"and", "or", "not", "all", "any", "over all", "over any", *RELATIONS}
 _CONSTANTS = {"e": sympy.E, "inf": sympy.oo}
-_INFIX = {
-    "and": r"\land",
-    "or": r"\lor",
-    "|": r"\cup",
-    "%": r"\bmod",
-    "all": r"\land",
-    "any": r"\lor",
+_INFIX = {  # the sign, and how tightly an operand must hold together
+    **dict.fromkeys(["and", "all"], (r"\land", RELATION)),
+    **dict.fromkeys(["or", "any"], (r"\lor", RELATION)),
+    "|": (r"\cup", OPEN),
+    "%": (r"\bmod", FACTOR),
+    "==": ("=", OPEN),
+    "!=": (r"\neq", OPEN),
 }
 _QUANTIFIERS = {
     "all": r"\forall",
@@ -102,13 +104,20 @@ class Call(sympy.Expr):
     def _sympystr(self, printer: Any) -> str:
         return show(_node(self), 100)
 
-    precedence = 1000  # for sympy's printers: it needs no brackets
+    @property
+    def tightness(self) -> int:
+        name = self.args[0].name
+        return OPEN if name == "not" or name.startswith("over ") else ATOM
 
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
-        text = self._tex(self.args[0].name, [printer._print(part) for part in self.args[1:]])
-        return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
+    @property
+    def precedence(self) -> int:
+        """For sympy's printers."""
+        return 1000 if self.tightness == ATOM else PRECEDENCE["Add"]
 
-    def _tex(self, name: str, parts: list[str]) -> str:
+    def _latex(self, printer: Any) -> str:
+        name = self.args[0].name
+        sign, least = _INFIX.get(name, (None, RELATION))
+        parts = [operand(printer, part, least) for part in self.args[1:]]
         if name == "text":
             return r"\text{" + self.args[1].name.replace("_", r"\_") + "}"
         if name == "=":
@@ -127,8 +136,8 @@ class Call(sympy.Expr):
             source = "X" if self.args[2] == Name("points") else parts[1]
             bound = rf"{_QUANTIFIERS[name[5:]]}_{{{parts[0]} \in {source}{test}}}"
             return rf"{bound} \left({parts[3]}\right)"
-        if name in _INFIX:
-            return r"\left(" + f" {_INFIX[name]} ".join(parts) + r"\right)"
+        if sign:
+            return r"\left(" + f" {sign} ".join(parts) + r"\right)"
         return rf"{_symbol_latex(name)}\left({', '.join(parts)}\right)"
 
 
@@ -155,6 +164,28 @@ def _operand(value: Any) -> Any:
     )
 
 
+def _negated(x: Any) -> Any:
+    return -x if x.is_Rational else Times.of(sympy.S.NegativeOne, x)
+
+
+def _quotient(a: Any, b: Any) -> Any:
+    if a.is_Integer and b.is_Integer and b != 0:
+        return sympy.Rational(a, b)
+    reciprocal = Power.of(b, sympy.S.NegativeOne)
+    return reciprocal if a is sympy.S.One else Times.of(a, reciprocal)
+
+
+_ARITHMETIC: dict[str, Callable[..., Any]] = {
+    "+": Plus.of,
+    "-": lambda a, b: Plus.of(a, _negated(b)),
+    "unary -": _negated,
+    "*": Times.of,
+    "/": _quotient,
+    "^": Power.of,
+    "sqrt": lambda x: Power.of(x, sympy.S.Half),
+}
+
+
 def to_sympy(text: str) -> Any:
     """The expression that the text states, with nothing evaluated or reordered."""
     return _expression(parse(text))
@@ -170,34 +201,13 @@ def _expression(node: Node) -> Any:
     if node.form == "over":
         source, condition, _ = node.args
         if name[0] == "sum" and source.function == "between" and condition is ALWAYS:
-            limits = sympy.Tuple(Name(name[1]), *parts[0].args[1:])
-            total = sympy.Expr.__new__(
-                sympy.Sum, parts[2], limits
-            )  # its constructor would simplify
-            total.is_commutative = True
-            return total
+            return Total.of(parts[2], sympy.Tuple(Name(name[1]), *parts[0].args[1:]))
         return Call.of(f"over {name[0]}", Name(name[1]), *parts)
     if name == "tuple":
         return sympy.Tuple(*parts)
     if not node.keywords and all(isinstance(part, sympy.Expr) for part in parts):
-        if name in ("-", "unary -"):
-            parts[-1] = (
-                -parts[-1] if parts[-1].is_Rational else sympy.Mul(-1, parts[-1], evaluate=False)
-            )
-        if name == "/" and all(part.is_Integer for part in parts) and parts[1] != 0:
-            return sympy.Rational(*parts)
-        if name == "/":
-            parts[1] = sympy.Pow(parts[1], -1, evaluate=False)
-        # sympy prints a number times a quotient as a mixed number, so these become one fraction.
-        if name == "/" and parts[0] is sympy.S.One:
-            return parts[1]
-        if name == "*" and parts[0].is_Number and node.args[1].function == "/" and parts[1].is_Mul:
-            above, reciprocal = parts[1].args
-            parts = [sympy.Mul(parts[0], above, evaluate=False), reciprocal]
-        if name in ("+", "-", "unary -", "*", "/"):
-            return (sympy.Mul if name in "*/" else sympy.Add)(*parts, evaluate=False)
-        if name == "sqrt" and len(parts) == 1:
-            return sympy.Pow(parts[0], sympy.S.Half, evaluate=False)
+        if name in _ARITHMETIC and len(parts) == 2 - (name in ("unary -", "sqrt")):
+            return _ARITHMETIC[name](*parts)
         if name in _SAME and len(parts) == (1 if name.isalpha() and name != "binomial" else 2):
             return _SAME[name](*parts, evaluate=False)
     return Name(name)(*parts, **{key: _expression(part) for key, part in node.keywords})
@@ -248,6 +258,8 @@ def _node(x: Any, is_argument: bool = False) -> Node:
         return call("sqrt", parts[0])
     if x.is_Pow and x.exp == -1:
         return call("/", constant(1), parts[0])
+    if x.is_Pow:
+        return call("^", *parts)
     if type(x) in _NAMED:
         return call(_NAMED[type(x)], *parts)
     if type(x).__name__ == "log2":
