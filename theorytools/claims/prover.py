@@ -17,7 +17,7 @@ from ..core.errors import brief
 from ..core.numbers import lowest
 from ..core.quantities import find_quantity
 from ..core.records import Record
-from ..core.result import require
+from ..core.result import Verifiable, require
 from ..core.run import Run, Stop
 from .binding import read_statement
 from .meaning import UNSETTLED, Evaluator
@@ -35,7 +35,7 @@ _PARTS = tuple(map(Fraction, ("1/2", "1/4", "3/2", "-1/2", "9/10", "1/10", "1e-3
 
 
 @dataclass(frozen=True, repr=False)
-class Proof(Record):
+class Proof(Verifiable, Record):
     """The answer of ``prove``. It refuses ``bool``, since it has three values.
 
     Attributes
@@ -77,7 +77,7 @@ class Proof(Record):
         premise = f" with {self.assuming}" if self.assuming else ""
         return (f"all {listed}" if listed else "these numbers") + premise
 
-    def verify(self) -> set[str]:
+    def _verify(self) -> set[str]:
         """As for a verdict: "example" by evaluating the point, or "exhaustion" by a new proof."""
         if self.status == "unknown":
             return set()

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from ..core.hooks import load
 from ..core.records import Record
-from ..core.result import Result
+from ..core.result import Result, Verifiable
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Unsaved(Record):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Finding(Record):
+class Finding(Verifiable, Record):
     """What a search was asked and what it did.
 
     Attributes
@@ -101,7 +101,7 @@ class Finding(Record):
             for part in paragraphs
         )
 
-    def verify(self) -> set[str]:
+    def _verify(self) -> set[str]:
         return set(load("claims.rechecking").recheck(self))
 
 
