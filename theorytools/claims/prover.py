@@ -35,7 +35,7 @@ _PARTS = tuple(map(Fraction, ("1/2", "1/4", "3/2", "-1/2", "9/10", "1/10", "1e-3
 
 
 @dataclass(frozen=True, repr=False)
-class Proof(Verifiable, Record):
+class Proof(Record, Verifiable):
     """The answer of ``prove``. It refuses ``bool``, since it has three values.
 
     Attributes

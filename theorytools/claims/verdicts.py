@@ -53,7 +53,7 @@ class Unsaved(Record):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Finding(Verifiable, Record):
+class Finding(Record, Verifiable):
     """What a search was asked and what it did.
 
     Attributes
