@@ -141,3 +141,74 @@ def test_a_model_is_never_taken_on_trust():
 
     zero.provides("encoding")(lambda F: Ladder([0, 1], lambda k: TRUE))
     assert tt.find("zero == 1", classes(2), method="sat").example is None
+
+
+@pytest.mark.parametrize(
+    ("part", "parameters"),
+    [
+        ("all(1 / size(S) > 0 for S in subsets)", {}),
+        ("all(log(size(F)) >= 0 for F in subsets)", {}),
+        ("nctd / size(E) > 0", {"E": tt.FunctionClass([], points=[0])}),
+        ("nctd * a > 0", {"a": "inf"}),
+        ("nctd * -inf > 0", {}),
+        ("nctd * min(1 for x in points if vc > 0) > 0", {}),
+        ("sum(y for y in (nctd, inf, -inf)) > 0", {}),
+        ("mean_gap > 0", {}),
+        ("sqrt(3 + sqrt(8)) * vc == 1 + sqrt(2)", {}),
+    ],
+)
+def test_a_part_that_cannot_change_the_answer_may_still_have_no_value(part, parameters):
+    @tt.quantity
+    def mean_gap(F):
+        return 1 / (len(F) - 1)
+
+    for method in ("sweep", "sat"):
+        options = {"over": classes(2), "method": method, **parameters}
+        assert tt.check(f"{part} or vc < 9", **options).status == "unknown"
+        assert tt.find(f"{part} and vc > 9", **options).status == "unknown"
+        assert tt.check(f"vc < 9 or {part}", **options).status == "holds"
+
+
+def test_a_predicate_is_evaluated_wherever_it_is_reached(monkeypatch):
+    for method in ("sweep", "sat"):
+        for k, status in (3, "unknown"), (9, "holds"):
+            options = {"where": lambda F, k: 1 / (len(F) - k) < 5, "k": k, "method": method}
+            assert tt.check("vc < 9", classes(2), **options).status == status
+    monkeypatch.setattr("theorytools.claims.synthesis.MODELS_WITHOUT_TIMEOUT", 5)
+    verdict = tt.check("vc < 9", classes(4), lambda F: True, method="sat")
+    assert verdict.status == "unknown"
+    assert "come last" in verdict.summary
+    for part in "nctd + 1 > log2(size)", "2 * max(td(F, f) for f in F) > 0", "1 / points > nctd":
+        assert tt.check(f"{part} or vc < 9", classes(4), method="sat").status == "holds"
+
+
+def test_the_methods_agree_on_random_claims():
+    terms = ["vc", "nctd", "size", "0", "1", "a", "-inf", "max(1 for x in points if ldim > 1)"]
+    forms = [f"({{}} {sign} {{}})" for sign in "+-*/%^"] + ["log({})", "sqrt({})", "min({}, {})"]
+    forms += ["sum({} / size(S) for S in subsets)", "sum({} for x in points)", "{}", "{}", "{}"]
+    seen = set()
+    for rng in seeds(60):
+        a, b = (rng.choice(forms).format(*rng.choices(terms, k=2)) for _ in range(2))
+        part = f"{rng.choice(forms).format(a, b)} > 0"
+        claim = rng.choice(["{} or vc < 9", "vc == 0 or {} or a > 0", "any({}, vc > 0)"]).format(
+            part
+        )
+        options = {"over": classes(2), "where": "a > 0", "a": rng.choice([1, "inf"])}
+        swept, solved = (tt.check(claim, **options, method=m) for m in ("sweep", "sat"))
+        assert swept.status == solved.status or swept.undecided, claim
+        seen.add(swept.status)
+    assert seen == {"holds", "refuted", "unknown"}
+
+
+@pytest.mark.parametrize("claim", ["td < size", "star < size", "rtd < size", "dual_vc < 3"])
+def test_a_formula_that_is_too_large_gives_way_to_a_sweep(claim, monkeypatch):
+    monkeypatch.setattr(unknown_class, "MAX_GATES", 100)
+    chain = tt.classes.thresholds(30)
+    few = tt.spaces.subclasses(chain, max_size=2)
+    verdict = tt.check(claim, few, certify=True)
+    assert (verdict.status, verdict.checked) == ("holds", few.count())
+    assert "no search by SAT" in verdict.summary
+    with pytest.raises(tt.TooLarge, match=r"gates.*leave method="):
+        tt.check(claim, few, method="sat")
+    with pytest.raises(tt.TooLarge, match=r"give a timeout.*gates"):
+        tt.check(claim, tt.spaces.subclasses(tt.classes.thresholds(60)))

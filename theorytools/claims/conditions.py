@@ -7,7 +7,6 @@ possibly false, so the formula has every hit among its models, and perhaps other
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, groupby, permutations, product
@@ -22,6 +21,7 @@ from ..core.run import Run
 from ..encodings import unknown_class
 from ..encodings.formula import FALSE, TRUE, Formula
 from ..encodings.unknown_class import Circuit, Ladder, UnknownClass, gap_splits
+from .definedness import is_defined
 from .inquiry import Inquiry, Stage
 from .layers import Layer, orbit_leaders
 from .meaning import UNDEFINED, Evaluator, Opaque, Question, Scope, Split, StandIn, needs_the_class
@@ -101,32 +101,11 @@ def encodability(inquiry: Inquiry, stage: Stage) -> tuple[bool, bool]:
 
 
 class Truth(NamedTuple):
-    """Literals: it may be true, it may be false, and it is known to have no value."""
+    """Literals: it may be true, it may be false, and it may have no value."""
 
     true: int
     false: int
     undefined: int = FALSE
-
-
-def _open(node: Node) -> Truth:
-    """The truth of a condition that the formula does not follow."""
-    return Truth(TRUE, TRUE, TRUE if any(map(_may_lack_a_value, node.walk())) else FALSE)
-
-
-def _may_lack_a_value(node: Node) -> bool:
-    def is_positive(part: Node) -> bool:
-        whole = part.form == "constant" and isinstance(part.value, int) and part.value > 0
-        return whole or (part.function in ("size", "points") and part.args[0].form == "name")
-
-    if node.function in ("/", "//", "%", "sqrt", "log2"):
-        return not is_positive(node.args[-1])
-    if node.function == "log":
-        return len(node.args) > 1 or not is_positive(node.args[0])
-    if node.function in ("+", "-", "unary -", "*", "^") and constant(math.inf) in node.args:
-        return True
-    if node.function == "^":
-        return not any(map(is_positive, node.args))
-    return node.function in ("binomial", "factorial", "between", "range")
 
 
 class _WatchedFormula(Formula):
@@ -269,7 +248,7 @@ class Conditions:
             try:
                 return self._diagram(node, scope)
             except Opaque:
-                return _open(node)
+                return self._open(is_defined(node, scope))
         whole = Truth(TRUE, FALSE)
         for part in node.args:
             if whole.true == FALSE and name == "and":
@@ -283,6 +262,10 @@ class Conditions:
             )
         return whole
 
+    def _open(self, defined: bool) -> Truth:
+        """A condition that the formula does not follow. An optimum skips the undefined cases."""
+        return Truth(TRUE, TRUE, FALSE if defined or self.inquiry.optimizes else TRUE)
+
     def _diagram(self, node: Node, scope: Scope) -> Truth:
         self.run.tick()
         self._leaves += 1
@@ -292,8 +275,10 @@ class Conditions:
             F, question = split.stand_in, split.question
         except UNDEFINED:
             return Truth(FALSE, FALSE, TRUE)
-        except (Opaque, Undecided, TooLarge, TypeError, ValueError):
-            return _open(node)  # if a class gets here, evaluating it will tell
+        except Opaque:
+            return self._open(is_defined(node, scope))
+        except (Undecided, TooLarge, TypeError, ValueError):
+            return self._open(False)  # if a class gets here, evaluating it will tell
         ladder = F.ladder(question)
         if ladder is None or self._leaves > MAX_LEAVES:
             raise Opaque

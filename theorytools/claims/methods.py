@@ -56,6 +56,7 @@ class Search:
         self.stages = inquiry.stages()
         self.proofs: list[Any] = []
         self.complete = True
+        self._unencodable: list[Stage] = []
 
     def plan(self) -> list[str]:
         """The method for each stage. Refuses one that is hopeless, unless there is a timeout."""
@@ -94,6 +95,8 @@ class Search:
             raise ValueError("a local search needs a space of classes; use one of tt.spaces")
         if method != "auto":
             return method
+        if stage in self._unencodable:
+            return "sweep"
         some, every = encodability(inquiry, stage)
         slow = inquiry.cases(stage) > SAT_IS_QUICKER[is_batched(inquiry)]
         if every and (options.certify or (slow and not (options.executor or options.checkpoint))):
@@ -155,23 +158,43 @@ class Search:
         first = [*plain, False].index(False)
         if first:
             self._sweep(run, self.stages[:first])
-        for number, (stage, method) in list(enumerate(zip(self.stages, methods)))[first:]:
+        for number in range(first, len(self.stages)):
             if self.tally.hits:
                 return
+            if not self._searched_exactly(run, self.stages[number], methods[number]):
+                return self._anneal(run, self.stages[number:])
+
+    def _searched_exactly(self, run: Run[Any], stage: Stage, method: str) -> bool:
+        """False if the stage is left to a local search."""
+        try:
             if method != "local" and not self._hedges(stage, method):
                 self._exactly(run, stage, method)
-                continue
+                return True
             if method != "local" and _listable(stage):
                 # Half of the time goes to a search that proves something about the small classes.
                 with Run[Any](run.name, run.remaining() / 2) as half, suppress(Stop):
                     self._exactly(half, stage, method)
-                    continue
-            self.complete, self.progress.finished, stages = False, False, self.stages[number:]
-            self.progress.notes.append(f"A local search sampled {stage_text(*stages)}.")
-            seed, steps = self.options.seed, self.options.local_steps
-            with suppress(Stop):
-                local.anneal(run, self.inquiry, stages, self.tally, seed, steps)
-            return
+                    return True
+            return False
+        except TooLarge as error:
+            if method != "sat":
+                raise
+            if self.options.method != "auto" or self.options.symmetry is not None:
+                raise TooLarge(f"{error}; leave method= and symmetry= out") from None
+            self.progress.notes.append(f"There was no search by SAT, since {error}.")
+        self._unencodable.append(stage)
+        try:
+            method = self._planned(stage)
+        except TooLarge as error:
+            raise TooLarge(f"{error}. {self.progress.notes[-1]}") from None
+        return self._searched_exactly(run, stage, method)
+
+    def _anneal(self, run: Run[Any], stages: list[Stage]) -> None:
+        self.complete = self.progress.finished = False
+        self.progress.notes.append(f"A local search sampled {stage_text(*stages)}.")
+        seed, steps = self.options.seed, self.options.local_steps
+        with suppress(Stop):
+            local.anneal(run, self.inquiry, stages, self.tally, seed, steps)
 
     def _hedges(self, stage: Stage, method: str) -> bool:
         """Whether an exact search has so little hope that a local one should share its time."""

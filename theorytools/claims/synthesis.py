@@ -115,9 +115,14 @@ def search(
         except _GaveUp:
             found.gave_up = True
             found.note = f"A search by SAT of {searched} gave up; give it a timeout to go on."
+            if search.only_undefined_left:
+                found.note += (
+                    " All that was left was to rule out an undefined case, which is quicker if "
+                    "the conditions that have no encoding come last."
+                )
             return found
         if tally.hits:
-            with suppress(_GaveUp, Stop):
+            with suppress(_GaveUp, Stop, TooLarge):
                 search.lessen()
                 found.smallest = not generators
             return found
@@ -139,6 +144,7 @@ class _Refinement:
         self.inquiry = conditions.inquiry
         self.judge = Judge(self.inquiry)
         self.excluded: list[Members] = []
+        self.only_undefined_left = False
         self.models = MODELS_WITHOUT_TIMEOUT if run.remaining() == math.inf else math.inf
 
     def judge_next(self, assumptions: list[int], conflicts: int | None = None) -> bool:
@@ -170,8 +176,10 @@ class _Refinement:
                 best, (hit, _) = better, conditions.sought(better)
         # One undefined case is enough to withhold a verdict, and one that meets the premise
         # to show that it is not vacuous.
-        while not (tally.hits or tally.undefined) and self.judge_next([undefined]):
+        self.only_undefined_left = True
+        while not (tally.hits or tally.troubles) and self.judge_next([undefined]):
             pass
+        self.only_undefined_left = False
         if self.inquiry.goal == "check" and not (tally.hits or tally.met):
             premise = conditions.premise()
             while not (tally.hits or tally.met) and self.judge_next([premise]):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import combinations, permutations, product
+from math import comb, factorial, perm
 from operator import and_
 
 from .unknown_class import Ladder, UnknownClass
@@ -31,6 +32,7 @@ def stars(F: UnknownClass) -> Ladder:
         )
 
     def at_least(k: int) -> int:
+        F.require_gates(comb(len(sides), k) * len(F.labels) ** k * k, f"stars of size {k}")
         return gates.any_of(
             is_star(sample) for points in combinations(sides, k) for sample in product(*points)
         )
@@ -50,6 +52,7 @@ def dual_shattering(F: UnknownClass) -> Ladder:
         )
 
     def at_least(k: int) -> int:
+        F.require_gates(perm(len(sides), 1 << k) // factorial(k) * k, f"dual_vc >= {k}")
         # The order of the functions is free, so the points with one bit set may rise.
         return gates.any_of(
             spells(points, k)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from math import comb
 
 from .formula import TRUE
 from .unknown_class import Ladder, UnknownClass
@@ -26,6 +27,8 @@ def _sides(F: UnknownClass) -> list[list[int]]:
 def _lessons(F: UnknownClass, size: int) -> Iterator[tuple[int, int]]:
     """Each of the cells, with the literal for "two members are in it"."""
     gates, sides = F.circuit, [side for at_point in _sides(F) for side in at_point[1:]]
+    samples = comb(len(F.points), size) * min(len(F.labels) ** size, len(F.members))
+    F.require_gates(samples * len(sides), f"teaching sets of size {size}")
     for cell in _cells(F, size):
         gates.tick()
         # Two members are in it if some point parts those that are.

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..core.errors import TooLarge
 from ..core.labels import Label, Point
 from .formula import FALSE, TRUE, Formula
+
+MAX_GATES = 1 << 21
 
 Split = tuple[int, int]
 
@@ -94,6 +98,14 @@ class UnknownClass:
     def having(self, column: int, codes: Iterable[int]) -> int:
         """The set of the rows that have one of these codes in this column."""
         return sum(self._having[column][code] for code in set(codes))
+
+    def require_gates(self, count: int, statement: str) -> None:
+        """Refuse at once a literal that would take about so many gates to build."""
+        if count > MAX_GATES:
+            raise TooLarge(
+                f"a SAT formula for {statement} on {len(self.points)} points would have about "
+                f"10^{math.log10(count):.0f} gates, and the limit is {MAX_GATES:,}"
+            )
 
     def some(self, rows: int) -> int:
         """The literal that says that the class has one of these rows."""
