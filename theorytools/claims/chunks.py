@@ -19,7 +19,7 @@ from ..core.run import Run, Stop
 from .inquiry import Inquiry, Stage, read_subject
 from .meaning import UNSETTLED, Opaque, Question, Scope, Split, StandIn, needs_the_class
 from .spaces import sketch
-from .tally import Judge, Outcome, Tally
+from .tally import Judge, Outcome, Tally, is_below
 
 BATCH_CASES = 1 << 13
 PLAIN_CASES = 1 << 7
@@ -30,11 +30,13 @@ class Chunk:
     """Values of the leader: a list of them, or rows of places in the pool of its layer.
 
     Each other name in ``stage`` ranges over its layer's classes of the size in ``sizes``.
+    ``least`` has slacks that earlier chunks reached, which save work and change no verdict.
     """
 
     members: Any
     stage: Stage = field(default_factory=dict)
     sizes: tuple[int, ...] = ()
+    least: dict[int, Any] = field(default_factory=dict)
 
 
 def is_batched(inquiry: Inquiry) -> bool:
@@ -104,10 +106,14 @@ class _Work:
             return {}
         return {self.inquiry.leader: member if self.layer is None else self.layer.take(member)}
 
+    def least(self) -> dict[int, Any]:
+        before, here = self.chunk.least, self.tally.least
+        return before | {k: x for k, x in here.items() if k not in before or is_below(x, before[k])}
+
     def outcome(self, scope: Scope) -> Outcome:
         self.run.tick()
         try:
-            return self.judge.outcome(scope)
+            return self.judge.outcome(scope, self.least())
         except Exception as error:
             if scope:
                 error.add_note(
@@ -185,7 +191,7 @@ class _Work:
         self.run.tick()
         stand_in.answers, values = answers, None
         try:
-            outcome = self.judge.outcome(scope)
+            outcome = self.judge.outcome(scope, {})
         except Split as split:
             question = split.question
             with suppress(TypeError, ValueError, *UNSETTLED):

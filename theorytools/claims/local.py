@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -19,12 +20,13 @@ from .layers import Layer
 from .meaning import UNSETTLED, Scope
 from .spaces import ClassSpace, RandomSpace, random_class
 from .syntax import Node
-from .tally import Judge, Tally
+from .tally import Judge, Tally, rationed
 from .vocabulary import RELATIONS
 
 STEPS_WITHOUT_TIMEOUT = 20_000
 STEPS_PER_RESTART = 1500
 FAR = 10**6
+STEERING_SECONDS = 1.0
 
 
 def shrink(run: Run[Any], inquiry: Inquiry, hits: list[Scope], frozen: bool = False) -> bool:
@@ -99,7 +101,7 @@ def anneal(
             continue
         for scope in inquiry.scopes(trial):
             run.tick()
-            outcome = judge.outcome(scope)
+            outcome = judge.outcome(scope, tally.least)
             tally.record(outcome, scope)
             if tally.hits:
                 return
@@ -142,15 +144,13 @@ def _neighbour(rng: random.Random, layer: Layer, F: FunctionClass) -> FunctionCl
 def _cost(judge: Judge, scope: Scope, kind: str, value: Any) -> float:
     """How far a case seems from what is sought. Floats only steer; they decide nothing."""
     inquiry = judge.inquiry
-    try:
+    with suppress(*UNSETTLED), rationed(STEERING_SECONDS):
         if kind == "unmet" and inquiry.where is not None:
             return FAR / 2 + _distance(judge, inquiry.where.node, scope, True)
         if kind == "value":
             return -_rough(value)
         if kind == "miss":
             return _distance(judge, inquiry.claim.node, scope, inquiry.goal != "check")
-    except UNSETTLED:
-        pass
     return FAR
 
 

@@ -20,7 +20,8 @@ from ..core.sources import values_on
 from . import reals
 from .reals import Undefined
 from .syntax import Node
-from .vocabulary import CLASS_VALUED, MAKERS, SOURCES, WORDS, Function, number
+from .thresholds import Bounds, Isolated, costliest, solved
+from .vocabulary import CLASS_VALUED, MAKERS, RELATIONS, SOURCES, WORDS, Function, number
 
 MEMO_ENTRIES = 1 << 15
 
@@ -95,6 +96,7 @@ class Evaluator:
 
     def __init__(self) -> None:
         self._memo: dict[Any, tuple[Any, Any]] = {}
+        self._isolated: dict[int, tuple[Isolated | None, Node]] = {}
 
     def _remembered(self, name: Any, values: list[Any], compute: Callable[[], Any]) -> Any:
         key = name, *map(_key, values)
@@ -120,7 +122,7 @@ class Evaluator:
         if form == "name":
             return reals.inward(scope[name])
         if form == "quantity":
-            return self._quantity(name, {k: self.value(part, scope) for k, part in node.keywords})
+            return self._quantity(name, self._arguments(node, scope))
         if form == "predicate":
             if any(isinstance(value, StandIn) for value in scope.values()):
                 raise Opaque
@@ -138,6 +140,10 @@ class Evaluator:
             return self.value(args[1 if self.truth(args[0], scope) else 2], scope)
         if name in ("all", "any"):
             return _some(name == "any", (partial(self.truth, part, scope) for part in args))
+        if name in RELATIONS and (found := self.open_quantity(node, scope)) is not None:
+            isolated, bounds = found
+            if question := solved(isolated, lambda part: self.value(part, scope)):
+                return _in_time(bounds.satisfies, *question)
         values = [self.value(part, scope) for part in args]
         if any(isinstance(value, StandIn) for value in values):
             if name in ("size", "points", "labels"):
@@ -149,17 +155,36 @@ class Evaluator:
             return self._remembered(name, values, partial(WORDS[name].compute, *values))
         return WORDS[name].compute(*values)
 
-    def _quantity(self, q: Quantity[Any], given: dict[str, Any]) -> Any:
+    def open_quantity(self, comparison: Node, scope: Scope) -> tuple[Isolated, Bounds] | None:
+        """The quantity that a comparison would ask about, unless its value is known."""
+        if id(comparison) not in self._isolated:
+            self._isolated[id(comparison)] = costliest(comparison), comparison
+        isolated = self._isolated[id(comparison)][0]
+        if isolated is None or any(isinstance(value, StandIn) for value in scope.values()):
+            return None
+        bounds = self._bounds(isolated.quantity.value, self._arguments(isolated.quantity, scope))
+        return None if bounds.known else (isolated, bounds)
+
+    def _arguments(self, quantity: Node, scope: Scope) -> dict[str, Any]:
+        given = {name: self.value(part, scope) for name, part in quantity.keywords}
         subject = next(iter(given.values()), None)
-        arguments = {name: _argument(value, subject) for name, value in given.items()}
+        return {name: _argument(value, subject) for name, value in given.items()}
+
+    def _quantity(self, q: Quantity[Any], arguments: dict[str, Any]) -> Any:
         values = list(arguments.values())
         if any(isinstance(value, StandIn) for value in values):
             if any(isinstance(value, StandIn | Interval) for value in values[1:]):
                 raise Opaque
             return values[0].ask((q, tuple(arguments.items())[1:]))
+        value = _in_time(self._bounds(q, arguments).value)
+        return value if type(value) is int else reals.inward(read_value(value))
+
+    def _bounds(self, q: Quantity[Any], arguments: dict[str, Any]) -> Bounds:
+        values = list(arguments.values())
         if any(isinstance(value, Interval) for value in values):
             raise Undecided(f"{q.claim} was given a number that is neither rational nor a root")
-        return self._remembered((q, *arguments), values, lambda: _finished(q, arguments))
+        bounds: Bounds = self._remembered((q, *arguments), values, partial(Bounds, q, arguments))
+        return bounds
 
     def _quantified(self, node: Node, scope: Scope) -> Any:
         (quantifier, variable), (source, condition, body) = node.value, node.args
@@ -194,14 +219,14 @@ def _argument(value: Any, subject: Any) -> Any:
     return reals.outward(value, True)
 
 
-def _finished(q: Quantity[Any], arguments: dict[str, Any]) -> Any:
+def _in_time(search: Callable[..., Any], *arguments: Any) -> Any:
+    """Raises ``Stop`` in the place of ``Unfinished`` if it is the claim's time that ran out."""
     try:
-        value = q(**arguments)
+        return search(*arguments)
     except Unfinished:
         if (run := CURRENT.get()) is not None:
             run.tick()
         raise
-    return value if type(value) is int else reals.inward(read_value(value))
 
 
 def _some(deciding: bool, parts: Iterable[Callable[[], bool]]) -> bool:

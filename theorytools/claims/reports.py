@@ -113,6 +113,9 @@ def verdict_of(inquiry: Inquiry, progress: Progress) -> Verdict:
             slacks.append(Slack(texts[place], least, case, closest.ties, tight))
             if closest.ties or not progress.solved:
                 sentences.append(_slack(slacks[-1], _case(inquiry, closest.scope, ", first for ")))
+        if tally.unmeasured:
+            left_out = counted(tally.unmeasured, "case")
+            sentences.append(f"The slack was too costly or too vague to find in {left_out}.")
     elif shown := _case(inquiry, hit):
         noun = "counterexample" if checking else "example"
         ranked = any(inquiry.kinds[name] in ("class", "problem") for name in inquiry.varying)
@@ -126,6 +129,7 @@ def verdict_of(inquiry: Inquiry, progress: Progress) -> Verdict:
         status=status,
         minimality=progress.minimality if tally.hits else None,
         slacks=tuple(slacks),
+        unmeasured=tally.unmeasured if hit is None else 0,
         proof=progress.proof if status in ("holds", "none") else None,
     )
     return _with_functions(verdict, inquiry)

@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from concurrent.futures import Executor
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 from ..core.run import Run, Stop
@@ -26,8 +27,9 @@ def sweep(
     saved = None if checkpoint is None else Checkpoint(checkpoint, inquiry)
     if saved is not None:
         saved.resume(run, waiting, tally)
+    informed = (replace(chunk, least=tally.least) for chunk in waiting)
     try:
-        with closing(tallies(run, inquiry, waiting, executor)) as judged:
+        with closing(tallies(run, inquiry, informed, executor)) as judged:
             for chunk, part in judged:
                 notable = tally.merge(part)
                 # A chunk with a hit is left undone, so that resuming finds the hit again.

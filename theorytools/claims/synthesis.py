@@ -158,7 +158,7 @@ class _Refinement:
         members = self.conditions.members(self.solver.model())
         for scope in self.inquiry.scopes(self.conditions.classes(members)):
             self.run.tick()
-            outcome = self.judge.outcome(scope)
+            outcome = self.judge.outcome(scope, self.tally.least)
             self.tally.record(outcome, scope)
             if outcome.kind == "hit":
                 del self.tally.hits[:-1]

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import operator
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..core.errors import Undecided
 from ..core.interval import Interval
+from ..core.run import CURRENT, Run, Stop
 from . import reals
 from .inquiry import Inquiry
 from .meaning import UNDEFINED, UNSETTLED, Evaluator, Scope
-from .syntax import Node, parse, show
+from .syntax import Node, call, parse, show
 from .vocabulary import number
 
 TIGHT_CASES = 10
+# For a slack that the verdict does not need: the first of its inequality, and any other.
+SLACK_SECONDS = (5.0, 1.0)
 INEQUALITIES = {"<": 1, "<=": 1, ">": -1, ">=": -1}
 
 
@@ -26,10 +30,12 @@ class Outcome(NamedTuple):
 
     A hit is a counterexample, or an example for ``find``. ``detail`` is the slack of each
     inequality for a miss, the value to be maximised, or the reason that there is no answer.
+    A slack is None if it is neither 0 nor below the least so far, or if it is ``unmeasured``.
     """
 
     kind: str
     detail: Any = ()
+    unmeasured: bool = False
 
 
 def inequalities(node: Node) -> list[Node]:
@@ -44,13 +50,29 @@ def inequality_texts(inquiry: Inquiry) -> list[str]:
     return [] if text is None else [show(node) for node in inequalities(parse(text))]
 
 
+_LEAST = Node("name", "least slack")
+
+
+class _Gap(NamedTuple):
+    """The conditions that the slack of a true inequality is 0, and is below ``_LEAST``."""
+
+    tie: Node
+    closer: Node
+
+    @classmethod
+    def of(cls, inequality: Node) -> _Gap:
+        small, large = inequality.args[:: INEQUALITIES[inequality.value]]
+        return cls(call(">=", small, large), call("<", large, call("+", small, _LEAST)))
+
+
 class Judge(Evaluator):
     def __init__(self, inquiry: Inquiry) -> None:
         super().__init__()
         self.inquiry = inquiry
-        self._inequalities = inequalities(inquiry.claim.node)
+        self._gaps = [_Gap.of(node) for node in inequalities(inquiry.claim.node)]
 
-    def outcome(self, scope: Scope) -> Outcome:
+    def outcome(self, scope: Scope, least: Mapping[int, Any] | None = None) -> Outcome:
+        """``least`` has the least slack so far of each inequality. Without it none is measured."""
         inquiry = self.inquiry
         try:
             if inquiry.where is not None and not self.truth(inquiry.where.node, scope):
@@ -67,21 +89,47 @@ class Judge(Evaluator):
                 return Outcome("hit")
         except UNSETTLED as error:
             return Outcome("undefined" if isinstance(error, UNDEFINED) else "undecided", str(error))
-        if inquiry.goal != "check":
+        if inquiry.goal != "check" or least is None:
             return Outcome("miss")
-        return Outcome("miss", [self._slack(node, scope) for node in self._inequalities])
+        slacks: list[Any] = [None] * len(self._gaps)
+        unmeasured = len(slacks)
+        for place, gap in enumerate(self._gaps):
+            with suppress(*UNSETTLED):
+                if self.open_quantity(gap.tie, scope) is None:
+                    slacks[place] = self._slack(gap, scope)
+                else:
+                    with rationed(SLACK_SECONDS[place in least]):
+                        slacks[place] = self._notable_slack(gap, scope, least.get(place))
+                unmeasured -= 1
+        return Outcome("miss", slacks, unmeasured > 0)
 
-    def _slack(self, node: Node, scope: Scope) -> Any:
-        """None if the slack is too large or too vague to be given."""
-        sides = [self.value(part, scope) for part in node.args]
-        small, large = sides[:: INEQUALITIES[node.value]]
-        with suppress(*UNSETTLED):
-            if isinstance(small, float) and isinstance(large, float) and small == large:
-                return 0
-            slack = reals.subtract(large, small)
-            reals.outward(slack)
-            return slack
-        return None
+    def _slack(self, gap: _Gap, scope: Scope) -> Any:
+        small, large = (self.value(part, scope) for part in gap.tie.args)
+        if isinstance(small, float) and isinstance(large, float) and small == large:
+            return 0
+        slack = reals.subtract(large, small)
+        reals.outward(slack)  # one that cannot be written down is undecided
+        return slack
+
+    def _notable_slack(self, gap: _Gap, scope: Scope, least: Any) -> Any:
+        if self.truth(gap.tie, scope):
+            return 0
+        if least is not None and not isinstance(least, Interval):
+            with suppress(Undecided):
+                if least == 0 or not self.truth(gap.closer, {**scope, _LEAST.value: least}):
+                    return None
+        return self._slack(gap, scope)
+
+
+@contextmanager
+def rationed(seconds: float) -> Iterator[None]:
+    """Raises ``Undecided`` after so long, or after half of the time that the search has left."""
+    whole = CURRENT.get() or Run()
+    try:
+        with Run[Any](whole.name, min(seconds, whole.remaining() / 2)):
+            yield
+    except Stop:
+        raise Undecided("this was given up for lack of time") from None
 
 
 def _entry(value: Any) -> Any:
@@ -126,6 +174,7 @@ class Tally:
     met: int = 0
     undefined: int = 0
     undecided: int = 0
+    unmeasured: int = 0
     hits: list[Scope] = field(default_factory=list)
     troubles: dict[str, tuple[str, Scope]] = field(default_factory=dict)
     closest: dict[int, Closest] = field(default_factory=dict)
@@ -134,9 +183,15 @@ class Tally:
     table: Counter[Any] = field(default_factory=Counter)
     complete: bool = True
 
+    @property
+    def least(self) -> dict[int, Any]:
+        """The least slack of each inequality."""
+        return {place: closest.least for place, closest in self.closest.items()}
+
     def record(self, outcome: Outcome, scope: Scope, count: int = 1) -> None:
         """Take in ``count`` cases with one outcome, of which ``scope`` is the first."""
-        kind, detail = outcome
+        kind, detail, unmeasured = outcome
+        self.unmeasured += count * unmeasured
         self.checked += count
         if kind in ("undefined", "undecided"):
             setattr(self, kind, getattr(self, kind) + count)
@@ -188,4 +243,4 @@ class Tally:
         return [len(self.hits), len(self.troubles), closest, id(self.best), bound]
 
 
-COUNTS = ("checked", "met", "undefined", "undecided")
+COUNTS = ("checked", "met", "undefined", "undecided", "unmeasured")

@@ -120,6 +120,8 @@ class Verdict(Finding):
         or function spoils this one, and else None.
     slacks
         For each inequality that the claim asserts, how near it came to failing.
+    unmeasured
+        How many cases ``slacks`` leaves out, since a slack was too costly or too vague to find.
     proof
         With ``certify=True``, the evidence for "holds" or "none" if the SAT solver could give any.
     """
@@ -128,6 +130,7 @@ class Verdict(Finding):
     minimality: str | None
     slacks: tuple[Slack, ...]
     proof: Exhaustion | None
+    unmeasured: int = 0
 
     @property
     def counterexample(self) -> Any:
