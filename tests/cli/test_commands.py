@@ -205,6 +205,17 @@ def test_verify_says_what_is_proved(shell):
     assert shell("verify", "class.json")[0] == 2
 
 
+def test_verify_proves_nothing_after_its_timeout(shell):
+    shell("compute", "ldim", "thresholds(7)", "--certify", "--save", "result.json")
+    shell("check", "ldim <= vc", "--points", 3, "--save", "verdict.json")
+    for name in ("result.json", "verdict.json"):
+        status, out, _ = shell("verify", name, "--timeout", 0)
+        assert (status, "not checked in time" in out, "proved" in out) == (3, True, False)
+        (report,) = json.loads(shell("verify", name, "--timeout", 0, "--json")[1])
+        assert (report["proved"], report["finished"]) == ([], False)
+        assert shell("verify", name, "--timeout", 600)[0] == 0
+
+
 def test_verify_a_verdict(shell, tmp_path):
     shell("check", "ldim <= vc", "--points", 3, "--save", "v.json")
     assert shell("verify", "v.json")[0] == 0

@@ -19,16 +19,20 @@ def count(text: str) -> int:
     return number
 
 
-def add_search(parser: argparse.ArgumentParser, timeout: float | None = None) -> None:
+def add_timeout(parser: argparse.ArgumentParser, timeout: float | None = None) -> None:
     default = "none" if timeout is None else f"{timeout:g}"
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "--timeout",
         type=seconds,
         default=timeout,
         metavar="S",
         help=f"time limit (default: {default})",
     )
+
+
+def add_search(parser: argparse.ArgumentParser, timeout: float | None = None) -> None:
+    add_timeout(parser, timeout)
+    add = parser.add_argument
     add(
         "--save",
         type=Path,

@@ -2,7 +2,8 @@
 
 It says which bounds the evidence proves: a witness gives one, and `--certify` adds the other.
 A result is checked without any search. A verdict's example is computed again.
-The exit status is 0 if the evidence is right, 1 if it is wrong, and 3 if some result has none.
+The exit status is 0 if the evidence is right, 1 if it is wrong, and 3 if some result has none
+or was not checked in time. The timeout is for all the results in the file together.
 
 examples:
   theorytools compute ldim "thresholds(7)" --certify --save result.json
@@ -13,15 +14,18 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.errors import CertificateError
+from ...core.errors import CertificateError, Unfinished
+from ..arguments import add_timeout
 from ..output import Status, print_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a .json file from --save or tt.save")
+    add_timeout(parser)
 
 
 def run(args: Namespace) -> int:
+    from ...core.run import Run
     from ...files.loading import load
 
     saved = load(args.file, "json")
@@ -31,7 +35,9 @@ def run(args: Namespace) -> int:
             f"{args.file} holds a {type(saved).__name__}, which has no evidence to check; save a "
             "result with `theorytools compute ... --save FILE`"
         )
-    reports = [_report(answer) for answer in answers]
+    with Run[Any]("verify", args.timeout) as limit:
+        limit.status = "checking the evidence"
+        reports = [_report(answer) for answer in answers]
     if args.json:
         print_json(reports)
     else:
@@ -44,10 +50,13 @@ def run(args: Namespace) -> int:
 def _report(answer: Any) -> dict[str, Any]:
     from ...display import words
 
+    proved, error, finished = [], None, True
     try:
-        proved, error = sorted(answer.verify()), None
+        proved = sorted(answer.verify())
     except CertificateError as wrong:
-        proved, error = [], str(wrong)
+        error = str(wrong)
+    except Unfinished:
+        finished = False
     # The statement is made from the fields that were checked, never from a saved summary.
     if hasattr(answer, "status"):
         statement, about = f"{answer.status}: {answer.claim}", answer.scope
@@ -69,6 +78,7 @@ def _report(answer: Any) -> dict[str, Any]:
         "claims": parts,
         "proved": proved,
         "error": error,
+        "finished": finished,
     }
 
 
@@ -77,5 +87,6 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     if report["error"]:
         yield f"  WRONG: {report['error']}"
         return
+    otherwise = "no evidence in the file" if report["finished"] else "not checked in time"
     for part, claim in report["claims"].items():
-        yield f"  {claim}: {'proved' if part in report['proved'] else 'no evidence in the file'}"
+        yield f"  {claim}: {'proved' if part in report['proved'] else otherwise}"
