@@ -1,13 +1,12 @@
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
 
 import pytest
-from scipy.optimize import linprog
 
 import theorytools as tt
 from tests.cases import seeds
 from tests.learning.rule_cases import VALUES, random_case, random_distribution
+from tests.oracles.optimal import minimax_excess_risk
 from tests.oracles.rates import Definitions
 
 BOTH = {"lower", "upper"}
@@ -38,27 +37,14 @@ def test_the_generic_rule_attains_its_objective_and_beats_other_rules():
         assert result.verify() == BOTH
 
 
-def over_ordered_rules(problem, n, family):
-    """The minimax excess risk in floats, with a variable for each sequence and hypothesis."""
-    literal = Definitions(problem.losses, None, n, problem.comparators)
-    cells = list(product(literal.samples, problem.hypotheses))
-    risks = [
-        [literal.E(D, lambda T, S=S: T == S) * literal.risk(D, h) for S, h in cells] for D in family
-    ]
-    sums = [[S == T for T, _ in cells] + [0] for S in literal.samples]
-    limits = [(0, 1)] * len(cells) + [(None, None)]
-    bests = [literal.best(D) for D in family]
-    costs = [0] * len(cells) + [1]
-    return linprog(costs, [[*r, -1] for r in risks], bests, sums, [1] * len(sums), limits).fun
-
-
 def test_minimax_excess_risk_is_the_value_over_all_rules():
     for rng in seeds(15):
         problem, rule, n, _ = random_case(rng, most=2, values=VALUES[:3])
         n -= rng.random() < 0.2
         family = [random_distribution(rng, len(problem.instances)) for _ in range(4)]
         limited = tt.minimax_excess_risk.solve(problem, n, family)
-        assert limited.value == pytest.approx(over_ordered_rules(problem, n, family), abs=1e-7)
+        literal = Definitions(problem.losses, None, n, problem.comparators)
+        assert limited.value == pytest.approx(minimax_excess_risk(literal, family), abs=1e-7)
         full = tt.minimax_excess_risk.solve(problem, n, tolerance="1/1000", certify=True)
         assert limited.value <= full.upper and full.lower <= tt.excess_risk(problem, rule, n).upper
         assert limited.verify() == full.verify() == BOTH

@@ -126,10 +126,10 @@ def worst_regret(losses, comparators, rounds, play):
     )
 
 
-def most_mistakes(rows, rounds, guess):
+def most_mistakes(rows, rounds, guess, scale=0):
     """``guess(history, x)`` is a label, for a history of pairs."""
     return max(
-        sum(guess([(u, f[u]) for u in xs[:t]], x) != f[x] for t, x in enumerate(xs))
+        sum(abs(guess([(u, f[u]) for u in xs[:t]], x) - f[x]) > scale for t, x in enumerate(xs))
         for f in rows
         for xs in product(range(len(f)), repeat=rounds)
     )
