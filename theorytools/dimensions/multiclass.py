@@ -19,7 +19,8 @@ from ..encodings.stars import dual_shattering
 from ..encodings.unknown_class import Ladder, UnknownClass
 from ..engines.literals import literals
 from ..engines.pseudocubes import larger_pseudocubes
-from ..engines.shatter import SetSearch, quick_sizes
+from ..engines.quick import quick_sizes
+from ..engines.shatter import SetSearch
 from ..engines.shatter_sparse import SparseSetSearch
 from ..engines.sides import COLUMN, HIGH_FIRST, LOW_LAST, Sides, packed
 from .gaps import BINARY, Gaps, gap_sides, midpoint, on_batch, settled_quickly, sparse_sides

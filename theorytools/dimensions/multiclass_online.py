@@ -14,8 +14,9 @@ from ..core.mistake_tree import MistakeTree
 from ..core.quantities import quantity
 from ..core.run import Run
 from ..core.tree import EMPTY, Tree
-from ..engines.literals import as_integers, literals
-from ..engines.splits import SplitSearch, quick_depths
+from ..engines.literals import as_integers, literals, without_repeats
+from ..engines.quick import quick_depths
+from ..engines.splits import SplitSearch
 from ..engines.subset_stack import ELIMINATION
 from ..engines.subsets import SubsetGame, quick_values
 from .gaps import BINARY, on_batch, settled_quickly
@@ -83,6 +84,7 @@ def bandit_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     while left := left * (labels - 1) // labels:
         most += 1
     run.bound_above(min(most, int(np.maximum(counts - 1, 0).sum())))
+    sets = without_repeats(run, sets)
     game = SubsetGame(ELIMINATION, sets, run.upper)
     others = as_integers(sets) if run.wants_witness else []
 

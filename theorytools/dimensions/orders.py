@@ -15,7 +15,7 @@ from ..core.function_class import FunctionClass
 from ..core.mistake_tree import MistakeTree
 from ..core.quantities import quantity
 from ..core.run import Run
-from ..engines.literals import Literals, as_integers, literals
+from ..engines.literals import Literals, as_integers, literals, without_repeats
 from ..engines.splits import SplitSearch
 from ..engines.subset_stack import DIRECTED
 from ..engines.subsets import SubsetGame, quick_values
@@ -46,7 +46,7 @@ def self_directed_complexity(run: Run[int], F: FunctionClass) -> None:
         return
     run.bound_below(0)
     run.bound_above(min(len(F).bit_length() - 1, len(F.points)))
-    sets = literals(F.codes, len(F.labels))
+    sets = without_repeats(run, literals(F.codes, len(F.labels)))
     game = _directed_game(sets)
     # Questions far from the value are easy, so both bounds move in turn.
     turns = cycle((False, run.target is None))
@@ -95,8 +95,7 @@ def best_order_mistake_bound(run: Run[int], F: FunctionClass) -> None:
     1
     """
     require_total(F, "best_order_mistake_bound")
-    sets = literals(F.codes, len(F.labels))
-    _extreme_order(run, F, sets, _directed_game(sets), -1)
+    _extreme_order(run, F, -1)
 
 
 @quantity(
@@ -113,19 +112,19 @@ def worst_order_mistake_bound(run: Run[int], F: FunctionClass) -> None:
     2
     """
     require_total(F, "worst_order_mistake_bound")
-    search = SplitSearch(label_pairs(run, F)[1])
-    _extreme_order(run, F, literals(F.codes, len(F.labels)), search, +1)
+    _extreme_order(run, F, +1)
 
 
-def _extreme_order(
-    run: Run[int], F: FunctionClass, sets: Literals, search: SubsetGame | SplitSearch, sign: int
-) -> None:
-    """Report the greatest of ``sign`` times the mistakes. ``search`` limits it for any subclass."""
+def _extreme_order(run: Run[int], F: FunctionClass, sign: int) -> None:
+    """Report the greatest of ``sign`` times the mistakes."""
     if not len(F):
         run.exactly(-1, F.points)
         return vouch(run)
     run.bound_below(int(len(F) > 1))
     run.bound_above(len(F).bit_length() - 1)
+    sets = without_repeats(run, literals(F.codes, len(F.labels)))
+    # It limits the mistakes for any subclass.
+    search = SplitSearch(label_pairs(run, F)[1]) if sign > 0 else _directed_game(sets)
     attained, limited = (run.bound_below, run.bound_above)[::sign]
 
     subclass = 200 + len(F) // 8  # bytes

@@ -15,7 +15,7 @@ from ..core.numbers import Rational, lowest, whole_number
 from ..core.quantities import quantity
 from ..core.run import Run
 from ..engines.literals import as_integers, literals
-from ..engines.subset_kernel import UNIT
+from ..engines.subset_average import UNIT
 from ..engines.subset_stack import AVERAGE, TOTAL
 from ..engines.subsets import QUICK_CELLS, SubsetGame
 from .samples import vouch
@@ -136,8 +136,9 @@ class _Search:
         # Where each column parts off one function at most, all are equally good.
         alike = rounded and len(state[0]) == 1 and not self.F.is_partial
         if rounded and not (alike and max(self._parted(state)) == 1):
-            columns = []
-            for column in range(len(self.F.points)):
+            # Whether anything was rounded can depend on the threads, so ties go as in the kernel.
+            columns, parted = [], self._parted(state)
+            for column in sorted(range(len(parted)), key=lambda column: -parted[column]):
                 children = [child for child in self._children(state, column) if child != state]
                 if all(lives[0] for lives, _ in children):
                     total = UNIT + sum(self.estimate(child)[0] for child in children)

@@ -18,7 +18,7 @@ from ..core.quantities import quantity
 from ..core.roots import Scale
 from ..core.run import Run
 from ..engines.allowances import longer_sequences
-from ..engines.literals import independent, literals
+from ..engines.literals import independent, literals, without_repeats
 from ..engines.subset_stack import CHAIN, LADDER
 from ..engines.subsets import SubsetGame, quick_values
 from .samples import as_sample, over_batch, settled_at_once, vouch, wanted_codes
@@ -107,7 +107,7 @@ def _longest(
     most = min(len(F.points), len(F) - 1)
     run.bound_below(0, ())
     run.bound_above(most)
-    sets = literals(F.codes, len(F.labels), wanted)
+    sets = without_repeats(run, literals(F.codes, len(F.labels), wanted))
     run.bound_above(most := min(most, independent(run, sets)))
     game = SubsetGame(kind, sets, 2 * most + 2 if kind == LADDER else most)
     while not run.exact:

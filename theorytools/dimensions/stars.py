@@ -14,7 +14,7 @@ from ..core.run import Run
 from ..encodings.stars import stars
 from ..encodings.unknown_class import Ladder, UnknownClass
 from ..engines.irredundant import largest_irredundant, quick_sizes
-from ..engines.literals import independent, literals
+from ..engines.literals import independent, literals, without_repeats
 from .samples import as_sample, over_batch, settled_at_once, vouch, wanted_codes
 
 _QUICK = {hollow: partial(quick_sizes, hollow) for hollow in (False, True)}
@@ -65,7 +65,7 @@ def hollow_star_number(run: Run[int], F: FunctionClass) -> None:
 
 
 def _largest(run: Run[int], F: FunctionClass, wanted: np.ndarray, hollow: bool) -> None:
-    sets = literals(F.codes, len(F.labels), wanted)
+    sets = without_repeats(run, literals(F.codes, len(F.labels), wanted))
     run.bound_above(independent(run, sets) + hollow)
     largest_irredundant(run, sets, hollow, lambda found: as_sample(F, sets, sorted(found)))
     vouch(run)

@@ -16,9 +16,11 @@ from ..encodings.teaching import best_case, recursive, worst_case
 from ..encodings.unknown_class import Ladder, UnknownClass
 from ..engines import keys
 from ..engines.bits import from_words
+from ..engines.crew import work_together
 from ..engines.keys import BLAME, EVERY, FLOOR, FLOOR_ROW, FOUND, LIMIT, PEEL, SOME, TOO_HARD
 from .cubes import bits_of, ticking
 
+FIRST_BUDGET = 1 << 16
 QUICK_CELLS = 1 << 12
 QUICK_WORK = 1 << 20
 
@@ -30,7 +32,7 @@ class KeySearch:
         self.run, self.F = run, F
         shape = len(F), len(F.points), keys.planes_for(len(F.labels))
         keys.require_room(*shape)
-        self.state, self.hitting = keys.new_keys(*shape)
+        self.state, self.lane = keys.new_keys(*shape), keys.new_lane(*shape[:2])
         first = 0
         for block in blocks(F.storage):
             block.flags.writeable = False  # the type that the kernel is already compiled for
@@ -47,16 +49,26 @@ class KeySearch:
         queue = np.arange(len(self.F)) if queue is None else queue
         state.queue[: len(queue)] = queue
         keys.aim(state, goal, limit, len(queue))
-        for budget in run.budgets(1 << 16):
-            ceiling = keys.UNKNOWN if run.target is None or not report else limit + 1
-            met = keys.sweep(state, self.hitting, len(self.F), ceiling, budget)
+        met, stepwise = False, report and run.target is not None
+
+        def join(_: int) -> Any:
+            state.at[keys.SHARED] = 1
+            return keys.new_lane(len(self.F), len(self.F.points))
+
+        def step(lane: Any, budget: int) -> bool:
+            ceiling = limit + 1 if stepwise else keys.UNKNOWN
+            return bool(keys.sweep(state, *lane, len(self.F), ceiling, budget))
+
+        def settled(_: Any, answers: list[bool]) -> bool:
+            nonlocal met, limit
             if report and state.at[LIMIT] > limit:
                 run.bound_below(limit := int(state.at[LIMIT]))
             if goal == EVERY and state.at[FLOOR] > run.lower:
                 run.bound_below(int(state.at[FLOOR]))
-            if met or (run.exact and not run.wants_witness):
-                break
-        return bool(met)
+            return (met := any(answers)) or (run.exact and not run.wants_witness)
+
+        work_together(run, FIRST_BUDGET, self.lane, join, step, settled)
+        return met
 
     def found(self) -> np.ndarray:
         return self.state.found[: self.state.at[FOUND]]

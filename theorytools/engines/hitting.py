@@ -24,6 +24,7 @@ class Hitting(NamedTuple):
     starts: np.ndarray  # [depth]: where its list starts
     allowed: np.ndarray  # [depth, word]: the vertices that may still be chosen
     branch: np.ndarray  # [depth, word]: the vertices still to try
+    failed: np.ndarray  # [depth, word]: the vertices with which no solution goes on from here
     scores: np.ndarray  # [depth, vertex]: higher ones are tried first
     chosen: np.ndarray  # [depth]; after YES, the first at[DEPTH] are the answer
     apart: np.ndarray  # pairwise disjoint edges, from ``disjoint_edges``
@@ -46,6 +47,7 @@ def new_hitting(edges: int, vertices: int) -> Hitting:
         np.empty(depths + 1, np.int64),
         np.empty((depths, words), np.uint64),
         np.empty((depths, words), np.uint64),
+        np.empty((depths, words), np.uint64),
         np.empty((depths, vertices), np.int16),
         np.empty(depths, np.int64),
         np.empty(depths, np.int64),
@@ -63,7 +65,7 @@ def begin(h: Hitting, present: np.ndarray, limit: int) -> None:
     for edge in range(count):
         sizes[edge] = 0
     for word in range(len(h.edges)):
-        h.allowed[0, word] = ~ZERO
+        h.allowed[0, word], h.failed[0, word] = ~ZERO, ZERO
         row = h.edges[word]
         for edge in range(count):
             sizes[edge] += popcount(row[edge])
@@ -171,8 +173,11 @@ def _expand(h: Hitting, depth: int) -> bool:
                     if h.chosen[depth + 1] >= 0:
                         h.at[DEPTH] = depth + 2
                         return True
-            elif _common(h.edges, left, branch, vertex, np.int64(0)) >= 0:
-                # Another vertex of the branch is in every edge that this one is in.
+                continue
+            for at in range(len(branch)):
+                h.used[at] = branch[at] | h.failed[depth, at]
+            if _common(h.edges, left, h.used, vertex, np.int64(0)) >= 0:
+                # A vertex that will be tried, or has failed, is in every edge that this one is in.
                 allowed[word] ^= bit(vertex)
             else:
                 branch[word] ^= bit(vertex)
@@ -202,6 +207,8 @@ def _descend(h: Hitting, depth: int) -> bool:
     h.allowed[depth, best >> 6] ^= bit(best)
     for word in range(len(branch)):
         h.allowed[depth + 1, word] = h.allowed[depth, word]
+        h.failed[depth + 1, word] = h.failed[depth, word]
+    h.failed[depth, best >> 6] |= bit(best)
     marks, mask, lists, end = h.edges[best >> 6], bit(best), h.lists, h.starts[depth + 1]
     h.at[WORK] += end - h.starts[depth] + 16
     for edge in lists[h.starts[depth] : end]:

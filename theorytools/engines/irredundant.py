@@ -3,6 +3,10 @@
 A family is *irredundant* if leaving out any one set makes the intersection larger. Its *trunk* is
 that intersection, and a member's *tooth* is the rows that only this member lacks. The search is
 branch and bound, with a greedy colouring of the sets that cannot be in a family together.
+
+Lanes all walk the top two levels, and the first to come to a node below them takes it. Each node
+has the *rank* of its place on those levels. Of the largest families the one of least rank is kept,
+which is the one that a single lane would find.
 """
 
 from collections.abc import Callable
@@ -13,13 +17,16 @@ import numpy as np
 from ..core.config import require_memory
 from ..core.run import Run
 from .bits import ONE, ZERO, bit, fill_first, lowest_bit, popcount, words_for
+from .crew import work_together
 from .jit import hot, kernel
 from .literals import Literals, pack_literals
+from .vectors import exchange
 
 # The fields of ``state``. HOLLOW asks for an empty trunk, in place of one that is not empty.
-LEVEL, ENTERED, BEST, HOLLOW, COLOURS = range(5)
+# BEST is the size to beat. The lane's own last find has the size FOUND and the rank FOUND_AT.
+LEVEL, ENTERED, BEST, HOLLOW, COLOURS, RANK, FOUND, FOUND_AT = range(8)
 
-FIRST_BUDGET = 1 << 18
+FIRST_BUDGET = QUICK_BUDGET = 1 << 18
 _MOST_COLOURING = 1 << 25  # word operations at one node, so that the deadline is kept
 
 
@@ -38,6 +45,7 @@ class Stack(NamedTuple):
     best: np.ndarray
     allowed: np.ndarray
     spare: np.ndarray
+    taken: np.ndarray  # shared: the highest rank that a lane has taken
 
 
 @kernel
@@ -66,7 +74,7 @@ def new_stack(sets: Literals, hollow: bool, colours: bool) -> Stack:
             candidates[0, place] = candidates[0, place - 1]
             place -= 1
         candidates[0, place] = side
-    state, left = np.zeros(5, np.int64), np.zeros(levels, np.int64)
+    state, left = np.zeros(8, np.int64), np.zeros(levels, np.int64)
     state[HOLLOW], state[COLOURS], left[0] = hollow, colours, width
     trunks, teeth = np.zeros((levels, words), np.uint64), np.zeros((levels, words), np.uint64)
     fill_first(trunks[0], size)
@@ -85,6 +93,7 @@ def new_stack(sets: Literals, hollow: bool, colours: bool) -> Stack:
         best,
         allowed,
         spare,
+        np.zeros(1, np.uint64),
     )
 
 
@@ -170,6 +179,7 @@ def _enter(stack: Stack, level: int) -> None:
                 for member in range(level):
                     stack.best[member] = stack.chosen[member]
                 stack.best[level], stack.state[BEST] = side, level + 1
+                stack.state[FOUND], stack.state[FOUND_AT] = level + 1, stack.state[RANK]
     # Each new member takes its tooth from the trunk.
     hopeless = kept == 0 or level + min(kept, size - 1 + hollow) <= stack.state[BEST]
     stack.left[level] = 0 if hopeless else kept
@@ -208,6 +218,21 @@ def _aim(stack: Stack, level: int, words: np.ndarray) -> None:
 
 
 @hot
+def _take(stack: Stack, level: int, place: int) -> bool:
+    """Move on to this child of a node on the top two levels. Says if it is this lane's."""
+    step = stack.candidates.shape[1] + 1
+    rank = (step - (stack.left[0] if level else place)) * step + (step - 1 - place) * level
+    stack.state[RANK] = rank
+    while level:
+        seen = stack.taken[0]
+        if seen >= np.uint64(rank):
+            break
+        if exchange(stack.taken, seen, np.uint64(rank)):
+            return True
+    return level == 0
+
+
+@hot
 def advance(stack: Stack, ceiling: int, budget: int) -> bool:
     """Search for about ``budget`` word operations. Says if the best family is now a largest."""
     state = stack.state
@@ -227,6 +252,9 @@ def advance(stack: Stack, ceiling: int, budget: int) -> bool:
             continue
         side = stack.chosen[level] = stack.candidates[level, place]
         stack.left[level] = stack.left[level + 1] = place
+        if level < 2 and not _take(stack, level, place):
+            budget -= 10
+            continue
         for earlier in range(place):
             stack.candidates[level + 1, earlier] = stack.candidates[level, earlier]
         for word in range(stack.trunks.shape[1]):
@@ -244,23 +272,44 @@ def largest_irredundant(
     width, levels = len(sets.columns), min(len(sets.starts), sets.size) + 2
     need = 8 * levels * (width + sets.size // 32 + 4) + width * sets.size // 4
     require_memory(need, f"searching {width} labelled points of {sets.size} rows")
-    for colours in (False, True):
+    record = run.lower, 1  # the size of the family that is kept, and minus its rank
+
+    def settled(lanes: list[Stack], done: list[bool]) -> bool:
+        nonlocal record
+        for lane in lanes:
+            size, rank = int(lane.state[FOUND]), int(lane.state[FOUND_AT])
+            if size and (size, -rank) > record:
+                record = size, -rank
+                run.bound_below(size, describe(lane.best[:size].tolist()))
+        for lane in lanes:
+            lane.state[BEST] = max(lane.state[BEST], record[0] - (lane.state[RANK] < -record[1]))
+        busy = [lane for lane, over in zip(lanes, done) if not over]
+        if all(lane.state[LEVEL] for lane in busy):
+            run.bound_above(max([record[0], *(int(s.colours[0, s.left[0]]) for s in busy)]))
+        return not busy or (run.exact and not run.wants_witness)
+
+    def new_lane(colours: bool) -> Stack:
         stack = new_stack(sets, hollow, colours)
-        stack.state[BEST] = run.lower
-        # The first pass is a dive of fixed length, so that the witness is the same on any machine.
-        dive = [FIRST_BUDGET] * (4 + levels * width * len(sets.table) // FIRST_BUDGET)
-        for budget in run.budgets(FIRST_BUDGET) if colours else dive:
-            if run.exact:
-                return
-            done = advance(stack, run.upper, budget)
-            best = int(stack.state[BEST])
-            if best > run.lower:
-                run.bound_below(best, describe(stack.best[:best].tolist()))
-            if done:
-                return run.bound_above(best)
-            if stack.state[LEVEL]:
-                run.bound_above(max(best, int(stack.colours[0, stack.left[0]])))
-            run.tick()
+        stack.state[BEST] = record[0] - (record[1] < 0)
+        return stack
+
+    def step(lane: Stack, budget: int) -> bool:
+        return bool(advance(lane, run.upper, budget))
+
+    # The first pass is a dive of fixed length, so that the witness is the same on any machine.
+    dive = new_lane(False)
+    for _ in range(4 + levels * width * len(sets.table) // FIRST_BUDGET):
+        if run.exact or settled([dive], [step(dive, FIRST_BUDGET)]):
+            return
+        run.tick()
+    if not run.exact:
+        record = run.lower, 1
+        first = new_lane(True)
+
+        def join(_: int) -> Stack:
+            return new_lane(True)._replace(taken=first.taken)
+
+        work_together(run, FIRST_BUDGET, first, join, step, settled)
 
 
 @kernel
@@ -272,6 +321,6 @@ def quick_sizes(
     for number in range(len(sizes)):
         rows = codes[starts[number] : starts[number + 1]]
         stack = new_stack(pack_literals(rows, top, wanted, np.bool_(False)), hollow, np.bool_(True))
-        done = advance(stack, len(rows), np.int64(FIRST_BUDGET))
+        done = advance(stack, len(rows), np.int64(QUICK_BUDGET))
         sizes[number] = (stack.state[BEST] if len(rows) else -1) if done else -2
     return sizes

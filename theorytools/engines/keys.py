@@ -2,6 +2,9 @@
 
 A key of a row is a hitting set of its differences from the others. A sweep asks row after row
 for a key of at most ``limit`` columns, and raises the limit only when that is proved too small.
+
+Lanes that share a sweep answer the coming rows ahead of their turn. Answers take effect in order,
+and those to an outdated question are thrown away, so the sweep goes as it would on one lane.
 """
 
 from typing import NamedTuple
@@ -9,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.config import require_memory
-from .bits import ZERO, bit
+from .bits import ONE, ZERO, bit
 from .hitting import (
     DEPTH,
     PAUSED,
@@ -22,15 +25,25 @@ from .hitting import (
     new_hitting,
     resume,
 )
-from .jit import hot, kernel
+from .hitting import LIMIT as ASKED_LIMIT
+from .jit import hot, inlined, kernel
+from .vectors import exchange
 
 EVERY, SOME, PEEL = range(3)
 """The goals: a key for every queued row; for some row; for each row among those that follow it."""
 
-GOAL, LIMIT, PLACE, QUEUED, FAILED, FOUND, BLAME, ASKING, FLOOR, FLOOR_ROW = range(10)
+GOAL, LIMIT, PLACE, QUEUED, FAILED, FOUND, BLAME, FLOOR, FLOOR_ROW = range(9)
+
+# ERA changes with the limit and with the rows present. The places from AHEAD up to END, in a
+# cycle, have not been looked at in this era.
+AHEAD, END, ERA, SHARED = range(9, 13)
+ROW, ASKED_IN = range(2)
+
 BLOCKERS = 16
 UNKNOWN = 1 << 40
 TOO_HARD = -2
+MET, PAUSE, WAIT = -1, -2, -3
+_POLL = 1 << 13  # the work after which a lane looks whether its question is outdated
 
 
 class Keys(NamedTuple):
@@ -48,7 +61,18 @@ class Keys(NamedTuple):
     sizes: np.ndarray  # [row]: its size, or UNKNOWN
     found: np.ndarray  # the first at[FOUND] are the rows that got a key, in order
     blockers: np.ndarray  # [row]: rows whose differences from it are disjoint, then -1
+    eras: np.ndarray  # [row]: when a lane last took it
+    answers: np.ndarray  # [row]: then the size of its offer, a bound above the limit, or WAIT
+    offers: np.ndarray  # [row, word]
     at: np.ndarray
+    lock: np.ndarray  # guards all of the above that changes
+
+
+class Lane(NamedTuple):
+    """The question that a lane is working on. Its ``Hitting`` holds the search."""
+
+    at: np.ndarray  # its ROW if that is 0 or more, and the era that it was ASKED_IN
+    present: np.ndarray
 
 
 def planes_for(labels: int) -> int:
@@ -56,15 +80,19 @@ def planes_for(labels: int) -> int:
 
 
 def require_room(rows: int, columns: int, planes: int) -> None:
-    size = hitting_bytes(rows, columns) + rows * ((planes + 1) * (columns // 8 + 8) + 100)
+    size = hitting_bytes(rows, columns) + rows * ((planes + 2) * (columns // 8 + 8) + 120)
     require_memory(size, f"telling {rows} functions apart on {columns} points")
 
 
 @kernel
-def new_keys(rows: int, columns: int, planes: int) -> tuple[Keys, Hitting]:
-    h = new_hitting(rows, columns)
-    words = len(h.edges)
-    keys = Keys(
+def new_lane(rows: int, columns: int) -> tuple[Lane, Hitting]:
+    return Lane(np.full(2, -1), np.empty(rows, np.bool_)), new_hitting(rows, columns)
+
+
+@kernel
+def new_keys(rows: int, columns: int, planes: int) -> Keys:
+    words = max(1, (columns + 63) >> 6)
+    return Keys(
         np.empty((planes, words, rows), np.uint64),
         np.empty(rows, np.bool_),
         np.empty(rows, np.int64),
@@ -72,9 +100,12 @@ def new_keys(rows: int, columns: int, planes: int) -> tuple[Keys, Hitting]:
         np.empty(rows, np.int64),
         np.empty(rows, np.int64),
         np.empty((rows, BLOCKERS), np.int32),
-        np.zeros(10, np.int64),
+        np.zeros(rows, np.int64),
+        np.empty(rows, np.int64),
+        np.empty((rows, words), np.uint64),
+        np.zeros(13, np.int64),
+        np.zeros(1, np.uint64),
     )
-    return keys, h
 
 
 @hot
@@ -91,15 +122,34 @@ def load(k: Keys, codes: np.ndarray, first: int) -> None:
                 k.planes[plane, word, row] = packed
 
 
+@inlined
+def _new_era(k: Keys) -> None:
+    k.at[ERA] += 1
+    k.at[AHEAD], k.at[END] = k.at[PLACE], k.at[PLACE] + k.at[QUEUED]
+
+
+@inlined
+def _lock(k: Keys) -> None:
+    while k.at[SHARED] and not exchange(k.lock, ZERO, ONE):
+        pass
+
+
+@inlined
+def _unlock(k: Keys) -> None:
+    if k.at[SHARED]:
+        exchange(k.lock, ONE, ZERO)
+
+
 @hot
 def aim(k: Keys, goal: int, limit: int, queued: int) -> None:
     """Start a sweep over the first ``queued`` entries of the queue."""
-    for field in range(len(k.at)):
+    for field in range(ERA):
         k.at[field] = 0
     k.at[GOAL], k.at[LIMIT], k.at[QUEUED] = goal, limit, queued
+    _new_era(k)
 
 
-@hot
+@inlined
 def _blocked(k: Keys, row: int) -> bool:
     """Whether the row's blockers that are still present each need a column, and too many."""
     count = 0
@@ -111,8 +161,9 @@ def _blocked(k: Keys, row: int) -> bool:
 
 
 @hot
-def _ask(k: Keys, h: Hitting, rows: int, row: int) -> int:
+def _ask(k: Keys, h: Hitting, present: np.ndarray, row: int, limit: int) -> int:
     """Pose the question for a row. Returns a lower bound on the size of its keys."""
+    rows = len(present)
     for word in range(len(h.edges)):
         differ = h.edges[word]
         for other in range(rows):
@@ -122,67 +173,111 @@ def _ask(k: Keys, h: Hitting, rows: int, row: int) -> int:
             own = bits[row]
             for other in range(rows):
                 differ[other] |= bits[other] ^ own
-    k.present[row] = False
-    begin(h, k.present[:rows], k.at[LIMIT])
-    k.present[row] = True
+    present[row] = False
+    begin(h, present, limit)
     least = disjoint_edges(h, np.int64(0), rows)
+    _lock(k)
     for place in range(min(least + 1, BLOCKERS)):
         k.blockers[row, place] = h.apart[place] if place < least else -1
-    if least >= k.at[FLOOR]:
+    if least > k.at[FLOOR] or (least == k.at[FLOOR] and row > k.at[FLOOR_ROW]):
         k.at[FLOOR], k.at[FLOOR_ROW] = least, row
+    _unlock(k)
     return least
 
 
-@hot
-def _keep(k: Keys, h: Hitting, row: int) -> None:
-    for word in range(k.keys.shape[1]):
-        k.keys[row, word] = ZERO
-    for column in h.chosen[: h.at[DEPTH]]:
-        k.keys[row, column >> 6] |= bit(column)
-    k.sizes[row] = h.at[DEPTH]
-    k.found[k.at[FOUND]] = row
-    k.at[FOUND] += 1
+@inlined
+def _settle(k: Keys, row: int, size: int) -> None:
+    """Act on the answer for the row whose turn it is."""
+    at = k.at
+    if size <= at[LIMIT]:
+        for word in range(k.keys.shape[1]):
+            k.keys[row, word] = k.offers[row, word]
+        k.sizes[row], k.found[at[FOUND]] = size, row
+        at[FOUND], at[PLACE], at[FAILED] = at[FOUND] + 1, at[PLACE] + 1, 0
+        if at[GOAL] != EVERY:
+            k.present[row] = at[GOAL] != PEEL
+            _new_era(k)
+    elif at[GOAL] == EVERY:
+        at[LIMIT], at[BLAME] = size, row
+        _new_era(k)
+    else:
+        at[PLACE], at[FAILED] = at[PLACE] + 1, at[FAILED] + 1
 
 
-@hot
-def sweep(k: Keys, h: Hitting, rows: int, ceiling: int, budget: int) -> bool:
-    """Go on until the goal is met (True), the limit reaches ``ceiling``, or the budget is spent."""
-    at, until = k.at, h.at[WORK] + budget
+@inlined
+def _is_due(k: Keys, row: int) -> bool:
+    return bool(k.present[row] and k.sizes[row] > k.at[LIMIT])
+
+
+@inlined
+def _next_row(k: Keys, h: Hitting, ceiling: int, until: int) -> int:
+    """Take the answers that are in, in turn. Returns a row to ask about, or else MET or PAUSE."""
+    at = k.at
     while at[LIMIT] < ceiling and h.at[WORK] < until:
         if at[GOAL] == EVERY:
             if at[PLACE] == at[QUEUED]:
-                return True
+                return MET
         elif at[FOUND] == (at[QUEUED] if at[GOAL] == PEEL else 1):
-            return True
+            return MET
         elif at[FAILED] == at[QUEUED] - at[FOUND]:
             at[LIMIT], at[FAILED], at[BLAME] = at[LIMIT] + 1, 0, at[FOUND]
+            _new_era(k)
             continue
         elif at[PLACE] == at[QUEUED]:
             at[PLACE] = 0
-        row, least = k.queue[at[PLACE]], 0
+        row = k.queue[at[PLACE]]
         h.at[WORK] += 4
-        if not k.present[row] or k.sizes[row] <= at[LIMIT]:
+        if not _is_due(k, row):
             at[PLACE] += 1
-            continue
-        if not at[ASKING] and not _blocked(k, row):
-            least = _ask(k, h, rows, row)
-            at[ASKING] = least <= at[LIMIT]
-        if at[ASKING]:
-            answer = resume(h, until)
-            if answer == PAUSED:
-                break
-            at[ASKING] = 0
-            if answer == YES:
-                _keep(k, h, row)
-                k.present[row], at[FAILED] = at[GOAL] != PEEL, 0
-                at[PLACE] += 1
-                continue
-        if at[GOAL] == EVERY:
-            at[LIMIT], at[BLAME] = max(at[LIMIT] + 1, least), row
+        elif k.eras[row] != at[ERA] and not _blocked(k, row):
+            return row
+        elif k.eras[row] != at[ERA] or k.answers[row] != WAIT:
+            _settle(k, row, k.answers[row] if k.eras[row] == at[ERA] else at[LIMIT] + 1)
         else:
-            at[PLACE] += 1
-            at[FAILED] += 1
-    return False
+            while at[AHEAD] < at[END]:
+                row = k.queue[at[AHEAD] % at[QUEUED]]
+                at[AHEAD] += 1
+                if _is_due(k, row) and k.eras[row] != at[ERA] and not _blocked(k, row):
+                    return row
+            break
+    return PAUSE
+
+
+@inlined
+def _offer(k: Keys, h: Hitting, row: int, size: int) -> None:
+    k.answers[row] = size
+    if size <= k.at[LIMIT]:
+        for word in range(k.offers.shape[1]):
+            k.offers[row, word] = ZERO
+        for column in h.chosen[:size]:
+            k.offers[row, column >> 6] |= bit(column)
+
+
+@hot
+def sweep(k: Keys, lane: Lane, h: Hitting, rows: int, ceiling: int, budget: int) -> bool:
+    """Go on until the goal is met (True), the limit reaches ``ceiling``, or the budget is spent."""
+    own, until, size = lane.at, h.at[WORK] + budget, WAIT
+    while True:
+        while size == WAIT and own[ROW] >= 0 and own[ASKED_IN] == k.at[ERA]:
+            if h.at[WORK] >= until:
+                return False
+            answer = resume(h, min(until, h.at[WORK] + _POLL))
+            if answer != PAUSED:
+                size = h.at[DEPTH] if answer == YES else h.at[ASKED_LIMIT] + 1
+        _lock(k)
+        if size != WAIT and own[ASKED_IN] == k.at[ERA]:
+            _offer(k, h, own[ROW], size)
+        row = own[ROW] = _next_row(k, h, ceiling, until)
+        own[ASKED_IN], limit = k.at[ERA], k.at[LIMIT]
+        if row >= 0:
+            k.eras[row], k.answers[row] = k.at[ERA], WAIT
+            for other in range(rows):
+                lane.present[other] = k.present[other]
+        _unlock(k)
+        if row < 0:
+            return bool(row == MET)
+        least = _ask(k, h, lane.present[:rows], row, limit)
+        size = least if least > limit else WAIT
 
 
 @kernel
@@ -193,7 +288,7 @@ def quick_limits(
     limits, tallest, zero = np.empty(len(starts) - 1, np.int64), 0, np.int64(0)
     for table in range(len(limits)):
         tallest = max(tallest, starts[table + 1] - starts[table])
-    k, h = new_keys(tallest, codes.shape[1], planes)
+    k, (lane, h) = new_keys(tallest, codes.shape[1], planes), new_lane(tallest, codes.shape[1])
     for table in range(len(limits)):
         rows = starts[table + 1] - starts[table]
         load(k, codes[starts[table] : starts[table + 1]], zero)
@@ -201,6 +296,6 @@ def quick_limits(
         if rows == 0:
             limits[table] = -1
         else:
-            met = sweep(k, h, rows, np.int64(UNKNOWN), budget)
+            met = sweep(k, lane, h, rows, np.int64(UNKNOWN), budget)
             limits[table] = k.at[LIMIT] if met else TOO_HARD
     return limits

@@ -1,5 +1,6 @@
 """The rows of a table that have, or do not have, each code in each column."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,6 +67,22 @@ def literals(
     require_memory(most * (size // 4 + 32), f"searching {most} labelled points of {size} rows")
     wanted = np.full(points, EVERY_CODE) if wanted is None else wanted
     return pack_literals(codes, top, wanted, unequal)
+
+
+def without_repeats(run: Run[Any], sets: Literals) -> Literals:
+    """The same, but a column that has just the sets of an earlier column has none."""
+    width, starts = len(sets.columns), sets.starts.tolist()
+    kept, seen = np.zeros(width, bool), set()
+    for first, last in pairwise(starts):
+        column = frozenset(sets.table[side::width].tobytes() for side in range(first, last))
+        kept[first:last] = column not in seen
+        seen.add(column)
+        run.tick()
+    if kept.all():
+        return sets
+    table = sets.table.reshape(-1, width).compress(kept, axis=1).ravel()
+    renumbered = np.append(0, np.cumsum(kept))[sets.starts]
+    return Literals(table, sets.size, renumbered, sets.columns[kept], sets.codes[kept])
 
 
 def independent(run: Run[Any], sets: Literals) -> int:

@@ -8,15 +8,17 @@ from .bits import bit, fill_first, words_for
 from .jit import kernel
 from .literals import Literals
 
-CHAIN, ELIMINATION, DIRECTED, LADDER, AVERAGE = range(5)
+CHAIN, ELIMINATION, DIRECTED, LADDER, AVERAGE, HALVING = range(6)
 """The games. Each is described at its step in the kernel."""
 
 # The fields of ``state``. A position has WORDS words, then a last one for what else tells it from
 # others. FIRST_PART is the words of a ladder's rows, or of one layer of an average.
-GAME, LEVEL, ANSWER, SIZE, POINTS, WIDTH, WORDS, FIRST_PART, TOTAL = range(9)
+GAME, LEVEL, ANSWER, SIZE, POINTS, WIDTH, WORDS, FIRST_PART, TOTAL, LANE = range(10)
 
 # The fields of a frame.
 DEPTH, COUNT, COUNTED, KNOWN, CHOICE, SIDE, LAST, FOUND, BEST, ROUNDED = range(10)
+
+SHARED_LEVELS = 6  # lanes keep out of each other's way down to this level
 
 
 class Stack(NamedTuple):
@@ -30,6 +32,7 @@ class Stack(NamedTuple):
     masks: np.ndarray
     counts: np.ndarray
     scores: np.ndarray  # positive for the moves that are still to be tried
+    paths: np.ndarray  # [lane, level, 0], shared: a hash of the position, plus the move
 
 
 @kernel
@@ -41,7 +44,9 @@ def new_stack(game: int, sets: Literals, levels: int, layers: int) -> Stack:
     if game == LADDER:
         words, table = part + words_for(width), _ladder_table(sets)
         moves = room = max(size, width) + 2
-    state = np.zeros(9, np.int64)
+    if game == HALVING:
+        moves = room = max(points, width)
+    state = np.zeros(10, np.int64)
     state[GAME], state[SIZE], state[POINTS], state[WIDTH] = game, size, points, width
     state[WORDS], state[FIRST_PART] = words, part
     needs, most = np.ones(levels + 1, np.int64), 2
@@ -51,7 +56,7 @@ def new_stack(game: int, sets: Literals, levels: int, layers: int) -> Stack:
         # The commonest of ``most`` labels takes at least its share of the rows with it.
         more = (needs[depth] + most - 2) // (most - 1) if game == ELIMINATION else 1
         needs[depth + 1] = min(
-            size + 1, needs[depth] * 2 if game == DIRECTED else needs[depth] + more
+            size + 1, needs[depth] * 2 if game in (DIRECTED, HALVING) else needs[depth] + more
         )
     masks = np.zeros((levels, words + 1), np.uint64)
     for layer in range(layers):
@@ -60,7 +65,23 @@ def new_stack(game: int, sets: Literals, levels: int, layers: int) -> Stack:
         fill_first(masks[0, part:], width)
     frames = np.zeros((levels, 10), np.int64)
     counts, scores = np.empty((levels, room), np.int32), np.empty((levels, moves), np.int32)
-    return Stack(state, table, sets.starts, needs, frames, masks, counts, scores)
+    paths = np.zeros((1, 0, 0), np.uint64)
+    return Stack(state, table, sets.starts, needs, frames, masks, counts, scores, paths)
+
+
+def new_paths(lanes: int) -> np.ndarray:
+    return np.zeros((lanes, SHARED_LEVELS + 1, 8), np.uint64)  # each has a cache line to itself
+
+
+def stack_beside(stack: Stack, lane: int) -> Stack:
+    """An empty stack for another lane of the same game."""
+    own = {
+        name: np.zeros(getattr(stack, name).shape, getattr(stack, name).dtype)
+        for name in ("frames", "masks", "counts", "scores")
+    }
+    state = stack.state.copy()
+    state[LANE] = lane
+    return stack._replace(state=state, **own)
 
 
 @kernel

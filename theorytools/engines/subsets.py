@@ -4,17 +4,29 @@ from typing import Any
 
 import numpy as np
 
-from ..core.config import require_memory
+from ..core.config import require_memory, settings
 from ..core.errors import TooLarge
 from ..core.run import Run
 from .bits import from_words, to_words
+from .crew import work_together
 from .jit import kernel
 from .literals import Literals, pack_literals
 from .memo import grown, new_table
-from .subset_kernel import MOST_LEVELS, OPEN, YES, advance, begin
-from .subset_stack import CHOICE, ELIMINATION, LADDER, SIDE, new_stack
+from .subset_kernel import advance, begin
+from .subset_stack import (
+    CHOICE,
+    DEPTH,
+    ELIMINATION,
+    LADDER,
+    SIDE,
+    Stack,
+    new_paths,
+    new_stack,
+    stack_beside,
+)
+from .subset_steps import MOST_LEVELS, OPEN, YES
 
-FIRST_BUDGET = 1 << 21
+FIRST_BUDGET = QUICK_BUDGET = 1 << 21
 QUICK_CELLS = 1 << 10
 
 
@@ -32,39 +44,72 @@ class SubsetGame:
         if moves + 3 > MOST_LEVELS:
             raise TooLarge(f"a play may have {moves} moves, and the limit is {MOST_LEVELS - 3}")
         self.stack = new_stack(game, sets, moves + 3, layers)
-        self._words = self.stack.masks.shape[1] - 1
-        self._memo = new_table(64, self._words + 1)
-        self.everything = from_words(self.stack.masks[0, :-1])
+        self._lanes, self._answered = [self.stack], self.stack
+        self._words = self.stack.masks.shape[1]
+        self._memo = new_table(64, self._words)
+        self.everything = from_words(self.stack.masks[0])
 
     def ask(self, run: Run[Any], depth: int, position: int) -> int:
-        """The kernel's answer."""
-        self.stack.masks[0, :-1] = to_words(position, self._words)
+        """The kernel's answer. It and the move that gives it are the same on any threads."""
+        self.stack.masks[0] = to_words(position, self._words)
         begin(self.stack, depth)
-        answer = advance(self.stack, self._memo, FIRST_BUDGET)
+        answer, self._answered = advance(self.stack, self._memo, FIRST_BUDGET), self.stack
         run.tick()
-        budgets = run.budgets(FIRST_BUDGET)
-        while answer == OPEN:
+        return int(answer if answer != OPEN else self._go_on(run, depth))
+
+    def _go_on(self, run: Run[Any], depth: int) -> int:
+        answer, paths = OPEN, new_paths(settings.threads)
+
+        def join(number: int) -> Stack:
+            if number == len(self._lanes):
+                self._lanes.append(stack_beside(self.stack, number))
+            lane = self._lanes[number]._replace(paths=paths)
+            lane.masks[0] = self.stack.masks[0]
+            begin(lane, depth)
+            return lane
+
+        def step(lane: Stack, budget: int) -> int:
+            return int(advance(lane, self._memo, budget))
+
+        def settled(lanes: list[Stack], answers: list[int]) -> bool:
+            nonlocal answer
+            for self._answered, answer in zip(lanes, answers):
+                if answer != OPEN:
+                    return True
             self._memo = grown(self._memo)
-            answer = advance(self.stack, self._memo, next(budgets))
-        return int(answer)
+            return False
+
+        self._memo = grown(self._memo)
+        first = self.stack._replace(paths=paths)
+        work_together(run, FIRST_BUDGET, first, join, step, settled, len(paths))
+        return answer
 
     def reaches(self, run: Run[Any], depth: int, position: int) -> bool:
         return self.ask(run, depth, position) == YES
 
+    def within(self, moves: int) -> int:
+        """The first position of a HALVING game that may have only so many moves."""
+        return self.everything | (moves + 1) << 64 * (self._words - 1)
+
     @property
     def choice(self) -> int:
         """The column (in a ladder, the row or set) that settled the last question."""
-        return int(self.stack.frames[0, CHOICE])
+        return int(self._answered.frames[0, CHOICE])
 
     @property
     def side(self) -> int:
         """The side that was played last from the position of the last question."""
-        return int(self.stack.frames[0, SIDE])
+        return int(self._answered.frames[0, SIDE])
 
     @property
     def successor(self) -> int:
         """The position after that move."""
-        return from_words(self.stack.masks[1, :-1])
+        return from_words(self._answered.masks[1])
+
+    @property
+    def depth_left(self) -> int:
+        """The depth that was asked of that position."""
+        return int(self._answered.frames[1, DEPTH])
 
 
 @kernel
@@ -85,6 +130,6 @@ def quick_values(
         while answer == YES:
             depth = values[number] + 1
             begin(stack, 2 * depth + 1 if game == LADDER else depth)
-            answer = advance(stack, memo, np.int64(FIRST_BUDGET))
+            answer = advance(stack, memo, np.int64(QUICK_BUDGET))
             values[number] = -2 if answer == OPEN else depth - 1 + answer
     return values
