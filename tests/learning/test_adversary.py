@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, random_rows, seeds
+from tests.cases import BINARY, MANY, as_class, assert_agrees, random_rows, seeds
 from tests.oracles import games as oracle
 from theorytools.checkers.adversaries import Lasso
 
@@ -158,6 +158,46 @@ def test_mistake_bounds_agree_with_brute_force():
                 assert result.verify() == BOTH
 
 
+class Disguised:
+    """Another learner, which the search cannot tell for what it is."""
+
+    def __init__(self, learner):
+        self.start, self.predict, self.update = learner.start, learner.predict, learner.update
+
+
+@pytest.mark.parametrize("name", ["soa", "halving"])
+def test_pruning_by_the_theorems_agrees_with_listing_the_states(name):
+    for rng in seeds(60):
+        labels = rng.choice([*BINARY, MANY[0]])
+        rows, points = random_rows(rng, labels, 30, 6, partial=rng.random() < 0.3)
+        F, rounds = as_class(rows, points, labels), rng.choice([None, None, 0, 1, 2, 3, 4])
+        learner = getattr(tt.learners, name)(F)
+        expected = tt.mistake_bound(F, Disguised(learner), rounds)
+        assert_agrees(tt.mistake_bound, expected, F, learner, rounds)
+
+
+def test_halving_may_need_rounds_without_a_mistake():
+    mattered = False
+    for rng in seeds(150):
+        F = tt.FunctionClass([rng.choices((0, 0, 1), k=7) for _ in range(rng.randint(8, 24))])
+        result = tt.mistake_bound.solve(F, "halving")
+        if len(result.witness) > result.value:
+            for rounds in range(result.value, len(result.witness) + 1):
+                expected = tt.mistake_bound(F, Disguised(tt.learners.halving(F)), rounds)
+                assert_agrees(tt.mistake_bound, expected, F, "halving", rounds)
+                mattered |= expected < result.value
+    assert mattered
+    assert tt.mistake_bound(tt.classes.singletons(200), "halving") == 1
+
+
+def test_a_learner_made_for_another_class_is_played_as_it_is():
+    F, G = tt.classes.thresholds(3), tt.FunctionClass(["000"], labels=(0, 1))
+    for make in (tt.learners.soa, tt.learners.halving):
+        assert tt.mistake_bound(F, make(G)) == math.inf
+        result = tt.mistake_bound.solve(tt.classes.thresholds(255), make)
+        assert (result.value, result.verify()) == (8, {"lower"})
+
+
 def test_a_learner_that_never_learns_has_no_bound():
     F = tt.classes.thresholds(2)
     for guess, per_round in ((0, 1), ({0: "1/3", 1: "2/3"}, Fraction(2, 3))):
@@ -209,7 +249,8 @@ def test_limits_give_bounds_or_a_refusal(monkeypatch):
     monkeypatch.setattr(tt.settings, "memory", 1 << 20)
     with pytest.raises(tt.TooLarge, match="learner's states"):
         tt.worst_case_regret(P, "follow_the_leader", 60)
-    assert tt.mistake_bound(tt.classes.thresholds(23), "halving") == 4
+    halving = Disguised(tt.learners.halving(F := tt.classes.thresholds(23)))
+    assert tt.mistake_bound(F, halving) == 4
     with pytest.raises(tt.TooLarge, match="learner's states"):
         tt.mistake_bound(tt.classes.singletons(30), Parrot)
 

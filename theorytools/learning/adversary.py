@@ -21,6 +21,7 @@ from ..core.problem import LearningProblem
 from ..core.quantities import quantity
 from ..core.roots import Scale
 from ..core.run import Run
+from .version_learners import Halving, Soa
 
 UNIT = 1 << 128
 """Regret is counted in parts this small. An ``Interval`` is rounded outward to whole parts."""
@@ -251,11 +252,19 @@ def mistake_bound(
     (x, y), of at most ``rounds``. If there is no bound, the value is ``math.inf`` and the witness
     a ``Lasso``. Without ``rounds``, the learner must have finitely many states.
 
+    For F's own SOA and Halving at scale 0, the search prunes with Littlestone's theorems that each
+    mistake lowers the dimension, or halves the class. ``verify`` uses neither.
+
     >>> F = tt.FunctionClass(["000", "001", "011", "111"])
     >>> mistake_bound(F, tt.learners.soa(F)), mistake_bound(F, "halving")
     (2, 2)
     """
     arena, fits = mistake_arena(F, learner, rounds, scale)
+    if type(arena.learner) in (Halving, Soa) and len(F) and not scale and arena.learner.F == F:
+        from .version_mistakes import most_mistakes  # it loads the kernels
+
+        most_mistakes(run, F, arena.learner, rounds)
+        return _report(run, run.lower, run.lower, run.witness)
     known: dict[Hashable, list[Any]] = {}
     # The edges share one copy of each position, and of each cost.
     shared: dict[Hashable, Any] = {}

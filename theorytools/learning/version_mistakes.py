@@ -1,0 +1,73 @@
+"""The worst sequences for SOA and Halving, found without listing their states."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..core.function_class import FunctionClass
+from ..core.labels import Label, Point
+from ..core.run import Run
+from ..dimensions.multiclass import label_pairs
+from ..dimensions.samples import as_sample
+from ..engines.literals import literals
+from ..engines.splits import SplitSearch
+from ..engines.subset_stack import HALVING
+from ..engines.subsets import SubsetGame
+from .version_learners import Halving, Soa
+
+
+def most_mistakes(
+    run: Run[Any], F: FunctionClass, learner: Halving | Soa, rounds: int | None
+) -> None:
+    """Report the mistake bound of a learner that starts from F, which is not empty."""
+    run.bound_below(0, ())
+    # Once a point has its label, the functions that are left agree there.
+    rounds = None if rounds is None or rounds >= min(len(F.points), len(F) - 1) else rounds
+    run.bound_above(min(len(F).bit_length() - 1, len(F.points) if rounds is None else rounds))
+    if run.exact:
+        return
+    if isinstance(learner, Soa):
+        _against_soa(run, F, learner)
+    else:
+        _against_halving(run, F, rounds)
+
+
+def _against_soa(run: Run[Any], F: FunctionClass, learner: Soa) -> None:
+    """A shattered tree forces a mistake in each round, and SOA makes no more than its depth."""
+    question, sides = label_pairs(run, F)
+    search = SplitSearch(sides)
+    while not run.exact:
+        depth = run.next_question()
+        if search.reaches(run, depth):
+            run.bound_below(depth, None)  # playing SOA is as hard as finding the value
+        else:
+            run.bound_above(depth - 1)
+
+    def branch(tree: Any) -> Iterator[tuple[Point, Label]]:
+        state, node = learner.start, 1
+        while node <= len(tree):
+            x, *labels = question(tree[node - 1])
+            high = learner.predict(state, x) == labels[0]
+            yield x, labels[high]
+            state, node = learner.update(state, x, labels[high]), 2 * node + high
+
+    if run.wants_witness and run.lower:
+        run.witness = tuple(branch(search.tree(run, run.lower)))
+
+
+def _against_halving(run: Run[Any], F: FunctionClass, rounds: int | None) -> None:
+    sets = literals(F.codes, len(F.labels))
+    game = SubsetGame(HALVING, sets, min(len(F.points), len(F) - 1))
+    start = game.everything if rounds is None else game.within(rounds)
+
+    def sides() -> Iterator[int]:
+        yield game.side
+        while game.depth_left:
+            game.reaches(run, game.depth_left, game.successor)
+            yield game.side
+
+    while not run.exact:
+        depth = run.next_question()
+        if game.reaches(run, depth, start):
+            run.bound_below(depth, as_sample(F, sets, sides()) if run.wants_witness else None)
+        else:
+            run.bound_above(depth - 1)
