@@ -15,10 +15,12 @@ from ..core.errors import Undecided
 from ..core.interval import Interval
 from ..core.numbers import Rational
 from ..core.roots import Root
+from .forks import hold_while_forking
 
 MAX_BINARY_EXPONENT = 1 << 24
 
 _PRECISION = threading.RLock()  # Arb's working precision is shared between threads
+hold_while_forking(_PRECISION)
 
 
 @contextmanager

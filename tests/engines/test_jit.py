@@ -1,0 +1,139 @@
+"""The kernel cache, Ctrl-C and forks, on a small package of kernels."""
+
+import ast
+import importlib
+import os
+import signal
+import sys
+import threading
+from pathlib import Path
+
+import numba
+import pytest
+from numba.core.compiler_lock import global_compiler_lock
+
+import theorytools as tt
+from theorytools.core.run import Run
+from theorytools.engines.balls import precision
+from theorytools.engines.kernel_cache import _source_digest
+
+HEAD = "from theorytools.engines.jit import hot\n"
+
+
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    """``package(step)`` imports, as a new process would, a kernel that adds ``step``."""
+    folder = tmp_path / "toy"
+    folder.mkdir()
+    (folder / "middle.py").write_text("from . import steps\nSTEP = steps.STEP\n")
+    (folder / "outer.py").write_text(
+        HEAD + "from .middle import STEP\n@hot\ndef add(x):\n    return x + STEP\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+
+    def forget():
+        for name in ("toy", "toy.outer", "toy.middle", "toy.steps"):
+            sys.modules.pop(name, None)
+        importlib.invalidate_caches()
+        _source_digest.cache_clear()
+
+    def load(step):
+        (folder / "steps.py").write_text(f"STEP = {step}\n")
+        forget()
+        return importlib.import_module("toy.outer").add
+
+    yield load
+    forget()
+
+
+def files(kernel):
+    return sorted(Path(kernel.stats.cache_path).iterdir())
+
+
+def test_a_change_to_an_imported_file_renews_the_kernel(package):
+    assert package(1)(1) == 2
+    again = package(1)
+    assert again(1) == 2 and not again.stats.cache_misses
+    assert package(5)(1) == 6
+    assert len(files(again)) == 1
+
+
+def test_a_damaged_or_misplaced_file_is_compiled_again(package):
+    add = package(1)
+    assert (add(1), add(0.5)) == (2, 1.5)
+    first, second = files(add)
+    second.write_bytes(first.read_bytes())
+    first.write_bytes(first.read_bytes()[:-100])
+    add = package(1)
+    assert (add(1), add(0.5)) == (2, 1.5) and len(add.stats.cache_misses) == 2
+
+
+def test_a_folder_that_stops_taking_files_costs_only_the_cache(package):
+    add = package(1)
+    folder = Path(add.stats.cache_path)
+    folder.rmdir()
+    folder.touch()
+    assert add(1) == 2
+
+
+def test_kernels_name_nothing_from_the_folders_that_the_cache_does_not_watch():
+    package, kernels = Path(tt.__file__).parent, 0
+    for path in package.rglob("*.py"):
+        text = path.read_text(encoding="utf-8")
+        body = ast.parse(text).body if "jit import" in text else []
+        imports = [node for node in body if isinstance(node, ast.ImportFrom)]
+        distant = {a.asname or a.name for node in imports if node.level > 1 for a in node.names}
+        for node in body:
+            marks = {ast.unparse(mark) for mark in getattr(node, "decorator_list", ())}
+            if marks & {"hot", "kernel", "inlined", "intrinsic"}:
+                kernels += 1
+                used = (name for line in node.body for name in ast.walk(line))
+                assert not distant & {getattr(name, "id", "") for name in used}, node.name
+    assert kernels
+
+
+def test_ctrl_c_in_a_call_from_llvm_is_not_lost(package, monkeypatch):
+    from llvmlite.binding import ExecutionEngine
+
+    find = ExecutionEngine._find_module_ptr
+
+    def interrupted(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        return find(*arguments)
+
+    add, before = package(1), signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with monkeypatch.context() as patch, Run(), pytest.raises(KeyboardInterrupt):
+            patch.setattr(ExecutionEngine, "_find_module_ptr", interrupted)
+            add(1)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert add(1) == 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("lock", [lambda: global_compiler_lock, lambda: precision(64)])
+def test_a_child_can_take_a_lock_that_another_thread_held_at_the_fork(package, lock):
+    held, forked = threading.Event(), threading.Event()
+
+    def hold():
+        with lock():
+            held.set()
+            forked.wait(0.2)
+
+    package(1)
+    thread = threading.Thread(target=hold)
+    thread.start()
+    held.wait()
+    if (child := os.fork()) == 0:
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(30)
+        with lock():
+            os._exit(0)
+    forked.set()
+    thread.join()
+    assert os.waitpid(child, 0)[1] == 0
