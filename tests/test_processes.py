@@ -67,8 +67,8 @@ for search, small, large in [
 def test_a_second_process_loads_the_kernels_from_the_cache():
     assert tt.littlestone_dimension(tt.classes.thresholds(7)) == 3
     code = """
-from theorytools.engines.quick import quick_values
-print(tt.littlestone_dimension(tt.classes.thresholds(7)), len(quick_values.stats.cache_misses))
+from theorytools.engines.quick import word_values
+print(tt.littlestone_dimension(tt.classes.thresholds(7)), len(word_values.stats.cache_misses))
 """
     assert python(code) == ["3", "0"]
 

@@ -8,20 +8,30 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from itertools import islice, product
+from math import prod
 from typing import Any
 
 import numpy as np
 
-from ..core.batch import ClassBatch
 from ..core.run import Run, Stop
+from .blocks import BATCH_CASES, Block, blocks
 from .inquiry import Inquiry, Stage, read_subject
-from .meaning import UNSETTLED, Opaque, Question, Scope, Split, StandIn, needs_the_class
+from .layers import Layer
+from .meaning import (
+    COUNTS_OF_A_CLASS,
+    UNSETTLED,
+    Opaque,
+    Scope,
+    Split,
+    names_its_class,
+    needs_the_class,
+)
 from .spaces import sketch
+from .syntax import Node
 from .tally import Judge, Outcome, Tally, is_below
 
-BATCH_CASES = 1 << 13
 PLAIN_CASES = 1 << 7
 
 
@@ -41,12 +51,22 @@ class Chunk:
 
 def is_batched(inquiry: Inquiry) -> bool:
     """Whether every quantity can be had for many classes in one call."""
-    if len(inquiry.layered) != 1 or inquiry.dependent:
-        return False
-    quantities = [node for node in inquiry.nodes if node.form == "quantity"]
-    return not any(map(needs_the_class, inquiry.nodes)) and all(
-        "batch" in node.value.parts and node.keywords[0][1].form == "name" for node in quantities
+    return (
+        bool(inquiry.layered)
+        and not inquiry.dependent
+        and all(_has_batches(node, inquiry) for node in inquiry.nodes)
     )
+
+
+def _has_batches(node: Node, inquiry: Inquiry) -> bool:
+    if node.form == "quantity":
+        return "batch" in node.value.parts and names_its_class(node)
+    if node.function == "|":
+        spaces = [inquiry.ranges.get(part.value) for part in node.walk() if part.form == "name"]
+        pools = {getattr(space, "F", getattr(space, "values", None)) for space in spaces}
+        return len(pools) == 1 and None not in pools
+    varying = any(part.form == "name" and part.value in inquiry.layered for part in node.args)
+    return not needs_the_class(node) and (not varying or node.function in COUNTS_OF_A_CLASS)
 
 
 def chunks(run: Run[Any], inquiry: Inquiry, stages: list[Stage]) -> Iterator[Chunk]:
@@ -63,10 +83,14 @@ def chunks(run: Run[Any], inquiry: Inquiry, stages: list[Stage]) -> Iterator[Chu
             yield Chunk(listed)
             length += 1
     for stage in stages:
-        plain = max(1, PLAIN_CASES // max(1, inquiry.cases_each(stage)))
-        rows = BATCH_CASES if is_batched(inquiry) else plain
-        leading = stage[inquiry.layered[0]]
+        leading, *others = stage.values()
+        rows, batched = (
+            max(1, PLAIN_CASES // max(1, inquiry.cases_each(stage))),
+            is_batched(inquiry),
+        )
         for sizes in _by_total([layer.sizes for layer in stage.values()]):
+            if batched:
+                rows = max(1, BATCH_CASES // prod(map(Layer.count, others, sizes[1:])))
             for members in leading.chunks(run, sizes[0], inquiry.symmetries, rows):
                 yield Chunk(members, stage, sizes)
 
@@ -83,7 +107,7 @@ def judge_chunk(run: Run[Any], inquiry: Inquiry, chunk: Chunk) -> Tally:
     """A search for one hit gets that of the chunk's first member that has any."""
     work = _Work(run, inquiry, chunk)
     try:
-        if is_batched(inquiry) and work.can_batch:
+        if is_batched(inquiry) and all(x.codes.dtype == np.int8 for x in chunk.stage.values()):
             work.in_groups()
         else:
             work.one_by_one()
@@ -96,15 +120,6 @@ class _Work:
     def __init__(self, run: Run[Any], inquiry: Inquiry, chunk: Chunk) -> None:
         self.run, self.inquiry, self.chunk = run, inquiry, chunk
         self.judge, self.tally = Judge(inquiry), Tally()
-        self.layer = next(iter(chunk.stage.values()), None)
-        self.member = cache(self._member)
-        self.columns: dict[Question, tuple[np.ndarray, Any]] = {}
-
-    def _member(self, number: int) -> Scope:
-        member = self.chunk.members[number]
-        if self.inquiry.leader is None:
-            return {}
-        return {self.inquiry.leader: member if self.layer is None else self.layer.take(member)}
 
     def least(self) -> dict[int, Any]:
         before, here = self.chunk.least, self.tally.least
@@ -124,60 +139,33 @@ class _Work:
     def one_by_one(self) -> None:
         others = list(zip(self.chunk.stage.items(), self.chunk.sizes))[1:]
         overrides = {name: partial(layer.classes, size) for (name, layer), size in others}
-        for number in range(len(self.chunk.members)):
+        leader, stage = self.inquiry.leader, self.chunk.stage
+        for member in self.chunk.members:
             self.run.tick()
-            for scope in self.inquiry.scopes(self.member(number), overrides):
+            fixed = {leader: stage[leader].take(member) if stage else member} if leader else {}
+            for scope in self.inquiry.scopes(fixed, overrides):
                 self.tally.record(self.outcome(scope), scope)
                 if self.tally.hits and self.inquiry.goal != "find_all":
                     return
 
-    @property
-    def can_batch(self) -> bool:
-        layer = self.layer
-        if layer is None or layer.points != tuple(range(len(layer.points))):
-            return False
-        return bool(layer.codes.dtype == np.int8)
-
-    def answers(self, question: Question, numbers: np.ndarray) -> np.ndarray | None:
-        """A quantity of some members. It is computed only for those that the claim asks about."""
-        q, arguments = question
-        assert self.layer is not None and not isinstance(q, str)
-        known, values = self.columns.get(question) or (
-            np.zeros(len(self.chunk.members), bool),
-            None,
-        )
-        missing, budgets = numbers[~known[numbers]], self.run.budgets(1 << 9)
-        while len(missing):
-            some, missing = np.split(missing, [next(budgets)])
-            members = self.chunk.members[some]
-            starts = np.arange(len(members) + 1, dtype=np.int64) * members.shape[1]
-            codes = self.layer.codes.take(members.ravel(), axis=0)
-            found = q.parts["batch"](
-                ClassBatch(codes, starts, self.layer.labels), **dict(arguments)
-            )
-            if found is None or not np.can_cast(found.dtype, np.int64):
-                return None
-            found = found if found.dtype == bool else found.astype(np.int64)
-            values = np.zeros(len(known), found.dtype) if values is None else values
-            values[some], known[some] = found, True
-            self.columns[question] = known, values
-        return None if values is None else values[numbers]
-
     def in_groups(self) -> None:
-        """Judge once for all the classes that give the same answers to the claim's questions."""
-        assert self.layer is not None
-        shape = {"size": self.chunk.sizes[0], "points": len(self.layer.points)}
-        shape["labels"] = len(self.layer.labels)
-        answers: dict[Question, Any] = {(name, ()): value for name, value in shape.items()}
-        numbers, stand_in = np.arange(len(self.chunk.members)), StandIn()
-        for scope in self.inquiry.scopes({str(self.inquiry.leader): stand_in}):
-            groups = list(self._groups(scope, stand_in, answers, numbers))
+        """Judge once for all the cases that give the same answers to the claim's questions."""
+        chunk = self.chunk
+        for block in blocks(self.run, chunk.stage, chunk.sizes, chunk.members):
+            self._judge_block(block)
+            if self.tally.hits and self.inquiry.goal != "find_all":
+                return
+
+    def _judge_block(self, block: Block) -> None:
+        numbers = np.arange(block.length)
+        for scope in self.inquiry.scopes(block.stand_ins):
+            groups = list(self._groups(block, scope, numbers))
             if self.inquiry.goal == "find_all":
                 hits = ((g, outcome) for g, outcome in groups if outcome.kind == "hit")
                 singles = [(one, outcome) for g, outcome in hits for one in g.reshape(-1, 1)]
                 groups = singles + [pair for pair in groups if pair[1].kind != "hit"]
             for group, outcome in sorted(groups, key=lambda pair: pair[0][0]):
-                self.tally.record(outcome, {**scope, **self.member(int(group[0]))}, len(group))
+                self.tally.record(outcome, {**scope, **block.case(int(group[0]))}, len(group))
                 if outcome.kind == "hit" and self.inquiry.goal != "find_all":
                     numbers = numbers[: group[0]]
                     del self.tally.hits[:-1]
@@ -186,26 +174,24 @@ class _Work:
                 return
 
     def _groups(
-        self, scope: Scope, stand_in: StandIn, answers: dict[Question, Any], numbers: np.ndarray
+        self, block: Block, scope: Scope, numbers: np.ndarray
     ) -> Iterator[tuple[np.ndarray, Outcome]]:
         self.run.tick()
-        stand_in.answers, values = answers, None
+        parts, hard = [], numbers
         try:
             outcome = self.judge.outcome(scope, {})
         except Split as split:
-            question = split.question
+            classes, question = split.stand_in, split.question
             with suppress(TypeError, ValueError, *UNSETTLED):
-                values = self.answers(question, numbers)
+                parts, hard = classes.parted(question, numbers)
         except (Opaque, TypeError, ValueError):
             pass  # a real error comes back below, with its class
         else:
             yield numbers, outcome
             return
-        if values is None:
-            for i, number in enumerate(numbers.tolist()):
-                yield numbers[i : i + 1], self.outcome({**scope, **self.member(number)})
-            return
-        for value in np.unique(values).tolist():
-            yield from self._groups(
-                scope, stand_in, answers | {question: value}, numbers[values == value]
-            )
+        for value, alike in parts:
+            classes.answers[question] = value
+            yield from self._groups(block, scope, alike)
+            del classes.answers[question]
+        for i, number in enumerate(hard.tolist()):
+            yield hard[i : i + 1], self.outcome({**scope, **block.case(number)})

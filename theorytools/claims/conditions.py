@@ -23,8 +23,18 @@ from ..encodings.formula import FALSE, TRUE, Formula
 from ..encodings.unknown_class import Circuit, Ladder, UnknownClass, gap_splits
 from .definedness import is_defined
 from .inquiry import Inquiry, Stage
-from .layers import Layer, orbit_leaders
-from .meaning import UNDEFINED, Evaluator, Opaque, Question, Scope, Split, StandIn, needs_the_class
+from .layers import Layer, orbit_leaders, same_pool
+from .meaning import (
+    UNDEFINED,
+    Evaluator,
+    Opaque,
+    Question,
+    Scope,
+    Split,
+    StandIn,
+    names_its_class,
+    needs_the_class,
+)
 from .syntax import Node, call, constant
 
 MAX_POOL = 1 << 14
@@ -73,9 +83,7 @@ def _atoms(node: Node) -> Iterator[Node]:
 def _is_encodable(atom: Node) -> bool:
     for node in atom.walk():
         if node.form == "quantity":
-            subject = node.keywords[0][1].walk() if node.keywords else ()
-            plain = all(part.form == "name" or part.function == "|" for part in subject)
-            if not (plain and _encoding(node.value)):
+            if not (names_its_class(node) and _encoding(node.value)):
                 return False
         elif needs_the_class(node) and node.function != "|":
             return False
@@ -145,7 +153,7 @@ class _Unknown(StandIn):
     def union(self, other: StandIn) -> StandIn:
         assert isinstance(other, _Unknown)
         F, G = self.F, other.F
-        if (F.points, F.labels) != (G.points, G.labels) or not np.array_equal(F.codes, G.codes):
+        if not same_pool(F, G):
             raise Opaque
         if other not in self._unions:
             members = [F.circuit.any_of(pair) for pair in zip(F.members, G.members)]

@@ -84,11 +84,16 @@ class Layer:
             return len(self.source | F) == len(self.source)
         return self.partial or not F.is_partial
 
+    def count(self, size: int) -> int:
+        """The number of classes of one size, or ``COUNTLESS`` if it is more."""
+        pool = self.pool_size
+        return COUNTLESS if min(size, pool - size) > 200 else min(math.comb(pool, size), COUNTLESS)
+
     def estimate(self) -> int:
         """The number of classes, or ``COUNTLESS`` if it is more."""
-        total, pool = 0, self.pool_size
+        total = 0
         for size in self.sizes:
-            total += COUNTLESS if min(size, pool - size) > 200 else math.comb(pool, size)
+            total += self.count(size)
             if total >= COUNTLESS:
                 return COUNTLESS
         return total
@@ -184,6 +189,11 @@ class Layer:
         for length in lengths.elements():
             ways[length:] = [a + b for a, b in zip(ways[length:], ways)]
         return sum(ways[self.min_size :])
+
+
+def same_pool(a: Any, b: Any) -> bool:
+    """Whether two layers, or two unknown classes, list the same functions in the same order."""
+    return (a.points, a.labels) == (b.points, b.labels) and np.array_equal(a.codes, b.codes)
 
 
 def orbit_leaders(generators: Sequence[np.ndarray]) -> np.ndarray:

@@ -24,6 +24,7 @@ from .thresholds import Bounds, Isolated, costliest, solved
 from .vocabulary import CLASS_VALUED, MAKERS, RELATIONS, SOURCES, WORDS, Function, number
 
 MEMO_ENTRIES = 1 << 15
+COUNTS_OF_A_CLASS = ("size", "points", "labels")
 
 UNDEFINED = (Undefined, ZeroDivisionError)
 UNSETTLED = (*UNDEFINED, Undecided, TooLarge, Unfinished)
@@ -68,6 +69,12 @@ def needs_the_class(node: Node) -> bool:
     if node.form == "over":
         return node.args[0].value not in ("range", "between", "tuple")
     return node.form == "predicate" or node.function in CLASS_VALUED
+
+
+def names_its_class(quantity: Node) -> bool:
+    """Whether its class is given by a name, or as a union of such, so that it may be a stand-in."""
+    subject = quantity.keywords[0][1].walk() if quantity.keywords else ()
+    return all(part.form == "name" or part.function == "|" for part in subject)
 
 
 def read_value(value: Any) -> Any:
@@ -146,7 +153,7 @@ class Evaluator:
                 return _in_time(bounds.satisfies, *question)
         values = [self.value(part, scope) for part in args]
         if any(isinstance(value, StandIn) for value in values):
-            if name in ("size", "points", "labels"):
+            if name in COUNTS_OF_A_CLASS:
                 return values[0].ask((name, ()))
             if name == "|" and all(isinstance(value, StandIn) for value in values):
                 return values[0].union(values[1])
