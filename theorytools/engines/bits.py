@@ -121,6 +121,20 @@ def append_bits(
     return done + popcount(kept)
 
 
+@hot
+def transpose(block: np.ndarray) -> None:
+    """Exchange bit i of word j with bit j of word i, in 64 words (Hacker's Delight, 7-3)."""
+    half, low = 32, np.uint64(0xFFFFFFFF)
+    for _ in range(6):
+        for start in range(0, 64, 2 * half):
+            for word in range(start, start + half):
+                moved = ((block[word] >> np.uint64(half)) ^ block[word + half]) & low
+                block[word] ^= moved << np.uint64(half)
+                block[word + half] ^= moved
+        half >>= 1
+        low ^= low << np.uint64(half)
+
+
 def to_words(members: int, words: int) -> np.ndarray:
     """A Python integer's bits as an array of words."""
     return np.frombuffer(bytearray(members.to_bytes(8 * words, "little")), "<u8")

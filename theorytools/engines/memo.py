@@ -18,7 +18,8 @@ _PROBES = 4
 
 
 @hot
-def _tag(key: np.ndarray) -> np.uint64:
+def digest(key: np.ndarray) -> np.uint64:
+    """An odd hash of some words, whose high bits are the good ones."""
     mixed = ZERO
     for word in key:
         mixed = (mixed ^ word) * np.uint64(0x9E3779B97F4A7C15)
@@ -34,7 +35,7 @@ def _home(table: np.ndarray, tag: np.uint64) -> np.int64:
 @hot
 def recall(table: np.ndarray, key: np.ndarray) -> int:
     """The value stored for this key, or 0."""
-    tag = _tag(key)
+    tag = digest(key)
     home = _home(table, tag)
     for number in range(home, home + _PROBES):
         slot = table[number]
@@ -52,7 +53,7 @@ def recall(table: np.ndarray, key: np.ndarray) -> int:
 @hot
 def remember(table: np.ndarray, key: np.ndarray, value: int) -> None:
     """Store a value. It is dropped if another thread holds the slot."""
-    tag = _tag(key)
+    tag = digest(key)
     home = chosen = _home(table, tag)
     for number in range(home, home + _PROBES):
         if table[number, 0] == tag or table[number, 0] == ZERO:

@@ -21,6 +21,7 @@ from .shatter_kernel import (
     smaller_sides,
 )
 from .sides import Sides
+from .symmetries import NONE, Symmetries
 
 FIRST_BUDGET = 1 << 20
 
@@ -43,6 +44,7 @@ class SetSearch:
         self.sides, self.boundary = sides, boundary
         self.size = sides.size
         self.limit = most_shattered(sides.size, smaller_sides(sides))
+        self._symmetries = Symmetries(sides)
 
     def find(self, run: Run[Any], count: int) -> list[int] | None:
         """So many shattered splits, or None. They are the same for any number of threads."""
@@ -50,14 +52,18 @@ class SetSearch:
             return [] if count == 0 <= self.limit else None
         next_task = np.zeros(1, np.int64)
         lanes, started = [new_lane(self.sides, count, self.boundary)], 1
+        for budget in self._symmetries.trial(run, FIRST_BUDGET) if not self.boundary else ():
+            if (answer := advance(lanes[0], next_task, NONE, budget)) != OPEN:
+                return _chosen(lanes[0]) if answer == YES else None
+        images = _in_order(self._symmetries.images, lanes[0])
         room = settings.memory // sum(array.nbytes for array in lanes[0])
         best: Lane | None = None
         with side_by_side() as each:
-            for budget, threads in slices(run, FIRST_BUDGET):
+            for budget, threads in slices(run, 4 * FIRST_BUDGET):
                 while best is None and started < min(threads, room):
                     lanes.append(new_lane(self.sides, count, self.boundary))
                     started += 1
-                answers = each(advance, [(lane, next_task, budget) for lane in lanes])
+                answers = each(advance, [(lane, next_task, images, budget) for lane in lanes])
                 for lane, answer in zip(lanes, answers):
                     if answer == YES and (best is None or lane.state[TASK] < best.state[TASK]):
                         best = lane
@@ -80,10 +86,17 @@ class SetSearch:
             yield from [[]] * (count == 0 <= self.limit)
             return
         lane, next_task = new_lane(self.sides, count, self.boundary), np.zeros(1, np.int64)
-        while (answer := advance(lane, next_task, 16 * FIRST_BUDGET)) != NO:
+        while (answer := advance(lane, next_task, NONE, 16 * FIRST_BUDGET)) != NO:
             if answer == YES:
                 yield _chosen(lane)
             run.tick()
+
+
+def _in_order(images: np.ndarray, lane: Lane) -> np.ndarray:
+    """Where symmetries take the splits, in the numbering of a lane."""
+    if not len(images):
+        return NONE
+    return np.argsort(lane.order)[images[:, 2 * lane.order] >> 1].astype(np.int32, order="C")
 
 
 def _chosen(lane: Lane) -> list[int]:

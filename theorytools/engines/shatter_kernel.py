@@ -42,6 +42,7 @@ FIRST, LAST, ROWS = range(3)
 
 MOST_PAIRED = 4096
 _BUCKETS = 32
+_ORDERLY_LEVELS = 3
 
 
 class Lane(NamedTuple):
@@ -266,11 +267,32 @@ def _previous(candidates: np.ndarray, split: int) -> int:
 
 
 @hot
-def advance(lane: Lane, next_task: np.ndarray, budget: int) -> int:
+def _comes_first(chosen: np.ndarray, images: np.ndarray) -> bool:
+    """Whether no symmetry takes these rising splits to a set that is earlier as a rising list.
+
+    The first set of an orbit has no prefix that fails this (Read's orderly generation).
+    """
+    for number in range(len(images)):
+        least_new, kept = len(images[number]), ZERO
+        for split in chosen:
+            moved, new = images[number, split], True
+            for at in range(len(chosen)):
+                if chosen[at] == moved:
+                    new, kept = False, kept | bit(at)
+            least_new = min(least_new, moved) if new else least_new
+        lost = lowest_bit(~kept)
+        if lost < len(chosen) and least_new < chosen[lost]:
+            return False
+    return True
+
+
+@hot
+def advance(lane: Lane, next_task: np.ndarray, images: np.ndarray, budget: int) -> int:
     """Search for about ``budget`` word operations. Returns YES, NO, or OPEN to be called again.
 
     After YES the frames hold the splits, and another call goes on to the next set. Lanes that
-    share ``next_task`` divide the first splits between them.
+    share ``next_task`` divide the first splits between them. ``images[g, split]`` is where a
+    symmetry takes a split; of the sets in an orbit, one is then enough.
     """
     level, wanted, paired = lane.state[LEVEL], lane.state[WANTED], lane.partners.shape[1] > 0
     answer = OPEN
@@ -310,6 +332,10 @@ def advance(lane: Lane, next_task: np.ndarray, budget: int) -> int:
             lane.state[TASK] += 1
             if not exchange(next_task, lane.state[TASK] - 1, lane.state[TASK]):
                 continue
+        if level < _ORDERLY_LEVELS and len(images):
+            budget -= 8 * len(images) * (level + 1)
+            if not _comes_first(lane.frames[: level + 1, CHOSEN], images):
+                continue
         level += 1
         child = lane.frames[level]
         child[END], child[CELLS], child[CHOSEN] = frame[END], 2 * frame[CELLS], lane.state[SPLITS]
@@ -329,4 +355,5 @@ def quick_answer(sides: Sides, wanted: int, boundary: int, budget: int) -> int:
         return NO
     if wanted == 0:
         return YES
-    return advance(new_lane(sides, wanted, boundary), np.zeros(1, np.int64), budget)
+    lane, no_images = new_lane(sides, wanted, boundary), np.empty((0, 0), np.int32)
+    return advance(lane, np.zeros(1, np.int64), no_images, budget)

@@ -3,7 +3,8 @@
 It is a depth-first search on an explicit stack, so that it can stop after any amount of work
 and go on later. A set is a list of entries, each a word of a table and a mask; one that is down
 to half its table is repacked into a table of its own. Its memo key is the set of sides that
-contain it, whose intersection it is.
+contain it, whose intersection it is. What is found for a large set is stored for its images under
+the table's symmetries too.
 """
 
 from typing import NamedTuple
@@ -134,7 +135,36 @@ def _count(lane: Lane, level: int) -> bool:
 
 
 @inlined
-def _look_up(lane: Lane, memo: np.ndarray, level: int) -> int:
+def _verdict(lane: Lane, known: int, depth: int) -> int:
+    """What a memo value says about this depth. The lane that records must find its own trees."""
+    if 0 < (known >> _FAILED) & 255 <= depth:
+        return NO
+    return YES if (known >> _REACHED) & 255 >= depth and not lane.state[RECORDS] else OPEN
+
+
+@hot
+def _store(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int, value: int) -> None:
+    key, moved, sides = lane.keys[level], lane.keys[level + 1], 0
+    remember(memo, key, value)
+    for word in range(len(key)):
+        sides += popcount(key[word])
+    # For a small set, writing the images would cost more than searching them.
+    if level > 1 and lane.frames[level, SIZE] < len(images) * (sides + 32):
+        return
+    for number in range(len(images)):
+        for word in range(len(key)):
+            moved[word] = ZERO
+        for word in range(len(key)):
+            rest = key[word]
+            while rest:
+                side = np.int64(images[number, 64 * word + lowest_bit(rest)])
+                moved[side >> 6] |= bit(side)
+                rest &= rest - ONE
+        remember(memo, moved, value)
+
+
+@inlined
+def _look_up(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int) -> int:
     frame, key = lane.frames[level], lane.keys[level]
     depth, splits, ids = frame[DEPTH], frame[SPLITS], lane.ids[frame[IDS]]
     # Sides that were dropped on the way down and contain this set are in the parent's key.
@@ -150,20 +180,19 @@ def _look_up(lane: Lane, memo: np.ndarray, level: int) -> int:
                 key[side >> 6] |= bit(side)
                 containing &= containing - ONE
     known = recall(memo, key)
-    if 0 < (known >> _FAILED) & 255 <= depth:
-        return NO
-    if (known >> _REACHED) & 255 >= depth and not lane.state[RECORDS]:
-        return YES
+    answer = _verdict(lane, known, depth)
+    if answer != OPEN:
+        return answer
     if known & _BUSY and frame[MAY_WAIT]:
         return BUSY
     frame[MEMO] = known & 0xFFFF | depth << _ASKED
     if lane.state[SHARED] and depth > 5:
-        remember(memo, key, frame[MEMO] | _BUSY)
+        _store(lane, memo, images, level, frame[MEMO] | _BUSY)
     return OPEN
 
 
 @inlined
-def _enter(lane: Lane, memo: np.ndarray, level: int) -> int:
+def _enter(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int) -> int:
     """Answer for a new frame, if counting or the memo is enough."""
     frame = lane.frames[level]
     depth = frame[DEPTH]
@@ -175,15 +204,15 @@ def _enter(lane: Lane, memo: np.ndarray, level: int) -> int:
     # Among halves any two rows reach depth 1, so a wide split is a tree of depth 2.
     if not lane.state[RECORDS] and depth <= 1 + lane.state[HALVES]:
         return YES
-    return _look_up(lane, memo, level) if depth > 2 else OPEN
+    return _look_up(lane, memo, images, level) if depth > 2 else OPEN
 
 
 @inlined
-def _close(lane: Lane, memo: np.ndarray, level: int, answer: int) -> None:
+def _close(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int, answer: int) -> None:
     frame = lane.frames[level]
     if frame[MEMO]:
         field = _REACHED if answer == YES else _FAILED
-        remember(memo, lane.keys[level], frame[MEMO] & ~(255 << field) | frame[DEPTH] << field)
+        _store(lane, memo, images, level, frame[MEMO] & ~(255 << field) | frame[DEPTH] << field)
 
 
 @hot
@@ -312,24 +341,44 @@ def _push(lane: Lane, level: int) -> None:
 
 
 @inlined
-def _choose(lane: Lane, level: int) -> bool:
-    """Choose the next split to try at this level, if one is left."""
-    frame, counts = lane.frames[level], lane.counts[level]
-    split = _best_split(counts, lane.sets[level, TO_TRY], frame[SPLITS])
-    if split < 0:
-        split = _best_split(counts, lane.sets[level, PUT_OFF], frame[SPLITS])
-    if split < 0:
-        return False
+def _peek(lane: Lane, memo: np.ndarray, level: int, side: int) -> int:
+    """What the memo says of a frame's side. It misses one that more sides contain."""
+    frame, key = lane.frames[level], lane.keys[level + 1]
+    if frame[DEPTH] < 4:
+        return OPEN
+    number = 2 * lane.ids[frame[IDS], _split_of(side)] + ((side >> 3) & 1)
+    for word in range(len(key)):
+        key[word] = lane.keys[level, word] | (bit(number) if word == number >> 6 else ZERO)
+    return _verdict(lane, recall(memo, key), frame[DEPTH] - 1)
+
+
+@inlined
+def _choose(lane: Lane, memo: np.ndarray, level: int) -> int:
+    """Choose the next side to search at this level, or else return the frame's answer."""
+    frame, counts, sets = lane.frames[level], lane.counts[level], lane.sets[level]
+    while True:
+        split = _best_split(counts, sets[TO_TRY], frame[SPLITS])
+        if split < 0:
+            split = _best_split(counts, sets[PUT_OFF], frame[SPLITS])
+        if split < 0:
+            return NO
+        # The smaller side is the likelier to fail, but the other may be known to.
+        low = place(split, 0)
+        smaller = low if counts[low] <= counts[low + 8] else low + 8
+        first = _peek(lane, memo, level, smaller)
+        second = NO if first == NO else _peek(lane, memo, level, smaller ^ 8)
+        if second != NO:
+            break
+        sets[TO_TRY, split >> 6] &= ~bit(split)
+        sets[PUT_OFF, split >> 6] &= ~bit(split)
     if lane.state[RECORDS]:
         lane.tree[frame[NODE]] = lane.ids[frame[IDS], split]
-    # The smaller side is the likelier to fail.
-    low = place(split, 0)
-    frame[SIDE], frame[SECOND] = low if counts[low] <= counts[low + 8] else low + 8, 0
-    return True
+    frame[SIDE], frame[SECOND] = smaller ^ 8 if first == YES else smaller, first != second
+    return YES if first == second == YES else OPEN
 
 
 @hot
-def advance(lane: Lane, memo: np.ndarray, budget: int) -> int:
+def advance(lane: Lane, memo: np.ndarray, images: np.ndarray, budget: int) -> int:
     """Search for about ``budget`` word operations. Returns YES, NO, or OPEN to be called again."""
     level, answer = lane.state[LEVEL], lane.state[ANSWER]
     # At the top of the loop, OPEN means that the frame at ``level`` is new, and anything
@@ -337,7 +386,7 @@ def advance(lane: Lane, memo: np.ndarray, budget: int) -> int:
     while budget > 0:
         if answer == OPEN:
             budget -= (lane.frames[level, ENTRIES] + 4) * lane.frames[level, SPLITS] + 200
-            answer = _enter(lane, memo, level)
+            answer = _enter(lane, memo, images, level)
         if answer != OPEN:
             if level == 0:
                 return answer
@@ -345,7 +394,7 @@ def advance(lane: Lane, memo: np.ndarray, budget: int) -> int:
         frame, sets = lane.frames[level], lane.sets[level]
         if answer == YES:
             if frame[SECOND]:
-                _close(lane, memo, level, answer)
+                _close(lane, memo, images, level, answer)
                 continue
             frame[SIDE], frame[SECOND] = frame[SIDE] ^ 8, 1
         else:
@@ -362,9 +411,9 @@ def advance(lane: Lane, memo: np.ndarray, budget: int) -> int:
             if frame[TRIES] == (0 if frame[DEPTH] > 5 else 3):
                 budget -= _shrink(lane, level)
             frame[TRIES] += 1
-            if not _choose(lane, level):
-                answer = NO
-                _close(lane, memo, level, answer)
+            answer = _choose(lane, memo, level)
+            if answer != OPEN:
+                _close(lane, memo, images, level, answer)
                 continue
         _push(lane, level)
         level, answer = level + 1, OPEN
@@ -379,10 +428,10 @@ def quick_depth(sides: Sides, budget: int) -> int:
     memo = new_table(min(sides.size, 256), lane.keys.shape[1])
     everything = np.empty(words_for(sides.size), np.uint64)
     fill_first(everything, sides.size)
-    depth = np.int64(0)
+    depth, no_images = np.int64(0), np.empty((0, 0), np.int32)
     while True:
         begin(lane, sides, everything, depth)
-        answer = advance(lane, memo, budget)
+        answer = advance(lane, memo, no_images, budget)
         if answer != YES:
             return depth - 1 if answer == NO else -2  # type: ignore[return-value]
         depth += 1

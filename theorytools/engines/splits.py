@@ -13,6 +13,7 @@ from .memo import grown, new_table
 from .quick import quick_depths as quick_depths
 from .sides import Sides
 from .split_kernel import OPEN, SHARED, YES, Lane, advance, begin, new_lane
+from .symmetries import Symmetries
 
 FIRST_BUDGET = 1 << 18
 
@@ -31,6 +32,7 @@ class SplitSearch:
         self.words = (sides.size + 63) // 64
         self.everything = (1 << sides.size) - 1
         self._memo = new_table(256, (2 * sides.splits + 63) // 64)
+        self._symmetries = Symmetries(sides)
         self._lanes: dict[tuple[int, bool], Lane] = {}
 
     def reaches(self, run: Run[Any], depth: int, rows: int | None = None) -> bool:
@@ -59,10 +61,13 @@ class SplitSearch:
         mask = to_words(self.everything if rows is None else rows, self.words)
         lanes = [self._lane(0, records)]
         begin(lanes[0], self.sides, mask, depth)
-        answers = [advance(lanes[0], self._memo, FIRST_BUDGET)]
-        run.tick()
-        if answers[0] != OPEN:
-            return bool(answers[0] == YES)
+        for budget in self._symmetries.trial(run, FIRST_BUDGET):
+            answers = [advance(lanes[0], self._memo, self._symmetries.images, budget)]
+            if answers[0] != OPEN:
+                run.tick()
+                return bool(answers[0] == YES)
+            self._memo = grown(self._memo)
+        images = self._symmetries.images
         room = max(1, settings.memory // 2 // sum(array.nbytes for array in lanes[0]))
         with side_by_side() as each:
             for budget, count in slices(run, 4 * FIRST_BUDGET):
@@ -72,7 +77,7 @@ class SplitSearch:
                     begin(lanes[-1], self.sides, mask, depth)
                 for lane in lanes:
                     lane.state[SHARED] = len(lanes) > 1
-                found = each(advance, [(lane, self._memo, budget) for lane in lanes])
+                found = each(advance, [(lane, self._memo, images, budget) for lane in lanes])
                 if split_kernel.NO in found or YES in found[: 1 if records else None]:
                     return YES in found
                 if YES in found:  # only the recording lane has anything left to do
