@@ -60,7 +60,7 @@ def new_lane(size: int, levels: int) -> Lane:
         state=np.zeros(6, np.int64),
         stack=np.empty((levels, 2, words), np.uint64),
         notes=np.zeros((levels, 2), np.int64),
-        hints=np.zeros((max(1, min(levels, (1 << 21) // width)), width), np.int32),
+        hints=np.empty((max(1, min(levels, (1 << 21) // width)), width), np.int32),
         found=np.empty(words, np.uint64),
         sets=np.empty((3, words), np.uint64),
         lists=np.zeros((6, size + 1), np.int32),
@@ -388,6 +388,7 @@ def _step(choices: Choices, lane: Lane, top: int, pool: Pool) -> int:
 def start(choices: Choices, lane: Lane) -> None:
     """Give the whole problem even shares, and more rounds than the others get."""
     pool = _pool(lane.hints[0], len(choices.owner))
+    pool.cliques[0] = pool.ends[0] = 0
     for v in range(len(choices.owner)):
         owner = choices.owner[v]
         pool.shares[v] = UNIT // (choices.starts[owner + 1] - choices.starts[owner])

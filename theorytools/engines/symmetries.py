@@ -56,7 +56,8 @@ class Symmetries:
 def _group(run: Run[Any], sides: Sides, colours: np.ndarray) -> np.ndarray:
     """The identity, then other symmetries."""
     elements = np.arange(len(colours), dtype=np.int32)[None]
-    stages, base = [_by_pairs(run, sides, colours)], []
+    stages = [_by_pairs(run, sides, colours)]
+    base: list[int] = []
     while (side := _first_tie(stages[-1])) >= 0:
         if len(base) == MOST_STEPS:
             return elements
@@ -64,7 +65,8 @@ def _group(run: Run[Any], sides: Sides, colours: np.ndarray) -> np.ndarray:
         stages.append(_singled_out(sides, stages[-1], side))
         run.tick()
     rows = _rows(sides, elements[0])
-    slots, generators, failures = _slots(rows), [], 0
+    slots, failures = _slots(rows), 0
+    generators: list[np.ndarray] = []
     for level, side in enumerate(base):
         for image in np.flatnonzero(stages[level] == stages[level][side])[::-1].tolist():
             if (elements[:, base[: level + 1]] == [*base[:level], image]).all(axis=1).any():
@@ -153,7 +155,7 @@ def _refine_by_colour(sides: Sides, colours: np.ndarray) -> None:
     chosen, count = np.empty(len(colours), np.int64), 0
     for side in range(len(colours)):
         chosen[count] = side
-        count += np.int64(colours[side] >> np.uint64(63))
+        count += popcount(colours[side] >> np.uint64(63))
     _refine(sides, colours, chosen[:count])
 
 
