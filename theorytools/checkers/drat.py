@@ -15,4 +15,7 @@ def require_refutation(formula: Formula, proof: str) -> None:
     cnf = dratify.CNF(formula.variables)
     for clause in formula.clauses:
         cnf.add_dimacs(clause)
-    require(dratify.check_proof(cnf, proof).ok, "the DRAT proof does not refute the formula")
+    # Each step must follow by unit propagation, as CaDiCaL's do. dratify keeps what a deleted
+    # clause implied, so with the RAT rule it accepts refutations of satisfiable formulas.
+    checked = dratify.check_proof(cnf, proof, check_rat=False)
+    require(checked.ok, "the DRAT proof does not refute the formula")
