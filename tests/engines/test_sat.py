@@ -3,9 +3,12 @@ from itertools import combinations, product
 import pytest
 
 import theorytools as tt
+from tests.cases import seeds
+from tests.test_processes import posix, python
 from theorytools.checkers.drat import require_refutation
 from theorytools.core.run import Run, Stop
 from theorytools.encodings.formula import Formula
+from theorytools.engines import sat
 from theorytools.engines.sat import Solver, refutation
 
 
@@ -67,3 +70,51 @@ def test_a_deadline_stops_the_solver():
         assert solver.attempt(Run(), conflicts=50) is None
         with pytest.raises(Stop):
             solver.solve(Run(timeout=0.1))
+
+
+def test_deleting_the_reason_for_a_literal_does_not_refute_a_formula():
+    formula = Formula()
+    a, b = formula.variable(), formula.variable()
+    formula.add([a])
+    formula.implies(a, b)
+    with pytest.raises(tt.CertificateError):
+        require_refutation(formula, f"d {-a} {b} 0\n{-b} 0\n0")
+
+
+def test_a_proof_read_in_blocks_is_the_one_that_pysat_reads(monkeypatch):
+    refuted = 0
+    for rng in seeds(30):
+        monkeypatch.setattr(sat, "PROOF_BYTES_PER_TICK", rng.choice([3, 100, 1 << 20]))
+        formula = Formula()
+        # Literals of one, two and three bytes, and those whose bytes spell "a" and "d".
+        variables = [48, 50, *rng.sample(range(2, 70), 6), *rng.sample(range(70, 20000), 6)]
+        formula.variables = max(variables)
+        for _ in range(rng.choice([40, 90])):
+            width = rng.choices(range(4), [1, 4, 20, 200])[0]
+            formula.add(rng.choice([-1, 1]) * x for x in rng.sample(variables, width))
+        with Solver(formula, with_proof=True) as solver:
+            if not solver.attempt(Run()):
+                refuted += 1
+                assert solver.proof(Run()).splitlines() == [*solver._solver.get_proof(), "0"]
+                require_refutation(formula, solver.proof(Run()))
+                with pytest.raises(Stop):
+                    solver.proof(Run(timeout=0))
+    assert refuted
+
+
+@posix
+def test_an_unfinished_proof_is_neither_returned_nor_written_to_another_file(tmp_path):
+    code = f"""
+import resource
+from tests.engines.test_sat import Run, Solver, pigeons, refutation
+with Solver(pigeons(12, 11), with_proof=True) as solver:
+    solver.attempt(Run(), conflicts=5)
+mine = os.open({str(tmp_path / "mine")!r}, os.O_WRONLY | os.O_CREAT)
+resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))
+try:
+    refutation(Run(), pigeons(7, 6))
+except OSError as error:
+    print("TMPDIR" in str(error))
+"""
+    assert python(code) == ["True"]
+    assert (tmp_path / "mine").read_bytes() == b""

@@ -1,15 +1,44 @@
 """CaDiCaL, run in slices so that it obeys deadlines and Ctrl-C."""
 
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
+import pysolvers
 from pysat.solvers import Cadical195
+from pysat.solvers import Solver as AnySolver
 
 from ..core.run import Run
 from ..encodings.formula import Formula
 
 CLAUSES_PER_TICK = 20_000
+PROOF_BYTES_PER_TICK = 1 << 19
+
+
+class _Cadical(Cadical195):
+    """PySAT closes a proof's file but not the C stream that writes to it.
+
+    What is left in the stream would be written at exit, into whichever file has that number then.
+    """
+
+    def flush(self) -> None:
+        if self.cadical and self.prfp:
+            pysolvers.flushpr(self.prfp)
+
+    def delete(self) -> None:
+        self.flush()
+        super().delete()
+
+    def proof_steps(self) -> Iterator[list[str]]:
+        """The lines of ``get_proof``, a block at a time. In the file, a zero byte ends a step."""
+        self.flush()
+        self.prfile.seek(0)
+        rest = b""
+        while block := self.prfile.read(PROOF_BYTES_PER_TICK):
+            steps, end, rest = (rest + block).rpartition(b"\0")
+            if end:
+                yield AnySolver._proof_bin2text(steps + end)
 
 
 class Solver:
@@ -21,7 +50,7 @@ class Solver:
 
     def __init__(self, formula: Formula, with_proof: bool = False) -> None:
         self.formula = formula
-        self._solver = Cadical195(with_proof=with_proof)
+        self._solver = _Cadical(with_proof=with_proof)
         self._thread = ThreadPoolExecutor(1)
         self._given = 0
 
@@ -65,12 +94,22 @@ class Solver:
         known = self._solver.get_model()
         return frozenset([*known, *range(-self.formula.variables, -len(known))])
 
-    def proof(self) -> str:
+    def proof(self, run: Run[Any]) -> str:
         """After a refutation without assumptions, its DRAT proof."""
-        return "\n".join([*self._solver.get_proof(), "0"])
+        parts, complete = [], False
+        for steps in self._solver.proof_steps():
+            run.tick()
+            parts.append("\n".join(steps))
+            complete = complete or "0" in steps
+        if not complete:  # CaDiCaL does not report a write that failed
+            raise OSError(
+                f"the SAT solver could not write all of its proof in {tempfile.gettempdir()}; "
+                "make room there, or set TMPDIR to another folder"
+            )
+        return "\n".join([*parts, "0"])
 
 
 def refutation(run: Run[Any], formula: Formula) -> str | None:
     """A DRAT proof that the formula has no model, or None if it has one."""
     with Solver(formula, with_proof=True) as solver:
-        return None if solver.attempt(run) else solver.proof()
+        return None if solver.attempt(run) else solver.proof(run)
