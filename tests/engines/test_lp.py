@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
@@ -80,3 +81,21 @@ def test_the_deadline_stops_it():
 def test_a_row_may_not_be_longer_than_the_objective():
     with pytest.raises(ValueError, match="row 0 reaches outside"):
         lp.maximize(Run(), [1], [[1, 1]], [1])
+
+
+def test_highs_serves_both_us_and_a_user_who_sets_its_threads():
+    import highspy
+
+    from theorytools.engines.lp_basis import guess_basis
+
+    def theirs():
+        solver = highspy.Highs()
+        solver.silent()
+        solver.setOptionValue("threads", 3)
+        return solver.maximize(solver.addVariable(0, 1)) == highspy.HighsStatus.kOk
+
+    def ours():
+        return guess_basis(Run(), [1], [{0: 2}], [1]).values == [0.5]
+
+    with ThreadPoolExecutor(1) as fresh:
+        assert all(fresh.submit(call).result() for call in (ours, theirs, ours, theirs))

@@ -52,7 +52,7 @@ def guess_basis(run: Run[Any], objective: Sequence[int], A: Matrix, b: Sequence[
     solver.passModel(lp)
     for _ in range(20 + (len(A) + len(objective)) // 5):
         run.tick()
-        solver.run()
+        _run_on_one_thread(solver)
         if solver.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
             break
     basis, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
@@ -62,6 +62,19 @@ def guess_basis(run: Run[Any], objective: Sequence[int], A: Matrix, b: Sequence[
         [i for i, status in enumerate(basis.row_status) if basis.valid and status != basic],
         list(solver.getSolution().col_value),
     )
+
+
+def _run_on_one_thread(solver: Any) -> None:
+    """HiGHS keeps a pool for each calling thread, and refuses to run there with another size.
+
+    So leave none behind, and share one that the user's own programs have made.
+    """
+    solver.setOptionValue("threads", 1)
+    if solver.run() != highspy.HighsStatus.kError:
+        highspy.Highs.resetGlobalScheduler(False)
+    else:
+        solver.setOptionValue("threads", 0)
+        solver.run()
 
 
 def confirm(
