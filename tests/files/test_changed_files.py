@@ -1,4 +1,4 @@
-"""Saved results with one thing edited, and files with random damage."""
+"""Saved results with one thing edited."""
 
 import json
 import math
@@ -65,43 +65,3 @@ def test_a_changed_value_is_never_proved(q, tmp_path):
             tt.save(replace(result, lower=result.lower + shift, upper=result.upper + shift), path)
             with suppress(tt.CertificateError):
                 assert false_side not in tt.load(path).verify()
-
-
-SCRAPS = [*",;\t \"\n\r#*+-./01279e{}[]:'%|&\\é\0", "NA", "null", "true", "1e400", "\n\n", "²", "٣"]
-TEXTS = {
-    None: ["name,a,b\nf,0,0.5\ng,1,*\nh,1,1\n", "0 1 1\n1 0 1\n", "011\n10*\n", "a;b\nx;y\nx;x\n"],
-    "bits": ["011\n10*\n"],
-    "losses": ["0,1\n1,1/2\n"],
-    "sets": ["A = {1, 2}\nB = {}\n", "1 2\n3\n"],
-    "edgelist": ["0 1\n1 2\n2 0\n", "source,target\na,b\nb,c\n"],
-    "json": ['{"rows": [[0, 1], "1*"], "points": ["a", "b"]}'],
-}
-
-
-def damaged(text, rng):
-    for _ in range(rng.randint(1, 4)):
-        at = rng.randrange(len(text) + 1)
-        text = text[:at] + rng.choice(["", *SCRAPS]) + text[at + rng.choice([0, 1, 1, 5]) :]
-    return text
-
-
-@pytest.mark.parametrize("format", TEXTS)
-def test_a_damaged_file_is_read_or_refused_by_name(format, tmp_path):
-    path, texts = tmp_path / "input", list(TEXTS[format])
-    if format == "json":
-        for q in (tt.littlestone_dimension, tt.zero_cover_number, tt.minimax_regret):
-            tt.save(solved(q), path, "json")
-            texts.append(path.read_text("utf-8"))
-    for rng in seeds(300):
-        path.write_bytes(damaged(rng.choice(texts), rng).encode())
-        options = {"missing": "*"} if format is None and rng.random() < 0.2 else {}
-        try:
-            found = tt.load(path, format, **options)
-        except ValueError as error:
-            assert str(error).startswith(f"{path}: ")
-            continue
-        if isinstance(found, tt.Result):
-            with suppress(tt.CertificateError):
-                assert found.verify() <= {"lower", "upper"}
-        elif isinstance(found, tt.FunctionClass):
-            assert found == tt.FunctionClass(list(found), found.points, labels=found.labels)

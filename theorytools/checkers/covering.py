@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from ..core.arguments import read_class, read_norm, read_on, require_numeric, require_total
+from ..core.config import require_memory
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point, read_label
@@ -45,10 +46,18 @@ def is_cover(F: FunctionClass, on: Any, cover: Any, scale: Any = 0, p: Any = mat
     trees = [v.map(lambda y: rational(y, "a value of the cover")) for v in trees]
     unit = math.lcm(*(y.denominator for y in {*F.labels}.union(*(v.image for v in trees))))
     trees, traces = [v.map(lambda y: int(y * unit)) for v in trees], unit * F.restrict(z.image)
-    allowed = math.floor(z.depth * (scale * unit) ** int(p))
+    allowed = distance_limit(scale * unit, p, z.depth)
     return all(
         _covers_in_sum(dict(zip(traces.points, f)), z, trees, allowed, int(p)) for f in traces
     )
+
+
+def distance_limit(scale: Scale, p: int | float, depth: int) -> int:
+    """The largest integer sum of ``depth`` p-th powers, or maximum, whose norm is within scale."""
+    if p == math.inf:
+        return math.floor(scale)
+    require_memory(4096 * int(p), f"exact distances with p = {p}")
+    return math.floor(scale ** int(p) * depth)
 
 
 def as_tree(on: Tree | Iterable[Any]) -> Tree:

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement, product
-from math import factorial, prod
+from itertools import accumulate, combinations_with_replacement, product
+from math import comb, prod
 from typing import Any, NamedTuple
 
+from ..core.config import require_memory
 from ..core.interval import Interval
 from ..core.numbers import Rational, rational
 from ..core.problem import LearningProblem
@@ -23,7 +24,8 @@ Polynomial = dict[Columns, Any]
 
 
 def orderings(multiset: Columns) -> int:
-    return factorial(len(multiset)) // prod(map(factorial, Counter(multiset).values()))
+    counts = Counter(multiset).values()
+    return prod(map(comb, accumulate(counts), counts))
 
 
 class Draws(NamedTuple):
@@ -35,6 +37,7 @@ class Draws(NamedTuple):
 
     def samples(self, columns: Iterable[int]) -> Iterator[tuple[Columns, int]]:
         """Each sample, and the number of sequences that it stands for."""
+        require_memory(1000 * self.n, "checking samples of this size")
         if self.symmetric:
             return ((S, orderings(S)) for S in combinations_with_replacement(columns, self.n))
         return ((S, 1) for S in product(columns, repeat=self.n))

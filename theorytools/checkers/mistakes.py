@@ -6,6 +6,7 @@ from itertools import permutations
 from typing import Any
 
 from ..core.arguments import require_binary, require_total
+from ..core.config import require_memory
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point
 from ..core.mistake_tree import MistakeTree
@@ -99,7 +100,9 @@ def check_randomized_littlestone_dimension(
     result: Result[Any], F: FunctionClass, rounds: int | None, mistakes: Any
 ) -> Proved:
     require_binary(F, "randomized_littlestone_dimension", "a binary class")
-    at, start = functions_by_label(F), (everything(F),) * (whole_number(mistakes, "mistakes") + 1)
+    layers = whole_number(mistakes, "mistakes") + 1
+    require_memory(layers * (64 + len(F) // 8), "checking with this many mistakes")
+    at, start = functions_by_label(F), (everything(F),) * layers
     labels = two_labels(F)
 
     def half_length(state: tuple[MistakeTree, Lives]) -> Steps:

@@ -9,7 +9,6 @@ from itertools import accumulate, combinations, combinations_with_replacement
 from typing import Any
 
 from ..core.arguments import read_class, read_norm, read_on, require_numeric, require_total
-from ..core.config import require_memory
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.labels import Point, Row, read_label
@@ -20,7 +19,7 @@ from ..core.roots import Scale, integer_root, read_scale
 from ..core.tree import Signs, Tree
 from ..encodings.bitsets import members
 from ..encodings.packing_trees import PackingTrees
-from .covering import as_tree
+from .covering import as_tree, distance_limit
 from .drat import require_refutation
 from .prices import Options, Pricing
 from .rowsets import functions_by_label
@@ -70,14 +69,6 @@ class PackingProof(Record):
     cases: tuple[Crowding, ...] = ()
     overall: Crowding | None = None
     refutation: str | None = None
-
-
-def distance_limit(scale: Scale, p: int | float, depth: int) -> int:
-    """The largest integer sum of ``depth`` p-th powers, or maximum, whose norm is within scale."""
-    if p == math.inf:
-        return math.floor(scale)
-    require_memory(4096 * int(p), f"exact distances with p = {p}")
-    return math.floor(scale ** int(p) * depth)
 
 
 def closeness(F: FunctionClass, scale: Scale, p: int | float) -> Callable[[Sample], list[int]]:

@@ -170,6 +170,7 @@ class Quantity(Generic[Value]):
         ``"batch"``
             ``(batch, **other_arguments)`` returns the value on each class of a ``ClassBatch`` as
             an array of integers or bools, or None to have the classes passed one by one.
+            Classes that the array masks are passed one by one.
         ``"breakpoints"``
             The scales at which the value may change, for ``profile``.
         ``"encoding"``

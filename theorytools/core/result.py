@@ -51,6 +51,8 @@ class Verifiable:
             nothing: Result[Any] = Result("verify", {}, -math.inf, math.inf)
             reason = "the evidence was not checked in time; allow a longer timeout"
             raise Unfinished(nothing, reason) from None
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise CertificateError(f"the evidence is malformed: {error}") from error
 
     def _verify(self) -> set[str]:
         raise NotImplementedError
@@ -100,15 +102,12 @@ class Result(Displayable, Verifiable, Generic[Value]):
     def _verify(self) -> set[str]:
         if self.checker is None:
             return set()
-        try:
-            lower, upper = self._checker()(self, **self._read_arguments())
-            sides = set()
-            if lower is not None:
-                sides.add(self._side("lower", lower, self.lower))
-            if upper is not None:
-                sides.add(self._side("upper", upper, self.upper))
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-            raise CertificateError(f"the evidence is malformed: {error}") from error
+        lower, upper = self._checker()(self, **self._read_arguments())
+        sides = set()
+        if lower is not None:
+            sides.add(self._side("lower", lower, self.lower))
+        if upper is not None:
+            sides.add(self._side("upper", upper, self.upper))
         return sides
 
     def _read_arguments(self) -> Mapping[str, Any]:

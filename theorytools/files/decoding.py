@@ -91,7 +91,7 @@ def _saved(document: dict[str, Any]) -> Any:
     for entry in document["objects"]:
         kind, body = _tagged(entry)
         decoder.objects.append(_OBJECTS[kind](decoder, body))
-    return decoder.value(document["value"], 0)
+    return decoder.unlisted(document["value"], 0)
 
 
 def _expect(condition: object, complaint: str) -> None:
@@ -104,10 +104,15 @@ def _tagged(entry: Any) -> tuple[str, Any]:
     return next(iter(entry.items()))
 
 
+def _dict(pairs: tuple[Any, ...]) -> dict[Any, Any]:
+    _expect(all(isinstance(pair, tuple) for pair in pairs), "a dict must hold pairs")
+    return dict(pairs)
+
+
 _CONTAINERS: dict[str, Callable[..., Any]] = {
     "list": list,
     "set": frozenset,
-    "dict": dict,
+    "dict": _dict,
     "range": lambda parts: range(*parts),
     "interval": lambda ends: Interval(*ends),
     "root": lambda parts: root(*parts),
@@ -118,6 +123,8 @@ _CONTAINERS: dict[str, Callable[..., Any]] = {
 class _Decoder:
     def __init__(self) -> None:
         self.objects: list[Any] = []
+        self.listed: int | None = 0
+        """How many members the ranges so far have, or None where nothing will list them."""
 
     def value(self, entry: Any, depth: int = 1) -> Any:
         if entry is None or isinstance(entry, int | str):
@@ -136,10 +143,25 @@ class _Decoder:
         if tag == "star":
             return STAR
         _expect(isinstance(body, list), f"{brief(tag)} must hold a list")
-        return _CONTAINERS[tag](self.value(body, depth))
+        made = _CONTAINERS[tag](self.value(body, depth))
+        if tag == "range" and self.listed is not None:
+            self.listed += max(0, (made.stop - made.start) // made.step)
+            require_memory(
+                schema.MEMORY_PER_MEMBER * self.listed, "listing the ranges in this file"
+            )
+        return made
+
+    def unlisted(self, entry: Any, depth: int = 1) -> Any:
+        """A value in which a range may have any length: plain data, or the scope of a claim."""
+        before, self.listed = self.listed, None
+        value, self.listed = self.value(entry, depth), before
+        return value
 
     def named(self, body: dict[str, Any]) -> dict[str, Any]:
-        return {name: self.value(entry) for name, entry in body.items()}
+        return {
+            name: self.unlisted(entry) if name == "ranges" else self.value(entry)
+            for name, entry in body.items()
+        }
 
     def earlier(self, position: Any, kind: type) -> Any:
         known = type(position) is int and 0 <= position < len(self.objects)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core import sources
+from ..core.config import require_memory
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.labels import distinct_names
@@ -22,8 +23,9 @@ END_OF_EDGE = re.compile(
     r"(?:source|target|from|to|src|dst|tail|head|node|vertex)[ _]?(?:node)?(?:id|[12ab])?|[uv]",
     re.I,
 )
-_ATTRIBUTES = re.compile(r"\s\{.*\}[ \t]*$", re.M)
-_SET = re.compile(r"\s*(?:([^{}:=]+?)\s*[:=]\s*)?(?:\{([^{}]*)\}[\s,;]*|([^{}]*))")
+_ATTRIBUTES = re.compile(r"^(?>(.*?)[^\S\n]\{).*\}[ \t]*$", re.M)
+_SET = re.compile(r"(?:([^{}:=]++)[:=])?\s*+(?:\{([^{}]*)\}[\s,;]*|([^{}]*))")
+_SPARSE6 = re.compile(r"(?:>>sparse6<<)?:([?-~]+)")
 _MEMBER = re.compile(r'"([^"]*)"|([^\s,;"]+)')
 
 
@@ -31,7 +33,8 @@ def edge_list(text: str, options: Options) -> FunctionClass:
     """The neighbourhoods of the undirected graph that has an edge on each line."""
     edges = _integer_pairs(text, options)
     if edges is None:
-        edges = _pairs(Grid.of_text(_ATTRIBUTES.sub("", text), options), options)
+        plain = _ATTRIBUTES.sub(r"\1", text) if "{" in text else text
+        edges = _pairs(Grid.of_text(plain, options), options)
     if options.header is None and isinstance(edges, np.ndarray) and len(edges) > 2:
         order, size = edges[0].tolist()
         if size == len(edges) - 1 and order >= edges[1:].max():
@@ -118,7 +121,7 @@ def set_system(text: str, options: Options) -> FunctionClass:
             raise ValueError(f"line {number} is {brief(line)}; write one set, as in {{1, 2}}")
         found = _MEMBER.findall(match[2] or match[3] or "")
         if found or match[1] or match[2] is not None:
-            names.append(match[1] and cells.name(match[1]))
+            names.append(match[1] and cells.name(match[1].strip()))
             sets.append((number, match[3] is None, [_member(cells.tidy(a or b)) for a, b in found]))
     if not sets:
         raise ValueError("it has no data; give a set on each line")
@@ -140,6 +143,18 @@ def _refuse_titles(sets: list[tuple[int, bool, list[Any]]]) -> None:
                 f"line {number}, {brief(members)}, is unlike the other sets; if it is a title, "
                 f"give skip_lines={number}, and if it is a set, header=False"
             )
+
+
+def check_sparse6(text: str) -> None:
+    """A few characters state the number of vertices, and networkx builds as many as they say."""
+    from networkx.readwrite.graph6 import data_to_n
+
+    order = 0
+    for line in text.split():
+        if (match := _SPARSE6.fullmatch(line)) is None:
+            raise ValueError(f"{brief(line)} is not sparse6, which is ':' and then '?' to '~'")
+        order += data_to_n([ord(mark) - 63 for mark in match[1][:8].ljust(8, "?")])[0]
+    require_memory(1000 * order, f"a graph with {order} vertices")
 
 
 def networkx_graph(path: Path, format: str, options: Options) -> FunctionClass:

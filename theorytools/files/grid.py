@@ -19,11 +19,11 @@ from .splitting import Splitter
 
 # Blank lines, comments, code fences, and the rules of Markdown and LaTeX tables.
 _NOISE = re.compile(
-    rf"\s*(?:$|(?!{cells.SPREADSHEET_ERROR})#(?![,;\t])|%[%\s]|%$|//|```"
+    rf"\s*+(?:$|(?!{cells.SPREADSHEET_ERROR})#(?![,;\t])|%[%\s]|%$|//|```"
     r"|(?=.*\|)(?=.*---)[-|:+\s]*$|\\(?:begin|end|centering|caption|label)\b"
     r"|\\(?:hline|toprule|midrule|bottomrule)\s*$)"
 )
-_REMARK = re.compile(r"\s#(?:\s[^\"]*)?$")
+_REMARK = re.compile(r"\s#(?:\s|$)")
 _LATEX = re.compile(r"\\\\.*|\\(?:hline|toprule|midrule|bottomrule)|\$")
 _QUOTED = re.compile(r'"[^"]*"')
 _DECLARED = re.compile(r'"?sep=(.)"?\s*')
@@ -34,7 +34,12 @@ def content(text: str, skip_lines: int) -> tuple[np.ndarray, list[str]]:
     lines = text.split("\n")[skip_lines:]
     kept = [line[:1].isdigit() or not _NOISE.match(line) for line in lines]
     numbers, lines = np.flatnonzero(kept) + skip_lines + 1, list(compress(lines, kept))
-    return numbers, [_REMARK.sub("", line) for line in lines] if "#" in text else lines
+    return numbers, list(map(_without_remark, lines)) if "#" in text else lines
+
+
+def _without_remark(line: str) -> str:
+    remark = _REMARK.search(line, line.rfind('"') + 1)
+    return line[: remark.start()] if remark else line
 
 
 def _delimiter(lines: list[str]) -> str:

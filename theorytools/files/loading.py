@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import sys
 import zlib
 from collections.abc import Iterable
 from dataclasses import fields
@@ -13,7 +14,7 @@ import numpy as np
 from ..core.config import require_memory
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
-from . import graphs, tables
+from . import graphs, sheets, tables
 from .decoding import decode
 from .grid import Grid
 from .options import Options
@@ -40,6 +41,7 @@ _SUFFIXES = {
     ".s6": "sparse6",
     ".net": "pajek",
 }
+BLOCK_CHARACTERS = 1 << 24
 _DELIMITED = {"csv": None, "tsv": "\t"}
 
 
@@ -114,10 +116,12 @@ def format_of(path: Path) -> str | None:
 def _read(path: Path, options: Options) -> Any:
     format = options.format
     _refuse_unused(options, format or "table")
+    if format == "sparse6":
+        graphs.check_sparse6(_text(path, options.encoding))
     if format in graphs.NETWORKX_FORMATS:
         return graphs.networkx_graph(path, format, options)
     if format == "xlsx":
-        return tables.table(tables.workbook(path, options), options)
+        return tables.table(sheets.workbook(path, options), options)
     if format == "npy":
         return _array(path, options)
     text = _text(path, options.encoding)
@@ -141,7 +145,11 @@ def _text(path: Path, encoding: str) -> str:
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding=encoding) as file:
-            text = str(file.read())
+            parts = []
+            while part := file.read(BLOCK_CHARACTERS):
+                require_memory(len(parts) * BLOCK_CHARACTERS, f"unpacking {path.name}")
+                parts.append(part)
+        text = "".join(parts)
         if "\0" in text:
             raise UnicodeError("it has a zero byte")
         return text
@@ -162,10 +170,19 @@ def _array(path: Path, options: Options) -> FunctionClass:
         raise ValueError(f"it is not an array of numbers from numpy.save ({error})") from None
     if rows.ndim != 2:
         raise ValueError(f"its array has {rows.ndim} axes; give two: functions, then points")
+    if not rows.nbytes:
+        require_memory(1000 * max(rows.size, *rows.shape), "an array of this shape")
+    if rows.dtype.kind == "U":
+        characters = rows.ravel().view(rows.dtype.byteorder + "u4") if rows.nbytes else [0]
+        if np.max(characters) > sys.maxunicode:
+            raise ValueError("its array has text that is not Unicode; save it again")
     points = list(range(rows.shape[1]))
     try:
         dropped = {points[int(column)] for column in options.drop_columns}
     except (IndexError, ValueError):
         raise ValueError(f"drop_columns= needs numbers from 0 to {len(points) - 1}") from None
     points = [point for point in points if point not in dropped]
-    return FunctionClass(np.asarray(rows)[:, points], points, labels=options.labels)
+    try:
+        return FunctionClass(np.asarray(rows)[:, points], points, labels=options.labels)
+    except TypeError as error:
+        raise ValueError(str(error)) from None

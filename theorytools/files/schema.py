@@ -5,6 +5,7 @@ VERSION = 1
 
 MAX_NESTING = 100
 MEMORY_PER_CHARACTER = 8
+MEMORY_PER_MEMBER = 1000
 LARGEST_PLAIN_INTEGER = 2**53
 """Past this, other readers of JSON round."""
 

@@ -1,13 +1,11 @@
 """A class from a table: a row per function and a column per point."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 
-from ..core.errors import brief, import_extra
+from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.labels import label_set, recoding
 from ..core.numbers import is_number
@@ -199,31 +197,3 @@ class _Body:
 def _given(label: Any) -> Any:
     """A label that came as an option, where text is read as in a cell."""
     return cells.value(label) if isinstance(label, str) else label
-
-
-def workbook(path: Path, options: Options) -> Grid:
-    """The cells of the one sheet that has any, or of the sheet that the options name."""
-    openpyxl = import_extra("openpyxl", "xlsx")
-    try:
-        with path.open("rb") as file:
-            book = openpyxl.load_workbook(file, data_only=True)
-    except Exception as error:  # a damaged workbook fails in many ways, in zip and in XML
-        raise ValueError(f"it is not an xlsx workbook that can be read ({error})") from None
-    sheets = {sheet.title: sheet for sheet in book}
-    filled = [s.title for s in book if any(cell is not None for row in s.values for cell in row)]
-    if options.sheet not in sheets and (options.sheet is not None or len(filled) > 1):
-        raise ValueError(f"it has the sheets {brief(filled)}; choose one with sheet=")
-    chosen = sheets[options.sheet or (filled or list(sheets))[0]]
-    return Grid.of_rows(_sheet_rows(chosen, options.skip_lines))
-
-
-def _sheet_rows(sheet: Any, skip_lines: int) -> Iterator[tuple[int, list[str]]]:
-    rows = sheet.iter_rows(min_row=skip_lines + 1, values_only=True)
-    for line, row in enumerate(rows, skip_lines + 1):
-        if dates := [cell for cell in row if hasattr(cell, "isoformat")]:
-            raise ValueError(
-                f"line {line} has the date {dates[0]}; if it was a fraction, format the cell as "
-                f"text and type it again; if it is in a title, give skip_lines={line}"
-            )
-        if any(cell is not None for cell in row):
-            yield line, ["" if cell is None else str(cell) for cell in row]
