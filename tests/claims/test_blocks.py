@@ -9,6 +9,7 @@ from theorytools.claims.inquiry import read_inquiry
 
 classes = tt.spaces.classes
 NAMED = tt.spaces.subclasses(tt.FunctionClass(["000", "100", "110", "011", "111"], points="cba"))
+WIDE = tt.FunctionClass([[0], [2]])
 TWO = {"F": classes(max_points=2), "G": classes(max_points=2)}
 
 
@@ -22,6 +23,7 @@ TWO = {"F": classes(max_points=2), "G": classes(max_points=2)}
             dict.fromkeys("FG", classes(1, range(4))) | {"a": [1, 2]},
         ),
         ("vc(F | G) + vc(F)", dict.fromkeys("FG", classes(1, (0, 1, tt.STAR)))),
+        ("fat(G, size(F))", {"F": classes(2), "G": WIDE}),
         ("vc(F) * rtd(G)", {"F": classes(2), "G": classes(3, max_size=2)}),
         ("(is_maximum(F | G), td(F), fat(G, 1))", {"F": NAMED, "G": NAMED}),
     ],

@@ -4,7 +4,7 @@ import pytest
 
 import theorytools as tt
 from tests.cases import seeds
-from theorytools.claims import meaning, tally
+from theorytools.claims import meaning, tally, thresholds
 from theorytools.core.run import Run
 
 asked = []
@@ -15,6 +15,7 @@ def own_quantities():
     @tt.quantity
     def grudging(run: Run[int], F):
         """The size. It proves no more than it is asked."""
+        run.tick()
         asked.append(run.target)
         if run.target is not None and run.target <= len(F):
             run.bound_below(run.target)
@@ -29,6 +30,11 @@ def own_quantities():
         run.bound_above(3 if len(F) > 1 else 1)
         while not run.exact:
             run.tick()
+
+
+@pytest.fixture(autouse=True)
+def no_glance(monkeypatch):
+    monkeypatch.setattr(thresholds, "GLANCE_SECONDS", 0)
 
 
 def test_verdicts_and_slacks_are_those_of_the_exact_values(monkeypatch):

@@ -103,6 +103,7 @@ class Evaluator:
 
     def __init__(self) -> None:
         self._memo: dict[Any, tuple[Any, Any]] = {}
+        self._last: dict[int, tuple[Scope, Bounds, Node]] = {}
         self._isolated: dict[int, tuple[Isolated | None, Node]] = {}
 
     def _remembered(self, name: Any, values: list[Any], compute: Callable[[], Any]) -> Any:
@@ -129,9 +130,9 @@ class Evaluator:
         if form == "name":
             return reals.inward(scope[name])
         if form == "quantity":
-            return self._quantity(name, self._arguments(node, scope))
+            return self._quantity(node, scope)
         if form == "predicate":
-            if any(isinstance(value, StandIn) for value in scope.values()):
+            if _has_stand_in(scope):
                 raise Opaque
             named = {key: scope[part.value] for key, part in node.keywords}
             return reals.inward(read_value(name(*(scope[part.value] for part in args), **named)))
@@ -147,7 +148,7 @@ class Evaluator:
             return self.value(args[1 if self.truth(args[0], scope) else 2], scope)
         if name in ("all", "any"):
             return _some(name == "any", (partial(self.truth, part, scope) for part in args))
-        if name in RELATIONS and (found := self.open_quantity(node, scope)) is not None:
+        if name in RELATIONS and (found := self._asked_about(node, scope)) is not None:
             isolated, bounds = found
             if question := solved(isolated, lambda part: self.value(part, scope)):
                 return _in_time(bounds.satisfies, *question)
@@ -162,29 +163,45 @@ class Evaluator:
             return self._remembered(name, values, partial(WORDS[name].compute, *values))
         return WORDS[name].compute(*values)
 
-    def open_quantity(self, comparison: Node, scope: Scope) -> tuple[Isolated, Bounds] | None:
-        """The quantity that a comparison would ask about, unless its value is known."""
+    def is_open(self, comparison: Node, scope: Scope) -> bool:
+        """Whether it asks about a quantity whose value is not yet known."""
+        found = self._asked_about(comparison, scope)
+        return found is not None and not found[1].known
+
+    def _asked_about(self, comparison: Node, scope: Scope) -> tuple[Isolated, Bounds] | None:
         if id(comparison) not in self._isolated:
             self._isolated[id(comparison)] = costliest(comparison), comparison
         isolated = self._isolated[id(comparison)][0]
-        if isolated is None or any(isinstance(value, StandIn) for value in scope.values()):
+        if isolated is None or _has_stand_in(scope):
             return None
-        bounds = self._bounds(isolated.quantity.value, self._arguments(isolated.quantity, scope))
-        return None if bounds.known else (isolated, bounds)
+        return isolated, self._bounds_in(isolated.quantity, scope)
 
     def _arguments(self, quantity: Node, scope: Scope) -> dict[str, Any]:
         given = {name: self.value(part, scope) for name, part in quantity.keywords}
         subject = next(iter(given.values()), None)
         return {name: _argument(value, subject) for name, value in given.items()}
 
-    def _quantity(self, q: Quantity[Any], arguments: dict[str, Any]) -> Any:
-        values = list(arguments.values())
-        if any(isinstance(value, StandIn) for value in values):
-            if any(isinstance(value, StandIn | Interval) for value in values[1:]):
-                raise Opaque
-            return values[0].ask((q, tuple(arguments.items())[1:]))
-        value = _in_time(self._bounds(q, arguments).value)
+    def _quantity(self, quantity: Node, scope: Scope) -> Any:
+        if not _has_stand_in(scope):
+            bounds = self._bounds_in(quantity, scope)
+        else:
+            arguments = self._arguments(quantity, scope)
+            values = list(arguments.values())
+            if any(isinstance(value, StandIn) for value in values):
+                if any(isinstance(value, StandIn | Interval) for value in values[1:]):
+                    raise Opaque
+                return values[0].ask((quantity.value, tuple(arguments.items())[1:]))
+            bounds = self._bounds(quantity.value, arguments)
+        value = _in_time(bounds.value)
         return value if type(value) is int else reals.inward(read_value(value))
+
+    def _bounds_in(self, quantity: Node, scope: Scope) -> Bounds:
+        """A case asks several times. Not for a scope with a stand-in, whose answers change."""
+        last = self._last.get(id(quantity))
+        if last is None or last[0] is not scope:
+            bounds = self._bounds(quantity.value, self._arguments(quantity, scope))
+            last = self._last[id(quantity)] = scope, bounds, quantity
+        return last[1]
 
     def _bounds(self, q: Quantity[Any], arguments: dict[str, Any]) -> Bounds:
         values = list(arguments.values())
@@ -217,6 +234,13 @@ class Evaluator:
             (reals.larger, -math.inf) if quantifier == "max" else (reals.smaller, math.inf)
         )
         return reduce(better, terms, start)
+
+
+def _has_stand_in(scope: Scope) -> bool:
+    for value in scope.values():  # noqa: SIM110
+        if isinstance(value, StandIn):
+            return True
+    return False
 
 
 def _argument(value: Any, subject: Any) -> Any:

@@ -92,6 +92,8 @@ def _require_bits(bits: int) -> None:
 
 
 def _small(x: Rational) -> Rational:
+    if type(x) is int and x.bit_length() <= MAX_BITS:
+        return x
     _require_bits(_bits(x))
     return lowest(x)
 

@@ -95,7 +95,7 @@ class Judge(Evaluator):
         unmeasured = len(slacks)
         for place, gap in enumerate(self._gaps):
             with suppress(*UNSETTLED):
-                if self.open_quantity(gap.tie, scope) is None:
+                if not self.is_open(gap.tie, scope):
                     slacks[place] = self._slack(gap, scope)
                 else:
                     with rationed(SLACK_SECONDS[place in least]):
@@ -145,6 +145,8 @@ def _entry(value: Any) -> Any:
 
 def is_below(a: Any, b: Any) -> bool:
     """Whether a's lower end is provably below b's."""
+    if type(a) is int and type(b) is int:
+        return a < b
     with suppress(Undecided):
         return reals.compare(
             operator.lt, *(x.lower if isinstance(x, Interval) else x for x in (a, b))

@@ -14,6 +14,8 @@ from ..core.run import Run
 from . import reals
 from .syntax import Node
 
+GLANCE_SECONDS = 0.001
+
 # The cheapest first. Any other quantity is taken to cost more than these.
 _CHEAP = ("vc", "fat", "dual_vc", "ldim", "seq_fat", "td_min", "td", "rtd", "star")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
@@ -74,7 +76,7 @@ def solved(isolated: Isolated, value: Callable[[Node], Any]) -> tuple[str, int, 
             else:
                 direction, t = 1, (reals.subtract if step.value == "+" else reals.add)(t, other)
             sign = sign if direction > 0 else _MIRRORED[sign]
-        low, high = reals.floor(t), reals.ceil(t)
+        low, high = (t, t) if type(t) is int else (reals.floor(t), reals.ceil(t))
     except (Undecided, TooLarge):
         return None
     return (sign, low, high) if abs(low) < 1 << 31 else None
@@ -96,15 +98,20 @@ class Bounds:
         return self.lower
 
     def at_least(self, k: int) -> bool:
+        if self.upper == math.inf and self.lower == -math.inf:
+            # Where the value comes at once, it saves asking twice.
+            self._search(Run(self.q.name, GLANCE_SECONDS, wants_witness=False))
         if self.lower < k <= self.upper:
-            # Unlike ``q.at_least``, this keeps whatever else the search proves on the way.
-            run: Run[Any] = Run(self.q.name, wants_witness=False, target=k)
-            self.q._search(run, self.q.bind(**self.arguments))
-            self.lower, self.upper = max(self.lower, run.lower), min(self.upper, run.upper)
-            self.known = self.lower == self.upper
-            if self.lower < k <= self.upper:
-                raise Unfinished(Result(self.q.name, self.arguments, self.lower, self.upper))
+            self._search(Run(self.q.name, wants_witness=False, target=k))
+        if self.lower < k <= self.upper:
+            raise Unfinished(Result(self.q.name, self.arguments, self.lower, self.upper))
         return bool(self.lower >= k)
+
+    def _search(self, run: Run[Any]) -> None:
+        """Unlike ``q.at_least``, this keeps whatever else the search proves on the way."""
+        self.q._search(run, self.q.bind(**self.arguments))
+        self.lower, self.upper = max(self.lower, run.lower), min(self.upper, run.upper)
+        self.known = self.lower == self.upper
 
     def satisfies(self, sign: str, low: int, high: int) -> bool:
         """Whether ``value sign t``, given the floor and the ceiling of t."""
