@@ -100,3 +100,18 @@ def test_a_title_is_not_taken_for_a_set(path):
         tt.load(path, "sets")
     assert len(tt.load(path, "sets", skip_lines=1)) == 2
     assert len(tt.load(path, "sets", header=False)) == 3
+
+
+@pytest.mark.parametrize("format", ["adjlist", "gml", "graph6", "pajek", "sparse6"])
+def test_a_graph_in_text_may_have_a_mark_any_line_ends_and_blank_lines(format, path):
+    G = nx.path_graph(4)
+    getattr(nx, f"write_{format}")(G, path)
+    text = path.read_text()
+    for variant in ("\ufeff" + text, text.replace("\n", "\r"), text + " \n\n"):
+        path.write_bytes(variant.encode())
+        assert tt.load(path, format) == tt.FunctionClass.from_graph(G)
+    path.write_text(text, "utf-16")
+    assert tt.load(path, format, encoding="utf-16") == tt.FunctionClass.from_graph(G)
+    path.write_text("")
+    with pytest.raises(ValueError, match=path.name):
+        tt.load(path, format)

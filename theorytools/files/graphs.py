@@ -1,6 +1,7 @@
 """Classes of sets: listed a set per line, or as the neighbourhoods of a graph."""
 
 import re
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from .layout import extent
 from .options import Options
 
 NETWORKX_FORMATS = ("adjlist", "gexf", "gml", "graph6", "graphml", "leda", "pajek", "sparse6")
+XML_FORMATS = ("gexf", "graphml")
 
 END_OF_EDGE = re.compile(
     r"(?:source|target|from|to|src|dst|tail|head|node|vertex)[ _]?(?:node)?(?:id|[12ab])?|[uv]",
@@ -145,7 +147,17 @@ def _refuse_titles(sets: list[tuple[int, bool, list[Any]]]) -> None:
             )
 
 
-def check_sparse6(text: str) -> None:
+def text_graph(text: str, format: str, options: Options) -> FunctionClass:
+    """Networkx takes a byte-order mark for part of a name, and may fail on a blank line."""
+    if format == "sparse6":
+        _check_sparse6(text)
+    lines = text.split("\n")
+    if format == "adjlist":
+        lines = [line for line in lines if line.partition("#")[0].strip()]
+    return networkx_graph(BytesIO("\n".join(lines).encode()), format, options)
+
+
+def _check_sparse6(text: str) -> None:
     """A few characters state the number of vertices, and networkx builds as many as they say."""
     from networkx.readwrite.graph6 import data_to_n
 
@@ -157,15 +169,17 @@ def check_sparse6(text: str) -> None:
     require_memory(1000 * order, f"a graph with {order} vertices")
 
 
-def networkx_graph(path: Path, format: str, options: Options) -> FunctionClass:
+def networkx_graph(source: Path | BytesIO, format: str, options: Options) -> FunctionClass:
     import networkx as nx
 
     try:
-        graph = getattr(nx, f"read_{format}")(path)
+        graph = getattr(nx, f"read_{format}")(source)
     except Exception as error:  # each parser has failures of its own
         raise ValueError(f"networkx cannot read it as {format} ({error})") from None
     if isinstance(graph, list):
         raise ValueError(f"it has {len(graph)} graphs; give a file with one")
+    if not len(graph):
+        raise ValueError(f"it has no vertices; give a graph in the {format} format")
     renamed = {v: cells.name(v) if isinstance(v, str) else v for v in graph}
     if len(set(renamed.values())) == len(renamed):
         graph = nx.relabel_nodes(graph, renamed)

@@ -29,7 +29,8 @@ FORMATS = {
     "xlsx": _TABLE | {"sheet"},
     "npy": {"drop_columns", "labels"},
     "json": set(),
-    **{name: {"closed"} for name in graphs.NETWORKX_FORMATS},
+    **{name: {"closed", "encoding"} for name in graphs.NETWORKX_FORMATS},
+    **{name: {"closed"} for name in graphs.XML_FORMATS},
 }
 """Each format, with the options that it takes."""
 
@@ -116,15 +117,15 @@ def format_of(path: Path) -> str | None:
 def _read(path: Path, options: Options) -> Any:
     format = options.format
     _refuse_unused(options, format or "table")
-    if format == "sparse6":
-        graphs.check_sparse6(_text(path, options.encoding))
-    if format in graphs.NETWORKX_FORMATS:
+    if format in graphs.XML_FORMATS:
         return graphs.networkx_graph(path, format, options)
     if format == "xlsx":
         return tables.table(sheets.workbook(path, options), options)
     if format == "npy":
         return _array(path, options)
     text = _text(path, options.encoding)
+    if format in graphs.NETWORKX_FORMATS:
+        return graphs.text_graph(text, format, options)
     if format == "json":
         return decode(text)
     if format == "edgelist":
