@@ -9,7 +9,8 @@ from tests.oracles import shattering as oracle
 from theorytools.core.run import Run
 from theorytools.dimensions.gaps import at_scale, gap_sides
 from theorytools.engines import shatter, splits
-from theorytools.engines.bits import transpose
+from theorytools.engines.bits import transposed
+from theorytools.engines.conflicts import pack
 from theorytools.engines.symmetries import Symmetries
 
 
@@ -52,10 +53,8 @@ def images_of(F, scale=1):
 
 
 def test_transposing_exchanges_words_and_bits():
-    flags = np.random.default_rng(0).random((64, 64)) < 0.5
-    block = np.packbits(flags, axis=1, bitorder="little").view("<u8").ravel()
-    transpose(block)
-    assert block.tobytes() == np.packbits(flags.T, axis=1, bitorder="little").tobytes()
+    flags = np.random.default_rng(0).random((150, 70)) < 0.5
+    assert transposed(pack(flags))[:70].tolist() == pack(flags.T).tolist()
 
 
 def test_every_image_permutes_the_rows():

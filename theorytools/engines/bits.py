@@ -10,7 +10,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from .jit import hot
+from .jit import hot, kernel
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)
@@ -122,7 +122,7 @@ def append_bits(
 
 
 @hot
-def transpose(block: np.ndarray) -> None:
+def _transpose(block: np.ndarray) -> None:
     """Exchange bit i of word j with bit j of word i, in 64 words (Hacker's Delight, 7-3)."""
     half, low = 32, np.uint64(0xFFFFFFFF)
     for _ in range(6):
@@ -133,6 +133,21 @@ def transpose(block: np.ndarray) -> None:
                 block[word + half] ^= moved
         half >>= 1
         low ^= low << np.uint64(half)
+
+
+@kernel
+def transposed(sets: np.ndarray) -> np.ndarray:
+    """For each bit of a row of words, the set of rows that have it."""
+    height, words = sets.shape
+    turned, block = np.empty((64 * words, words_for(height)), np.uint64), np.empty(64, np.uint64)
+    for part in range(words_for(height)):
+        for word in range(words):
+            for at in range(64):
+                block[at] = sets[64 * part + at, word] if 64 * part + at < height else ZERO
+            _transpose(block)
+            for at in range(64):
+                turned[64 * word + at, part] = block[at]
+    return turned
 
 
 def to_words(members: int, words: int) -> np.ndarray:

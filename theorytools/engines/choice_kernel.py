@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .bits import ONE, ZERO, bit, lowest_bit
+from .bits import ONE, ZERO, bit, highest_bit, lowest_bit
 from .branching import BEST, BOTTOM, TOP, WORK, Lane
 from .conflicts import STEP_WORK, assign, scrambled
 from .jit import hot
@@ -32,7 +32,7 @@ _COMMON, _SUPPORT, _OPEN = range(3)  # the rows of ``sets``
 
 # The rows of ``lists``. The live options are listed in _LISTED, and those of the i-th live owner,
 # who is _WHO[i], end at _END[i]. _PULL is an option's share plus twice its net profit.
-_PULL, _LISTED, _WHO, _END, _PROFIT, _SEEN = range(6)
+_PULL, _LISTED, _WHO, _END, _PROFIT, _SEEN, _RANKED = range(7)
 
 
 class Choices(NamedTuple):
@@ -63,7 +63,7 @@ def new_lane(size: int, levels: int) -> Lane:
         hints=np.empty((max(1, min(levels, (1 << 21) // width)), width), np.int32),
         found=np.empty(words, np.uint64),
         sets=np.empty((3, words), np.uint64),
-        lists=np.zeros((6, size + 1), np.int32),
+        lists=np.zeros((7, size + 1), np.int32),
     )
 
 
@@ -149,26 +149,30 @@ def _list_options(choices: Choices, lane: Lane, alive: np.ndarray, required: np.
 @hot
 def _grow(graph: np.ndarray, lane: Lane, pool: Pool, end: int, limit: int, noise: int) -> int:
     """Extend the clique that ends at ``end`` from the set _OPEN, by large shares first."""
-    candidates, draw, work = lane.sets[_OPEN], lane.state[_RANDOM], 0
-    while end < limit:
-        best, most = -1, -1
-        for at in range(len(candidates)):
-            rest = candidates[at]
-            while rest:
-                v = (at << 6) + lowest_bit(rest)
-                rest &= rest - ONE
-                draw = scrambled(draw)
-                merit = pool.shares[np.uint64(v)] * (128 + (draw >> 23 & noise))
-                best, most = (v, merit) if merit > most else (best, most)
-                work += 2
-        if best < 0:
-            break
-        pool.members[end] = best
+    candidates, ranked, count, best = lane.sets[_OPEN], lane.lists[_RANKED], ZERO, 0
+    draw = lane.state[_RANDOM] = scrambled(lane.state[_RANDOM])
+    # A rank has 31 bits: a merit, then the option's number inverted.
+    bits = highest_bit(np.uint64(len(graph))) + 1
+    number = (1 << bits) - 1
+    for at in range(len(candidates)):
+        rest = candidates[at]
+        while rest:
+            v = (at << 6) + lowest_bit(rest)
+            rest &= rest - ONE
+            merit = min(pool.shares[np.uint64(v)], UNIT) * (128 + (v * draw >> 23 & noise))
+            ranked[count] = rank = (merit << 8 | number) ^ v
+            count, best = count + ONE, max(best, rank)
+    while count and end < limit:
+        chosen, listed, count, best = best, count, ZERO, 0
+        pool.members[end] = ~chosen & number
+        row = graph[pool.members[end]]
+        for place in range(listed):
+            ranked[count] = rank = np.int64(ranked[place])
+            v = ~rank & number
+            stays = (row[np.uint64(v >> 6)] >> np.uint64(v & 63)) & np.uint64(rank != chosen)
+            count, best = count + stays, max(best, rank & -np.int64(stays))
         end += 1
-        _narrow(graph, candidates, best)
-        work += len(candidates)
-    lane.state[_RANDOM] = draw
-    lane.state[WORK] += work
+        lane.state[WORK] += 8 + np.int64(listed)
     return end
 
 
@@ -194,13 +198,13 @@ def _refresh(choices: Choices, lane: Lane, pool: Pool, alive: np.ndarray, extend
             for v in pool.members[start:last]:
                 pool.members[end] = v
                 end += _has(alive, np.int64(v))
-        start = last
+        shrunk, start = end - first < last - start, last
         if end - first < 2:
             if end > first:
                 pool.rents[choices.owner[pool.members[first]]] += price
             end = first
             continue
-        if lane.state[WORK] < stop_extending:
+        if shrunk and lane.state[WORK] < stop_extending:
             _rivals(choices.graph, lane, alive, pool.members[first:end])
             end = _grow(choices.graph, lane, pool, end, np.int64(last), np.int64(0))
         for v in pool.members[first:end]:

@@ -13,10 +13,10 @@ import numpy as np
 from ..core.config import require_memory
 from ..core.run import Run
 from . import choice_kernel
-from .bits import ZERO
+from .bits import ZERO, transposed
 from .branching import BEST, BOTTOM, TOP, Branching, Lane
 from .choice_kernel import Choices
-from .conflicts import gathered, pack, reduction, stretches, unpack
+from .conflicts import gathered, reduction, stretches
 from .jit import hot
 
 Priced = tuple[tuple[int, tuple[int, ...]], ...]
@@ -70,10 +70,7 @@ class ChoiceSearch(Branching):
         size, width = len(owner), 64 * blocked.shape[1]
         require_memory(size * (2 * size + width) // 4, f"the conflicts among {size} options")
         conflicts = gathered(run, blocked, np.arange(size), owner)
-        blockers = np.empty((width, (size + 63) // 64), np.uint64)
-        for word in range(blocked.shape[1]):
-            run.tick()
-            blockers[64 * word : 64 * word + 64] = pack(unpack(blocked[:, word, None].copy(), 64).T)
+        blockers = transposed(blocked)
         for stretch in stretches(run, size, size // 8):
             conflicts[stretch] |= blockers[owner[stretch]]
         reduced = reduction(run, conflicts)

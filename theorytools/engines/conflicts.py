@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.run import Run
-from .bits import ONE, ZERO, bit, lowest_bit, popcount
+from .bits import ONE, ZERO, bit, lowest_bit, popcount, transposed
 from .jit import hot
 
 STEP_WORK = 1 << 23
@@ -40,10 +40,9 @@ def stretches(run: Run[Any], rows: int, width: int) -> Iterator[slice]:
 
 def gathered(run: Run[Any], sets: np.ndarray, rows: np.ndarray, bits: np.ndarray) -> np.ndarray:
     """The sets at ``rows``, where the new member i stands for the old member ``bits[i]``."""
-    width = 64 * sets.shape[1]
     made = np.empty((len(rows), (len(bits) + 63) // 64), np.uint64)
-    for block in stretches(run, len(rows), width + len(bits)):
-        made[block] = pack(unpack(sets[rows[block]], width).take(bits, axis=1))
+    for block in stretches(run, len(rows), 8 * sets.shape[1] + len(bits) // 8):
+        made[block] = transposed(transposed(sets[rows[block]])[bits])[: len(made[block])]
     return made
 
 

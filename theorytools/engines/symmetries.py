@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..core.run import Run
-from .bits import ONE, ZERO, count_within, fill_first, popcount, transpose, words_for
+from .bits import ONE, ZERO, count_within, fill_first, popcount, transposed, words_for
 from .conflicts import stretches
 from .jit import hot, kernel
 from .memo import digest
@@ -196,17 +196,11 @@ def _first_tie(colours: np.ndarray) -> int:
 def _rows(sides: Sides, order: np.ndarray) -> np.ndarray:
     """Each row as the set of those i for which it is on side ``order[i]``; of halves, 2i."""
     step = 2 if sides.halves else 1
-    width = len(order) // step
-    rows, block = np.empty((sides.size, words_for(width)), np.uint64), np.empty(64, np.uint64)
-    for word in range(words_for(sides.size)):
-        for part in range(words_for(width)):
-            for at in range(64):
-                place = 64 * part + at
-                block[at] = _word_of(sides, order[step * place], word) if place < width else ZERO
-            transpose(block)
-            for at in range(min(64, sides.size - 64 * word)):
-                rows[64 * word + at, part] = block[at]
-    return rows
+    sets = np.empty((len(order) // step, words_for(sides.size)), np.uint64)
+    for number in range(len(sets)):
+        for word in range(sets.shape[1]):
+            sets[number, word] = _word_of(sides, np.int64(order[step * number]), word)
+    return transposed(sets)[: sides.size]
 
 
 @hot
