@@ -55,7 +55,7 @@ class View:
         traces = F.storage.take_columns(np.array([F.column(x) for x in self.points], np.intp))
         self.rows = first_rows(traces)
         self.codes = traces.take_rows(self.rows).dense()
-        self._near_at: dict[tuple[int, int], np.ndarray] = {}
+        self._near_at: dict[int, np.ndarray] = {}
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -201,23 +201,46 @@ class View:
         """
         limit, size = self.limit(scale, p), len(self if rows is None else rows)
         require_memory(size * size // 2, f"comparing {size} functions in pairs")
-        if p == math.inf and rows is None and len(columns) and size * size <= BLOCK_CELLS:
-            tables = [self._near_at_one(column, limit) for column in columns]
-            return np.bitwise_and.reduce(tables)
+        tables = self._near_at_each_point(limit, p) if rows is None and len(columns) else None
+        if tables is not None:
+            return np.bitwise_and.reduce(tables[list(set(columns))])
         blocks = self.distance_blocks(run, columns, p, np.arange(size) if rows is None else rows)
         return np.concatenate(
             [pack(np.zeros((0, size), bool)), *(pack(b <= limit) for b in blocks)]
         )
 
-    def _near_at_one(self, column: int, limit: int) -> np.ndarray:
-        if (column, limit) not in self._near_at:
-            values = self.values[:, column]
-            if len(self.labels) < len(values):
-                table = pack(abs(self.labels[:, None] - values) <= limit)[self.codes[:, column]]
+    def near_on_each(
+        self, run: Run[Any], paths: Sequence[Path], scale: Scale, p: int | float
+    ) -> np.ndarray:
+        """``near`` for each of these paths."""
+        size, words = len(self), (len(self) + 63) // 64
+        require_memory(16 * len(paths) * size * words, "comparing these functions on every path")
+        tables = self._near_at_each_point(self.limit(scale, p), p)
+        close = np.empty((len(paths), size, words), np.uint64)
+        if tables is None:
+            for number, path in enumerate(paths):
+                run.tick()
+                close[number] = self.near(run, path.columns, scale, p)
+            return close
+        columns = np.array([path.columns for path in paths])
+        for block in stretches(run, len(paths), 8 * self.depth * size * words):
+            close[block] = np.bitwise_and.reduce(tables[columns[block]], axis=1)
+        return close
+
+    def _near_at_each_point(self, limit: int, p: int | float) -> np.ndarray | None:
+        """In the sup norm, ``near`` on a path is the intersection of these. None if too large."""
+        size, kinds = len(self), min(len(self), len(self.labels))
+        if p != math.inf or not self.depth or max(kinds, size // 64) * self.codes.size > 1 << 20:
+            return None
+        if limit not in self._near_at:
+            values = self.values.T
+            if kinds < size:
+                tables = pack(abs(self.labels[:, None] - values[:, None]) <= limit)
+                tables = tables[np.arange(len(values))[:, None], self.codes.T]
             else:
-                table = pack(abs(values[:, None] - values) <= limit)
-            self._near_at[column, limit] = table
-        return self._near_at[column, limit]
+                tables = pack(abs(values[:, :, None] - values[:, None]) <= limit)
+            self._near_at = {limit: tables}
+        return self._near_at[limit]
 
 
 def padded(points: Sequence[Point], F: FunctionClass, size: int) -> tuple[Point, ...]:

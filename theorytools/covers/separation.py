@@ -120,12 +120,7 @@ def _options(
     run: Run[Any], view: View, paths: Sequence[Path], scale: Scale, p: int | float
 ) -> tuple[list[tuple[int, int]], ChoiceSearch]:
     """Each projection's paths, less those on which it is close to all that it is on another."""
-    words = (len(view) + 63) // 64
-    require_memory(16 * len(paths) * len(view) * words, "comparing these functions on every path")
-    close = np.empty((len(paths), len(view), words), np.uint64)
-    for number, path in enumerate(paths):
-        run.tick()
-        close[number] = view.near(run, path.columns, scale, p)
+    close = view.near_on_each(run, paths, scale, p)
     owners, kinds = least_blocking(run, close)
     search = ChoiceSearch(run, owners, close[kinds, owners])
     return list(zip(owners.tolist(), kinds.tolist())), search

@@ -5,6 +5,7 @@ only between rounds. Threads merely run the lanes.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -45,6 +46,7 @@ class Branching:
 
     bound: int
     walks_first = False
+    first_slice = SLICE
 
     def __init__(
         self, run: Run[Any], conflicts: np.ndarray, reduced: Reduction, order: np.ndarray
@@ -110,26 +112,35 @@ class Branching:
             yield []
             return
         lanes, walk = [self.first_lane(most)], swaps.new_walk(size, most)
-        moves = SLICE // (16 * len(self.everything) + 32)
 
-        def work(queue: list[Lane]) -> None:
-            while (lane := _taken(queue)) is not None:
-                lane.state[BEST] = best
-                self.advance(lane, SLICE)
+        def wander(budget: int, number: int) -> None:
+            most_moves = budget // (16 * len(self.everything) + 32)
+            swaps.wander(self.graph, walk, min(most_moves, 8 * size * number))
 
+        def improvements(busy: list[Lane]) -> Iterator[list[int]]:
+            nonlocal best
+            finds = [(lane.state[BEST], lane.found) for lane in busy]
+            for found, members in [(walk.state[swaps.LARGEST], walk.sets[swaps.FOUND]), *finds]:
+                if found > best:
+                    best = int(found)
+                    yield self.order[unpack(members, size)].tolist()
+
+        if self.walks_first:
+            wander(SLICE, 1)
+            yield from improvements([])
         with side_by_side() as each:
             for number in count():
-                if self.walks_first if number == 0 else number == 1 or number % 4 == 0:
-                    swaps.wander(self.graph, walk, min(moves, 8 * size * max(1, number)))
-                    if walk.state[swaps.LARGEST] > best:
-                        best = int(walk.state[swaps.LARGEST])
-                        yield self.order[unpack(walk.sets[swaps.FOUND], size)].tolist()
+                budget = min(SLICE, self.first_slice * (1 + number // 4))
                 busy = [lane for lane in lanes if _pending(lane)]
-                each(work, [(busy.copy(),)] * min(settings.threads, len(busy)))
-                leader = max(busy, key=lambda lane: lane.state[BEST])
-                if leader.state[BEST] > best:
-                    best = int(leader.state[BEST])
-                    yield self.order[unpack(leader.found, size)].tolist()
+                for lane in busy:
+                    lane.state[BEST] = best
+                jobs: list[Callable[[], object]] = [
+                    partial(self.advance, lane, budget) for lane in busy
+                ]
+                if number % 4 == 1:
+                    jobs.append(partial(wander, budget, number))
+                each(_work, [(jobs,)] * min(settings.threads, len(jobs)))
+                yield from improvements(busy)
                 left = [lane.notes[lane.state[BOTTOM] : lane.state[TOP], 0] for lane in busy]
                 self.bound = forced + int(np.concatenate(left).max(initial=best))
                 yield None
@@ -141,11 +152,14 @@ class Branching:
                 _share(lanes)
 
 
-def _taken(queue: list[Lane]) -> Lane | None:
-    try:
-        return queue.pop()
-    except IndexError:
-        return None
+def _work(jobs: list[Callable[[], object]]) -> None:
+    """Do jobs from a list that other threads take from too."""
+    while True:
+        try:
+            job = jobs.pop()
+        except IndexError:
+            return
+        job()
 
 
 def _pending(lane: Lane) -> int:

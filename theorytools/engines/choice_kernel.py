@@ -11,14 +11,14 @@ which also gives each option a share; cliques whose shares sum to over 1 join th
 it is in fixed point, so the bound is exact however far the method is from converging.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .bits import ONE, ZERO, bit, highest_bit, lowest_bit
 from .branching import BEST, BOTTOM, TOP, WORK, Lane
 from .conflicts import STEP_WORK, assign, scrambled
-from .jit import hot
+from .jit import hot, inlined
 
 UNIT = 1 << 14
 _DEAREST = 1 << 24  # no sum of prices on one option passes this, so that 32 bits are enough
@@ -251,42 +251,43 @@ def _separate(choices: Choices, lane: Lane, pool: Pool, alive: np.ndarray) -> No
             pool.cliques[0] += 1
 
 
-@hot
-def _reprice(pull: np.ndarray, clique: np.ndarray, price: int, least: int) -> int:
+@inlined
+def _reprice(pull: np.ndarray, members: np.ndarray, ends: Any, price: int, least: int) -> int:
     """A damped Newton step towards the price at which the clique's shares sum to 1."""
     load, active = -UNIT, 1
-    for v in clique:
-        load += max(pull[v], 0)
-        active += pull[v] > 0
+    for at in range(ends[0], ends[1]):
+        load += max(pull[members[at]], 0)
+        active += pull[members[at]] > 0
     change = max(int(np.float32(load) / np.float32(2 * active)), least - price)
     if change:
-        for v in clique:
-            pull[v] -= 2 * change
+        for at in range(ends[0], ends[1]):
+            pull[members[at]] -= 2 * change
     return price + change
 
 
 @hot
 def _sweep(lane: Lane, pool: Pool, required: np.ndarray) -> int:
     """Reprice every clique and owner, and move the shares. Returns an estimate of the bound."""
-    lists, pull, bound, start = lane.lists, lane.lists[_PULL], 0, 0
+    lists, pull, bound, start = lane.lists, lane.lists[_PULL], 0, ZERO
     listed = lists[_LISTED].view(np.uint32)
     for clique in range(pool.cliques[0]):
-        members = pool.members[pool.ends[clique] : pool.ends[clique + 1]]
-        pool.prices[clique] = _reprice(pull, members, np.int64(pool.prices[clique]), np.int64(0))
+        ends = np.uint64(pool.ends[clique]), np.uint64(pool.ends[clique + 1])
+        pool.prices[clique] = _reprice(pull, pool.members, ends, pool.prices[clique], np.int64(0))
         bound += pool.prices[clique]
     for number in range(lane.state[_OWNERS]):
-        owner, options = np.int64(lists[_WHO, number]), listed[start : lists[_END, number]]
+        owner, ends = np.int64(lists[_WHO, number]), (start, np.uint64(lists[_END, number]))
         least = -_DEAREST if _has(required, owner) else 0
-        pool.rents[owner] = _reprice(pull, options, np.int64(pool.rents[owner]), least)
+        pool.rents[owner] = _reprice(pull, listed, ends, pool.rents[owner], least)
         best = -4 * _DEAREST
-        for v in options:
+        for at in range(ends[0], ends[1]):
+            v = listed[at]
             net = pull[v] - pool.shares[v]
             best = max(best, net)
             pool.shares[v] = max(pull[v], 0)
             pull[v] = pool.shares[v] + net
         bound += max((best >> 1) + pool.rents[owner], least)
-        start = lists[_END, number]
-    lane.state[WORK] += 2 * (pool.ends[pool.cliques[0]] + start) + 8 * pool.cliques[0]
+        start = ends[1]
+    lane.state[WORK] += 2 * (pool.ends[pool.cliques[0]] + np.int64(start)) + 8 * pool.cliques[0]
     return bound
 
 

@@ -14,7 +14,7 @@ from ..core.config import require_memory
 from ..core.run import Run
 from . import choice_kernel
 from .bits import ZERO, transposed
-from .branching import BEST, BOTTOM, TOP, Branching, Lane
+from .branching import BEST, BOTTOM, SLICE, TOP, Branching, Lane
 from .choice_kernel import Choices
 from .conflicts import gathered, reduction, stretches
 from .jit import hot
@@ -65,6 +65,7 @@ class ChoiceSearch(Branching):
     """A search of the options with these owners, in rising order, and packed blocked owners."""
 
     walks_first = True
+    first_slice = SLICE // 4  # a step is slow, so a search of a few slices is worth sharing
 
     def __init__(self, run: Run[Any], owner: np.ndarray, blocked: np.ndarray) -> None:
         size, width = len(owner), 64 * blocked.shape[1]
