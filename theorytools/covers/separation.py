@@ -12,10 +12,10 @@ from ..checkers.prices import Pricing
 from ..core.config import require_memory
 from ..core.roots import Scale
 from ..core.run import Run
-from ..engines.choice_kernel import UNIT
 from ..engines.choices import ChoiceSearch, least_blocking
 from ..engines.cliques import CliqueSearch
 from ..engines.conflicts import stretches
+from ..engines.price_kernel import UNIT
 from .paths import Path, View
 
 FEW_PROJECTIONS = 512

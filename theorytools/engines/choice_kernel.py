@@ -1,57 +1,40 @@
 """Branch and bound by prices, for a largest compatible set of options with different owners.
 
 A subproblem is a set of options and a set of required owners, and it is split on an owner:
-required, or left out. Its bound is Lagrangian. Put any price, 0 or more, on each of some
-cliques of conflicting options, and call 1 less the prices of its cliques an option's profit.
-A compatible set has at most one option of each clique and owner, so its size is at most the
-sum of the prices and of each owner's best profit.
-
-Good prices come from a few sweeps of an augmented Lagrangian method on the linear relaxation,
-which also gives each option a share; cliques whose shares sum to over 1 join the pool. All of
-it is in fixed point, so the bound is exact however far the method is from converging.
+required, or left out.
 """
-
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from .bits import ONE, ZERO, bit, highest_bit, lowest_bit
+from .bits import ONE, ZERO, bit, lowest_bit
 from .branching import BEST, BOTTOM, TOP, WORK, Lane
-from .conflicts import STEP_WORK, assign, scrambled
-from .jit import hot, inlined
-
-UNIT = 1 << 14
-_DEAREST = 1 << 24  # no sum of prices on one option passes this, so that 32 bits are enough
+from .conflicts import assign
+from .jit import hot
+from .price_kernel import (
+    COMMON,
+    END,
+    LISTED,
+    OWNERS,
+    UNIT,
+    WHO,
+    Choices,
+    Pool,
+    fix,
+    has,
+    narrow,
+    pool_parts,
+    priced_bound,
+    refresh,
+    separate,
+    sweep,
+)
 
 CLOSED, REPEAT = -1, -2
 _SWEEPS, _ROUNDS, _FIRST_ROUNDS = 10, 2, 5
 
-_RANDOM, _OWNERS = 4, 5  # the lane's own fields of ``state``
 _BOUND, _DONE = range(2)  # the fields of ``notes``
-_COMMON, _SUPPORT, _OPEN = range(3)  # the rows of ``sets``
 
-# The rows of ``lists``. The live options are listed in _LISTED, and those of the i-th live owner,
-# who is _WHO[i], end at _END[i]. _PULL is an option's share plus twice its net profit.
-_PULL, _LISTED, _WHO, _END, _PROFIT, _SEEN, _RANKED = range(7)
-
-
-class Choices(NamedTuple):
-    """Owner i has the options from ``starts[i]`` up to ``starts[i + 1]``."""
-
-    graph: np.ndarray
-    owner: np.ndarray
-    starts: np.ndarray
-
-
-class Pool(NamedTuple):
-    """The parts of a row of ``hints``. Clique i is ``members[ends[i] : ends[i + 1]]``."""
-
-    cliques: np.ndarray  # how many there are
-    shares: np.ndarray
-    rents: np.ndarray  # the price of each owner's own clique
-    prices: np.ndarray
-    ends: np.ndarray
-    members: np.ndarray
+_pool = hot(pool_parts)
 
 
 def new_lane(size: int, levels: int) -> Lane:
@@ -67,43 +50,14 @@ def new_lane(size: int, levels: int) -> Lane:
     )
 
 
-def pool_parts(row: np.ndarray, size: int) -> Pool:
-    shares, rents, prices, ends, members = 1, 1 + size, 1 + 2 * size, 1 + 4 * size, 2 + 6 * size
-    return Pool(
-        row[:shares],
-        row[shares:rents],
-        row[rents:prices],
-        row[prices:ends],
-        row[ends:members],
-        row[members:].view(np.uint32),
-    )
-
-
-_pool = hot(pool_parts)
-
-
-@hot
-def _has(members: np.ndarray, v: int) -> bool:
-    return bool(members[v >> 6] & bit(v))
-
-
-@hot
-def _narrow(graph: np.ndarray, common: np.ndarray, v: int) -> None:
-    """Keep the rivals of v, other than itself."""
-    row = graph[v]
-    for word in range(len(common)):
-        common[word] &= row[word]
-    common[v >> 6] &= ~bit(v)
-
-
 @hot
 def _excluded_by(choices: Choices, alive: np.ndarray, owner: int, common: np.ndarray) -> int:
     """Write the others that conflict with every option of this owner, and count its options."""
     assign(common, alive)
     options = 0
     for v in range(choices.starts[owner], choices.starts[owner + 1]):
-        if _has(alive, v):
-            _narrow(choices.graph, common, v)
+        if has(alive, v):
+            narrow(choices.graph, common, v)
             options += 1
     return options
 
@@ -111,11 +65,11 @@ def _excluded_by(choices: Choices, alive: np.ndarray, owner: int, common: np.nda
 @hot
 def _propagate(choices: Choices, lane: Lane, alive: np.ndarray, required: np.ndarray) -> bool:
     """Drop what the required owners exclude. False if one of them has no option left."""
-    common, lost = lane.sets[_COMMON], ONE
+    common, lost = lane.sets[COMMON], ONE
     while lost:
         lost = ZERO
         for owner in range(len(choices.starts) - 1):
-            if _has(required, owner):
+            if has(required, owner):
                 options = _excluded_by(choices, alive, owner, common)
                 if not options:
                     return False
@@ -135,216 +89,28 @@ def _list_options(choices: Choices, lane: Lane, alive: np.ndarray, required: np.
         while rest:
             v = (at << 6) + lowest_bit(rest)
             rest &= rest - ONE
-            if not owners or lists[_WHO, owners - 1] != choices.owner[v]:
-                lists[_WHO, owners] = choices.owner[v]
-                optional += not _has(required, choices.owner[v])
+            if not owners or lists[WHO, owners - 1] != choices.owner[v]:
+                lists[WHO, owners] = choices.owner[v]
+                optional += not has(required, choices.owner[v])
                 owners += 1
-            lists[_LISTED, listed] = v
+            lists[LISTED, listed] = v
             listed += 1
-            lists[_END, owners - 1] = listed
-    lane.state[_OWNERS] = owners
+            lists[END, owners - 1] = listed
+    lane.state[OWNERS] = owners
     return optional
-
-
-@hot
-def _grow(graph: np.ndarray, lane: Lane, pool: Pool, end: int, limit: int, noise: int) -> int:
-    """Extend the clique that ends at ``end`` from the set _OPEN, by large shares first."""
-    candidates, ranked, count, best = lane.sets[_OPEN], lane.lists[_RANKED], ZERO, 0
-    draw = lane.state[_RANDOM] = scrambled(lane.state[_RANDOM])
-    # A rank has 31 bits: a merit, then the option's number inverted.
-    bits = highest_bit(np.uint64(len(graph))) + 1
-    number = (1 << bits) - 1
-    for at in range(len(candidates)):
-        rest = candidates[at]
-        while rest:
-            v = (at << 6) + lowest_bit(rest)
-            rest &= rest - ONE
-            merit = min(pool.shares[np.uint64(v)], UNIT) * (128 + (v * draw >> 23 & noise))
-            ranked[count] = rank = (merit << 8 | number) ^ v
-            count, best = count + ONE, max(best, rank)
-    while count and end < limit:
-        chosen, listed, count, best = best, count, ZERO, 0
-        pool.members[end] = ~chosen & number
-        row = graph[pool.members[end]]
-        for place in range(listed):
-            ranked[count] = rank = np.int64(ranked[place])
-            v = ~rank & number
-            stays = (row[np.uint64(v >> 6)] >> np.uint64(v & 63)) & np.uint64(rank != chosen)
-            count, best = count + stays, max(best, rank & -np.int64(stays))
-        end += 1
-        lane.state[WORK] += 8 + np.int64(listed)
-    return end
-
-
-@hot
-def _rivals(graph: np.ndarray, lane: Lane, alive: np.ndarray, clique: np.ndarray) -> None:
-    """Set _OPEN to the options that would extend a clique."""
-    assign(lane.sets[_OPEN], alive)
-    for v in clique:
-        _narrow(graph, lane.sets[_OPEN], np.int64(v))
-    lane.state[WORK] += len(clique) * len(alive) >> 2
-
-
-@hot
-def _refresh(choices: Choices, lane: Lane, pool: Pool, alive: np.ndarray, extends: bool) -> None:
-    """Keep the live part of each clique that has a price, and set each option's pull."""
-    pull, kept, end, start = lane.lists[_PULL], 0, 0, 0
-    stop_extending = lane.state[WORK] + STEP_WORK * extends
-    for v in lane.lists[_LISTED, : lane.lists[_END, lane.state[_OWNERS] - 1]]:
-        pull[v] = 0
-    for clique in range(pool.cliques[0]):
-        first, price, last = end, pool.prices[clique], pool.ends[clique + 1]
-        if price:
-            for v in pool.members[start:last]:
-                pool.members[end] = v
-                end += _has(alive, np.int64(v))
-        shrunk, start = end - first < last - start, last
-        if end - first < 2:
-            if end > first:
-                pool.rents[choices.owner[pool.members[first]]] += price
-            end = first
-            continue
-        if shrunk and lane.state[WORK] < stop_extending:
-            _rivals(choices.graph, lane, alive, pool.members[first:end])
-            end = _grow(choices.graph, lane, pool, end, np.int64(last), np.int64(0))
-        for v in pool.members[first:end]:
-            pull[v] = min(pull[v] + price, _DEAREST)
-        pool.prices[kept], pool.ends[kept + 1] = price, end
-        kept += 1
-    pool.cliques[0] = kept
-    for v in lane.lists[_LISTED, : lane.lists[_END, lane.state[_OWNERS] - 1]]:
-        pull[v] = pool.shares[v] + 2 * (UNIT - pool.rents[choices.owner[v]] - pull[v])
-
-
-@hot
-def _separate(choices: Choices, lane: Lane, pool: Pool, alive: np.ndarray) -> None:
-    """From each option with a share, grow a clique, and keep it if it is new and overfull."""
-    graph, support, seen = choices.graph, lane.sets[_SUPPORT], lane.lists[_SEEN]
-    listed = lane.lists[_LISTED, : lane.lists[_END, lane.state[_OWNERS] - 1]]
-    assign(support, alive)
-    for v in listed:
-        seen[v] = 0
-        if pool.shares[v] < UNIT >> 6:
-            support[v >> 6] &= ~bit(np.int64(v))
-    limit, stop = len(pool.members), lane.state[WORK] + STEP_WORK
-    offset = lane.state[_RANDOM] >> 8
-    for place in range(len(listed)):
-        cliques, v = pool.cliques[0], listed[(place + offset) % len(listed)]
-        first = np.int64(pool.ends[cliques])
-        if first == limit or cliques == len(pool.prices) or lane.state[WORK] > stop:
-            return
-        if not _has(support, np.int64(v)):
-            continue
-        pool.members[first] = v
-        _rivals(graph, lane, support, pool.members[first : first + 1])
-        end = _grow(graph, lane, pool, first + 1, limit, np.int64(255))
-        load, digest, least = 0, 0, np.int64(v)
-        for u in pool.members[first:end]:
-            load += pool.shares[u]
-            digest += int((np.int64(u) + 1) * (np.int64(u) + 77) & 0x3FFF)
-            least = min(least, np.int64(u))
-        if load > UNIT + (UNIT >> 4) and seen[least] != digest:
-            seen[least] = digest
-            _rivals(graph, lane, alive, pool.members[first:end])
-            pool.ends[cliques + 1] = _grow(graph, lane, pool, end, limit, np.int64(0))
-            pool.prices[cliques] = 0
-            pool.cliques[0] += 1
-
-
-@inlined
-def _reprice(pull: np.ndarray, members: np.ndarray, ends: Any, price: int, least: int) -> int:
-    """A damped Newton step towards the price at which the clique's shares sum to 1."""
-    load, active = -UNIT, 1
-    for at in range(ends[0], ends[1]):
-        load += max(pull[members[at]], 0)
-        active += pull[members[at]] > 0
-    change = max(int(np.float32(load) / np.float32(2 * active)), least - price)
-    if change:
-        for at in range(ends[0], ends[1]):
-            pull[members[at]] -= 2 * change
-    return price + change
-
-
-@hot
-def _sweep(lane: Lane, pool: Pool, required: np.ndarray) -> int:
-    """Reprice every clique and owner, and move the shares. Returns an estimate of the bound."""
-    lists, pull, bound, start = lane.lists, lane.lists[_PULL], 0, ZERO
-    listed = lists[_LISTED].view(np.uint32)
-    for clique in range(pool.cliques[0]):
-        ends = np.uint64(pool.ends[clique]), np.uint64(pool.ends[clique + 1])
-        pool.prices[clique] = _reprice(pull, pool.members, ends, pool.prices[clique], np.int64(0))
-        bound += pool.prices[clique]
-    for number in range(lane.state[_OWNERS]):
-        owner, ends = np.int64(lists[_WHO, number]), (start, np.uint64(lists[_END, number]))
-        least = -_DEAREST if _has(required, owner) else 0
-        pool.rents[owner] = _reprice(pull, listed, ends, pool.rents[owner], least)
-        best = -4 * _DEAREST
-        for at in range(ends[0], ends[1]):
-            v = listed[at]
-            net = pull[v] - pool.shares[v]
-            best = max(best, net)
-            pool.shares[v] = max(pull[v], 0)
-            pull[v] = pool.shares[v] + net
-        bound += max((best >> 1) + pool.rents[owner], least)
-        start = ends[1]
-    lane.state[WORK] += 2 * (pool.ends[pool.cliques[0]] + np.int64(start)) + 8 * pool.cliques[0]
-    return bound
-
-
-@hot
-def _bound(lane: Lane, pool: Pool, required: np.ndarray) -> int:
-    """The bound from the prices alone, in 64 bits. Each option's profit goes in _PROFIT.
-
-    A profit too low for 32 bits is raised, which only weakens the bound.
-    """
-    lists, profit, bound, start = lane.lists, lane.lists[_PROFIT], 0, 0
-    for v in lists[_LISTED, : lists[_END, lane.state[_OWNERS] - 1]]:
-        profit[v] = UNIT
-    for clique in range(pool.cliques[0]):
-        price = pool.prices[clique] = min(max(pool.prices[clique], 0), _DEAREST)
-        bound += price
-        for v in pool.members[pool.ends[clique] : pool.ends[clique + 1]]:
-            profit[v] = max(profit[v] - price, -_DEAREST)
-    for number in range(lane.state[_OWNERS]):
-        bound += _gain(lane, required, number, start)
-        start = int(np.int64(lists[_END, number]))
-    return bound
-
-
-@hot
-def _gain(lane: Lane, required: np.ndarray, number: int, start: int) -> int:
-    """What the live owner with this number adds to the bound."""
-    gain = -_DEAREST if _has(required, np.int64(lane.lists[_WHO, number])) else 0
-    for v in lane.lists[_LISTED, start : lane.lists[_END, number]]:
-        gain = max(gain, lane.lists[_PROFIT, v])
-    return gain
-
-
-@hot
-def _fix(lane: Lane, alive: np.ndarray, required: np.ndarray, slack: int) -> None:
-    """Drop each option, and require each owner, whose opposite would cost more than the slack."""
-    lists, start = lane.lists, np.int64(0)
-    for number in range(lane.state[_OWNERS]):
-        gain, owner = _gain(lane, required, number, start), np.int64(lists[_WHO, number])
-        for v in lists[_LISTED, start : lists[_END, number]]:
-            if gain - lists[_PROFIT, v] > slack:
-                alive[v >> 6] &= ~bit(np.int64(v))
-        if gain > slack:
-            required[owner >> 6] |= bit(owner)
-        start = np.int64(lists[_END, number])
 
 
 @hot
 def _branching_owner(choices: Choices, lane: Lane, pool: Pool, sets: np.ndarray) -> int:
     """An optional owner with a large share, which would exclude large shares of others."""
-    best, most, common = REPEAT, -1.0, lane.sets[_COMMON]
-    for number in range(lane.state[_OWNERS]):
-        owner = np.int64(lane.lists[_WHO, number])
-        if _has(sets[1], owner) or not _excluded_by(choices, sets[0], owner, common):
+    best, most, common = REPEAT, -1.0, lane.sets[COMMON]
+    for number in range(lane.state[OWNERS]):
+        owner = np.int64(lane.lists[WHO, number])
+        if has(sets[1], owner) or not _excluded_by(choices, sets[0], owner, common):
             continue
         own, others = UNIT >> 6, 1
         for v in range(choices.starts[owner], choices.starts[owner + 1]):
-            own += pool.shares[v] * _has(sets[0], v)
+            own += pool.shares[v] * has(sets[0], v)
         for at in range(len(common)):
             rest = common[at]
             while rest:
@@ -365,25 +131,25 @@ def _step(choices: Choices, lane: Lane, top: int, pool: Pool) -> int:
     if not _list_options(choices, lane, alive, required):
         # No option that is left blocks a required owner, so any one of each will do.
         pool.cliques[0] = 0
-        if state[_OWNERS] > state[BEST]:
-            state[BEST] = state[_OWNERS]
+        if state[OWNERS] > state[BEST]:
+            state[BEST] = state[OWNERS]
             for word in range(len(alive)):
                 lane.found[word] = ZERO
-            for number in range(state[_OWNERS]):
-                v = np.int64(lane.lists[_LISTED, lane.lists[_END, number] - 1])
+            for number in range(state[OWNERS]):
+                v = np.int64(lane.lists[LISTED, lane.lists[END, number] - 1])
                 lane.found[v >> 6] |= bit(v)
         return CLOSED
     done, goal = lane.notes[top, _DONE], (state[BEST] + 1) * UNIT
-    _refresh(choices, lane, pool, alive, done == 0)
+    refresh(choices, lane, pool, alive, done == 0)
     if done:
-        _separate(choices, lane, pool, alive)
+        separate(choices, lane, pool, alive)
     for _ in range(_SWEEPS):
-        if _sweep(lane, pool, required) < goal:
+        if sweep(lane, pool, required) < goal:
             break
-    bound = _bound(lane, pool, required)
+    bound = priced_bound(lane, pool, required)
     if bound < goal:
         return CLOSED
-    _fix(lane, alive, required, bound - goal)
+    fix(lane, alive, required, bound - goal)
     lane.notes[top, _BOUND] = min(lane.notes[top, _BOUND], bound // UNIT)
     lane.notes[top, _DONE] = done + 1
     return REPEAT if done + 1 < _ROUNDS else _branching_owner(choices, lane, pool, lane.stack[top])

@@ -15,9 +15,9 @@ from ..core.run import Run
 from . import choice_kernel
 from .bits import ZERO, transposed
 from .branching import BEST, BOTTOM, SLICE, TOP, Branching, Lane
-from .choice_kernel import Choices
 from .conflicts import gathered, reduction, stretches
 from .jit import hot
+from .price_kernel import Choices, pool_parts
 
 Priced = tuple[tuple[int, tuple[int, ...]], ...]
 
@@ -108,7 +108,7 @@ class ChoiceSearch(Branching):
             owner = self.advance(lane, 0)
             if lane.state[BEST] > best:
                 raise RuntimeError(f"a bug in {run.name}: its bound of {bound} is false")
-            pool = choice_kernel.pool_parts(row, len(self.order))
+            pool = pool_parts(row, len(self.order))
             ends = pool.ends[: pool.cliques[0] + 1].tolist()
             members = self.order[pool.members[: ends[-1]]].tolist()
             priced = zip(pool.prices[: len(ends) - 1].tolist(), pairwise(ends))

@@ -1,137 +1,53 @@
 """The kernel that asks whether a set of rows has a complete tree of splits of a given depth.
 
 It is a depth-first search on an explicit stack, so that it can stop after any amount of work
-and go on later. A set is a list of entries, each a word of a table and a mask; one that is down
-to half its table is repacked into a table of its own. Its memo key is the set of sides that
-contain it, whose intersection it is. What is found for a large set is stored for its images under
-the table's symmetries too.
+and go on later. A set's memo key is the set of sides that contain it, whose intersection it is.
+What is found for a large set is stored for its images under the table's symmetries too.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from .bits import ONE, ZERO, append_bits, bit, fill_first, lowest_bit, popcount, words_for
+from .bits import ONE, ZERO, bit, fill_first, lowest_bit, popcount, words_for
 from .jit import hot, inlined, kernel
 from .memo import new_table, recall, remember
-from .sides import Sides, in_blocks, place, row_length
-from .vectors import (
-    add_counts,
-    greatest,
-    lesser,
-    load_counts,
-    matching,
-    no_counts,
-    reaching,
-    store_counts,
-    taken_from,
+from .sides import Sides, place
+from .split_stack import (
+    ALL_LOW,
+    ANSWER,
+    BUSY,
+    DEPTH,
+    ENTRIES,
+    HALVES,
+    IDS,
+    INSIDE,
+    LEVEL,
+    MAY_WAIT,
+    MEMO,
+    NO,
+    NODE,
+    OPEN,
+    PUT_OFF,
+    RECORDS,
+    SECOND,
+    SHARED,
+    SIDE,
+    SIZE,
+    SPLITS,
+    TO_TRY,
+    TRIES,
+    YES,
+    Lane,
+    begin,
+    best_split,
+    count_sides,
+    new_lane,
+    push,
+    shrink,
+    split_of,
 )
-
-NO, YES, OPEN, BUSY = range(4)
-
-# The fields of a frame. Its table has SPLITS splits, whose first numbers are in row IDS of
-# ``ids``, and ends at END in the pool. SIDE is the place in ``counts`` of the side being tried.
-DEPTH, SIZE, ENTRIES, END, SPLITS, IDS, NODE, SIDE, SECOND, TRIES, MAY_WAIT, MEMO = range(12)
-
-# The fields of ``state``.
-LEVEL, ANSWER, HALVES, RECORDS, SHARED = range(5)
-
-# A frame's sets of splits: those still to try; those put off because another thread has them;
-# those with a side in the parent that lies inside this set; those whose low, or high, side
-# contains this set.
-TO_TRY, PUT_OFF, INSIDE, ALL_LOW, ALL_HIGH = range(5)
 
 # A memo value is the depth last asked, which ranks it for eviction, then these three fields.
 _REACHED, _FAILED, _BUSY, _ASKED = 0, 8, 1 << 16, 17
-
-
-class Lane(NamedTuple):
-    """One thread's stack. The arrays from ``frames`` on have a row per level."""
-
-    state: np.ndarray
-    pool: np.ndarray
-    tree: np.ndarray  # node i has children 2i and 2i + 1, and the root is node 1
-    frames: np.ndarray
-    ids: np.ndarray
-    offsets: np.ndarray
-    masks: np.ndarray
-    counts: np.ndarray  # the rows on each side: eight low sides, their high sides, and so on
-    sets: np.ndarray
-    keys: np.ndarray
-
-
-@kernel
-def new_lane(sides: Sides, records: bool) -> Lane:
-    levels, words, splits = 2, words_for(sides.size), sides.splits
-    while sides.size >> (levels - 1):
-        levels += 1
-    ids = np.empty((levels + 1, splits), np.int64)
-    for split in range(splits):
-        ids[0, split] = split
-    state = np.zeros(5, np.int64)
-    state[HALVES], state[RECORDS] = sides.halves, records
-    # Each table is at most half of the one before; the last is first made at full width.
-    room = (2 * words + 2) * row_length(splits, sides.halves)
-    return Lane(
-        state,
-        in_blocks(sides, ids[0], room),
-        np.empty(sides.size + 1 if records else 0, np.int32),
-        np.zeros((levels, 12), np.int64),
-        ids,
-        np.empty((levels, words + 1), np.int64),
-        np.empty((levels, words + 1), np.uint64),
-        np.empty((levels, 2 * splits + 16), np.int64),
-        np.empty((levels, 5, words_for(splits)), np.uint64),
-        np.empty((levels, words_for(2 * splits)), np.uint64),
-    )
-
-
-@hot
-def begin(lane: Lane, sides: Sides, mask: np.ndarray, depth: int) -> None:
-    """Set a lane to ask about the rows in ``mask``, an intersection of sides."""
-    root, stride, size, entries = lane.frames[0], row_length(sides.splits, sides.halves), 0, 0
-    for word in range(len(mask)):
-        lane.offsets[0, entries], lane.masks[0, entries] = word * stride, mask[word]
-        entries += mask[word] != ZERO
-        size += popcount(mask[word])
-    root[DEPTH], root[SIZE], root[NODE], root[MAY_WAIT] = depth, size, 1, 0
-    root[ENTRIES], root[END], root[SPLITS], root[IDS] = entries, len(mask) * stride, sides.splits, 0
-    lane.state[LEVEL], lane.state[ANSWER] = 0, OPEN
-
-
-@inlined
-def _count(lane: Lane, level: int) -> bool:
-    """Count a new frame's sides and fill its sets. Says whether any split can be its root."""
-    frame, counts, sets, pool = lane.frames[level], lane.counts[level], lane.sets[level], lane.pool
-    offsets, masks, above = lane.offsets[level], lane.masks[level], lane.counts[max(0, level - 1)]
-    size, splits, halves = frame[SIZE], frame[SPLITS], lane.state[HALVES]
-    # Each side of the root must reach depth - 1, so it needs 2**(depth - 1) rows.
-    need, entries, any_wide, live = 1 << (frame[DEPTH] - 1), np.uint64(frame[ENTRIES]), ZERO, 0
-    for word in range(words_for(splits)):
-        wide = inside = all_low = all_high = ZERO
-        for first in range(64 * word, min(64 * word + 64, splits), 8):
-            low, high, shift = no_counts(), no_counts(), np.uint64(first & 63)
-            if halves:
-                for entry in range(entries):
-                    low = add_counts(low, pool, offsets[entry] + first, masks[entry])
-                high = taken_from(low, size)
-            else:
-                for entry in range(entries):
-                    low = add_counts(low, pool, offsets[entry] + 2 * first, masks[entry])
-                    high = add_counts(high, pool, offsets[entry] + 2 * first + 8, masks[entry])
-            same = matching(low, load_counts(above, 2 * first))
-            inside |= (same | matching(high, load_counts(above, 2 * first + 8))) << shift
-            store_counts(low, counts, 2 * first)
-            store_counts(high, counts, 2 * first + 8)
-            wide |= reaching(lesser(low, high), need) << shift
-            live += popcount(reaching(lesser(low, high), 1))
-            all_low |= reaching(low, size) << shift
-            all_high |= reaching(high, size) << shift
-        sets[TO_TRY, word], sets[PUT_OFF, word], sets[INSIDE, word] = wide, ZERO, inside
-        sets[ALL_LOW, word], sets[ALL_HIGH, word] = all_low, all_high
-        any_wide |= wide
-    # No split occurs twice on a branch.
-    return any_wide != ZERO and live >= frame[DEPTH]
 
 
 @inlined
@@ -198,7 +114,7 @@ def _enter(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int) -> int:
     depth = frame[DEPTH]
     if depth == 0 or frame[SIZE] >> depth == 0:
         return YES if frame[SIZE] >> depth else NO
-    if not _count(lane, level):
+    if not count_sides(lane, level):
         return NO
     frame[TRIES], frame[MEMO] = 0, 0
     # Among halves any two rows reach depth 1, so a wide split is a tree of depth 2.
@@ -215,138 +131,13 @@ def _close(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int, answer:
         _store(lane, memo, images, level, frame[MEMO] & ~(255 << field) | frame[DEPTH] << field)
 
 
-@hot
-def _shrink(lane: Lane, level: int) -> int:
-    """Give a frame its own table, if that halves it. Returns the work done."""
-    frame, counts, halves = lane.frames[level], lane.counts[level], lane.state[HALVES]
-    size, splits, words, kept = frame[SIZE], frame[SPLITS], words_for(frame[SIZE]), 0
-    # A split stays while either side varies, so that equal sets get equal keys.
-    for first in range(0, splits, 8):
-        kept += popcount(_varying(counts, first, size))
-    stride, new_stride, entries = (
-        row_length(splits, halves),
-        row_length(kept, halves),
-        frame[ENTRIES],
-    )
-    if 2 * words * new_stride > entries * stride:
-        return 0
-    table, offsets, masks, done = lane.pool[frame[END] :], lane.offsets[level], lane.masks[level], 0
-    for entry in range(entries):
-        done = append_bits(
-            lane.pool[offsets[entry] : offsets[entry] + stride], masks[entry], table, stride, done
-        )
-    if new_stride < stride:
-        _drop_constant(lane, level, table, new_stride)
-    fill_first(masks, size)
-    for word in range(words):
-        offsets[word] = frame[END] + word * new_stride
-    frame[ENTRIES], frame[END] = words, frame[END] + words * new_stride
-    return 8 * entries * stride
-
-
-@inlined
-def _varying(counts: np.ndarray, first: int, size: int) -> np.uint64:
-    """Which of eight splits have a side that is neither empty nor everything."""
-    low, high = load_counts(counts, 2 * first), load_counts(counts, 2 * first + 8)
-    return reaching(low, 1) & ~reaching(low, size) | reaching(high, 1) & ~reaching(high, size)
-
-
-@hot
-def _drop_constant(lane: Lane, level: int, table: np.ndarray, new_stride: int) -> None:
-    """Close up a frame's new table, its counts and its splits to try, keeping what varies."""
-    frame, counts, sets, halves = (
-        lane.frames[level],
-        lane.counts[level],
-        lane.sets[level],
-        lane.state[HALVES],
-    )
-    size, splits, kept = frame[SIZE], frame[SPLITS], 0
-    old_ids, ids, stride = (
-        lane.ids[frame[IDS]],
-        lane.ids[frame[IDS] + 1],
-        row_length(splits, halves),
-    )
-    for first in range(0, splits, 8):
-        varying = _varying(counts, first, size)
-        while varying:
-            ids[kept] = first + lowest_bit(varying)
-            kept += 1
-            varying &= varying - ONE
-    for word in range(words_for(size)):
-        source, target = table[word * stride :], table[word * new_stride :]
-        for split in range((kept + 7) & ~7):
-            for copy in range(2 - halves):
-                moved = source[place(ids[split], halves) + 8 * copy] if split < kept else ZERO
-                target[place(split, halves) + 8 * copy] = moved
-    for split in range(kept):
-        old = ids[split]
-        for copy in range(2):
-            counts[place(split, 0) + 8 * copy] = counts[place(old, 0) + 8 * copy]
-            was_in = sets[copy, old >> 6] & bit(old)
-            sets[copy, old >> 6] ^= was_in
-            sets[copy, split >> 6] |= bit(split) if was_in else ZERO
-        ids[split] = old_ids[old]
-    for split in range(kept, (kept + 7) & ~7):
-        counts[place(split, 0)] = counts[place(split, 0) + 8] = 0
-    frame[SPLITS], frame[IDS] = kept, frame[IDS] + 1
-
-
-@inlined
-def _best_split(counts: np.ndarray, splits: np.ndarray, count: int) -> int:
-    """The first of the most balanced splits in a set, or -1."""
-    best, best_first = 0, -1
-    for word in range(words_for(count)):
-        rest = splits[word]
-        while rest:
-            shift = lowest_bit(rest) & ~7
-            first, among = 64 * word + shift, rest >> np.uint64(shift)
-            rest &= ~(np.uint64(255) << np.uint64(shift))
-            top = greatest(
-                lesser(load_counts(counts, 2 * first), load_counts(counts, 2 * first + 8)), among
-            )
-            best_first = first if top > best else best_first
-            best = max(best, top)
-    if best_first < 0:
-        return -1
-    smaller = lesser(load_counts(counts, 2 * best_first), load_counts(counts, 2 * best_first + 8))
-    among = splits[best_first >> 6] >> np.uint64(best_first & 63)
-    return best_first + lowest_bit(reaching(smaller, best) & among)
-
-
-@inlined
-def _split_of(side: int) -> int:
-    return (side >> 4 << 3) + (side & 7)
-
-
-@inlined
-def _push(lane: Lane, level: int) -> None:
-    """Make the frame for the side that the frame at this level has chosen."""
-    frame, child, pool = lane.frames[level], lane.frames[level + 1], lane.pool
-    side, halves = frame[SIDE], lane.state[HALVES]
-    high, split = (side >> 3) & 1, _split_of(side)
-    child[END], child[SPLITS], child[IDS] = frame[END], frame[SPLITS], frame[IDS]
-    child[DEPTH], child[SIZE] = frame[DEPTH] - 1, lane.counts[level, side]
-    child[NODE] = 2 * frame[NODE] + high
-    # The lane that records keeps to the one fixed order. The others step around each other.
-    fresh = lane.sets[level, TO_TRY, split >> 6] & bit(split)
-    child[MAY_WAIT] = fresh != ZERO and not lane.state[RECORDS]
-    flip, at, kept = ~ZERO if high and halves else ZERO, split if halves else side, ZERO
-    offsets, masks = lane.offsets[level], lane.masks[level]
-    new_offsets, new_masks = lane.offsets[level + 1], lane.masks[level + 1]
-    for entry in range(np.uint64(frame[ENTRIES])):
-        mask = masks[entry] & (pool[np.uint64(offsets[entry] + at)] ^ flip)
-        new_offsets[kept], new_masks[kept] = offsets[entry], mask
-        kept += np.uint64(mask != ZERO)
-    child[ENTRIES] = kept
-
-
 @inlined
 def _peek(lane: Lane, memo: np.ndarray, level: int, side: int) -> int:
     """What the memo says of a frame's side. It misses one that more sides contain."""
     frame, key = lane.frames[level], lane.keys[level + 1]
     if frame[DEPTH] < 4:
         return OPEN
-    number = 2 * lane.ids[frame[IDS], _split_of(side)] + ((side >> 3) & 1)
+    number = 2 * lane.ids[frame[IDS], split_of(side)] + ((side >> 3) & 1)
     for word in range(len(key)):
         key[word] = lane.keys[level, word] | (bit(number) if word == number >> 6 else ZERO)
     return _verdict(lane, recall(memo, key), frame[DEPTH] - 1)
@@ -357,9 +148,9 @@ def _choose(lane: Lane, memo: np.ndarray, level: int) -> int:
     """Choose the next side to search at this level, or else return the frame's answer."""
     frame, counts, sets = lane.frames[level], lane.counts[level], lane.sets[level]
     while True:
-        split = _best_split(counts, sets[TO_TRY], frame[SPLITS])
+        split = best_split(counts, sets[TO_TRY], frame[SPLITS])
         if split < 0:
-            split = _best_split(counts, sets[PUT_OFF], frame[SPLITS])
+            split = best_split(counts, sets[PUT_OFF], frame[SPLITS])
         if split < 0:
             return NO
         # The smaller side is the likelier to fail, but the other may be known to.
@@ -399,7 +190,7 @@ def advance(lane: Lane, memo: np.ndarray, images: np.ndarray, budget: int) -> in
             frame[SIDE], frame[SECOND] = frame[SIDE] ^ 8, 1
         else:
             if answer == BUSY:
-                split = _split_of(frame[SIDE])
+                split = split_of(frame[SIDE])
                 sets[TO_TRY, split >> 6] ^= bit(split)
                 sets[PUT_OFF, split >> 6] |= bit(split)
             elif answer == NO:
@@ -409,13 +200,13 @@ def advance(lane: Lane, memo: np.ndarray, images: np.ndarray, budget: int) -> in
                     sets[PUT_OFF, word] &= ~lane.sets[level + 1, INSIDE, word]
             # Repacking costs as much as some ten children, so a shallow frame waits for failures.
             if frame[TRIES] == (0 if frame[DEPTH] > 5 else 3):
-                budget -= _shrink(lane, level)
+                budget -= shrink(lane, level)
             frame[TRIES] += 1
             answer = _choose(lane, memo, level)
             if answer != OPEN:
                 _close(lane, memo, images, level, answer)
                 continue
-        _push(lane, level)
+        push(lane, level)
         level, answer = level + 1, OPEN
     lane.state[LEVEL], lane.state[ANSWER] = level, answer
     return OPEN

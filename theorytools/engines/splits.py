@@ -6,13 +6,13 @@ import numpy as np
 
 from ..core.config import settings
 from ..core.run import Run
-from . import split_kernel
 from .bits import to_words
 from .lanes import side_by_side, slices
 from .memo import grown, new_table
 from .quick import quick_depths as quick_depths
 from .sides import Sides
-from .split_kernel import OPEN, SHARED, YES, Lane, advance, begin, new_lane
+from .split_kernel import advance
+from .split_stack import NO, OPEN, SHARED, YES, Lane, begin, new_lane
 from .symmetries import Symmetries
 
 FIRST_BUDGET = 1 << 18
@@ -78,7 +78,7 @@ class SplitSearch:
                 for lane in lanes:
                     lane.state[SHARED] = len(lanes) > 1
                 found = each(advance, [(lane, self._memo, images, budget) for lane in lanes])
-                if split_kernel.NO in found or YES in found[: 1 if records else None]:
+                if NO in found or YES in found[: 1 if records else None]:
                     return YES in found
                 if YES in found:  # only the recording lane has anything left to do
                     answers, lanes = found, lanes[:1]
