@@ -9,10 +9,10 @@ from tests.cases import seeds
 from tests.oracles.packings import largest_choice
 from theorytools.checkers.prices import Options, Pricing
 from theorytools.engines import branching, cliques
-from theorytools.engines.choice_kernel import UNIT
 from theorytools.engines.choices import ChoiceSearch
 from theorytools.engines.cliques import CliqueSearch
 from theorytools.engines.conflicts import pack
+from theorytools.engines.price_kernel import UNIT
 
 
 def maximum_clique(run, adjacent, *limits, **options):

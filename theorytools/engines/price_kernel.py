@@ -95,7 +95,7 @@ def _grow(graph: np.ndarray, lane: Lane, pool: Pool, end: int, limit: int, noise
         pool.members[end] = ~chosen & number
         row = graph[pool.members[end]]
         for place in range(listed):
-            ranked[count] = rank = np.int64(ranked[place])
+            ranked[count] = rank = int(np.int64(ranked[place]))
             v = ~rank & number
             stays = (row[np.uint64(v >> 6)] >> np.uint64(v & 63)) & np.uint64(rank != chosen)
             count, best = count + stays, max(best, rank & -np.int64(stays))

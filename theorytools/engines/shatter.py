@@ -8,7 +8,6 @@ import numpy as np
 from ..core.config import settings
 from ..core.run import Run
 from .lanes import side_by_side, slices
-from .quick import quick_sizes as quick_sizes
 from .shatter_kernel import (
     CHOSEN,
     NO,

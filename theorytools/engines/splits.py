@@ -9,7 +9,6 @@ from ..core.run import Run
 from .bits import to_words
 from .lanes import side_by_side, slices
 from .memo import grown, new_table
-from .quick import quick_depths as quick_depths
 from .sides import Sides
 from .split_kernel import advance
 from .split_stack import NO, OPEN, SHARED, YES, Lane, begin, new_lane
