@@ -8,6 +8,7 @@ from tests.cases import as_class, random_rows, seeds
 from tests.dimensions.batches import all_classes, as_batch
 from tests.oracles import teaching as oracle
 from theorytools.checkers.structure import AllCases, Cubes, Extension, NoExtension
+from theorytools.engines import closure
 
 NAMES = ["is_ample", "is_maximum", "is_maximal", "is_intersection_closed"]
 RING = ["000", "100", "110", "111", "011", "001"]
@@ -118,6 +119,23 @@ def test_larger_classes():
                 assert quantity(F)
     assert not tt.is_intersection_closed(tt.classes.interval_unions(7, 2))
     assert tt.is_intersection_closed(tt.classes.boxes(4))
+
+
+@pytest.mark.parametrize("few", [0, 2, 1000])
+def test_either_test_of_closure_agrees_with_the_definition(few, monkeypatch):
+    monkeypatch.setattr(closure, "FEW", few)
+    answers = set()
+    for rng in seeds(40):
+        n, sets = rng.choice([3, 7, 9, 70]), set()
+        for _ in range(rng.randint(1, 9)):
+            new = rng.getrandbits(n) | rng.getrandbits(n)
+            sets |= {new, *(new & old for old in sets)}
+        kept = rng.sample(sorted(sets), len(sets) - rng.randrange(2))
+        rows = [tuple(f >> x & 1 for x in range(n)) for f in kept]
+        result = tt.is_intersection_closed.solve(as_class(rows, n, (0, 1)), certify=True)
+        assert result.value == all(f & g in kept for f in kept for g in kept) and result.verify()
+        answers.add(result.value)
+    assert answers == {False, True}
 
 
 def test_witnesses_speak_of_the_users_points_and_labels():
