@@ -117,6 +117,4 @@ def _no_clash_batch(batch: ClassBatch) -> np.ndarray | None:
         return None
     codes = batch.frozen_codes
     values = _quick(codes, batch.starts, len(batch.labels))
-    for number in np.flatnonzero(values == TOO_HARD).tolist():
-        values[number] = no_clash_teaching_dimension(batch.member(number))
-    return values
+    return np.ma.masked_equal(values, TOO_HARD)
