@@ -13,7 +13,10 @@ import theorytools as tt
 from tests.cases import MANY, as_class, random_rows, seeds
 from tests.oracles import neighbours as oracle
 from theorytools.core.batch import ClassBatch
+from theorytools.core.run import Run
+from theorytools.dimensions import orders
 from theorytools.engines import subsets
+from theorytools.engines.order_walk import OrderWalk
 
 TWO, THREE = (0, 1), (0, 1, 2)
 
@@ -207,6 +210,24 @@ def test_pauses_and_a_full_memo_change_neither_value_nor_witness(name, monkeypat
     result = getattr(tt, name).solve(F)
     assert result.value == expected.value
     assert result.witness == expected.witness or (result.witness is None and "bandit" in name)
+
+
+@pytest.mark.parametrize(("name", "sign"), [("best", -1), ("worst", 1)])
+def test_a_walk_finds_the_extreme_orders_and_none_beyond(name, sign, monkeypatch):
+    monkeypatch.setattr(orders, "_PATIENCE", 1)
+    quantity = getattr(tt, f"{name}_order_mistake_bound")
+    for rng in seeds(20):
+        rows, n = random_rows(rng, rng.choice([TWO, THREE, MANY[1]]), 30, 5)
+        F = as_class(rows, n)
+        if len(F) > 1:
+            expected = CASES[quantity.name][0](list(F), n)
+            assert_agrees(quantity, expected, F)
+            # The constant columns put the others in a second word.
+            walk = OrderWalk(np.pad(F.codes, ((0, 0), (62, 0))), list(range(62, 62 + n)), sign)
+            assert walk.reach(Run(), expected + sign, 10**5) is None
+            mistakes, order = walk.reach(Run(), expected, 10**8)
+            found = replace(quantity.solve(F), witness=tuple(x - 62 for x in order))
+            assert mistakes == expected and found.verify()
 
 
 @pytest.mark.parametrize("name", ["pseudo", "natarajan", "graph", "dual_vc"])

@@ -1,7 +1,7 @@
 """Mistake bounds when the learner chooses the order of the points, or knows it."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache, partial
 from itertools import cycle, pairwise
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from ..core.mistake_tree import MistakeTree
 from ..core.quantities import quantity
 from ..core.run import Run
 from ..engines.literals import Literals, as_integers, literals, without_repeats
+from ..engines.order_walk import OrderWalk
 from ..engines.splits import SplitSearch
 from ..engines.subset_stack import DIRECTED
 from ..engines.subsets import SubsetGame, quick_values
@@ -23,6 +24,8 @@ from .multiclass import ANY_LABELS, label_pairs
 from .samples import over_batch, settled_at_once, vouch, wanted_codes
 
 _QUICK = partial(quick_values, DIRECTED)
+_PATIENCE = 1 << 11  # the cuts of cells that the exact search tries between two walks
+_WALK_PER_CUT = 1 << 9  # about as long as a cut takes
 
 Branchings = list[tuple[int, list[int]]]
 """Sets of functions, each with its parts, and each after the set that it is a part of."""
@@ -138,21 +141,43 @@ def _extreme_order(run: Run[int], F: FunctionClass, sign: int) -> None:
             depth += 1
         return depth
 
-    def report(order: _Prefix) -> None:
-        columns = dict.fromkeys([*order.columns, *range(len(F.points))])
-        attained(order.mistakes, tuple(F.points[column] for column in columns))
+    def report(mistakes: int, first: Iterable[int]) -> None:
+        columns = dict.fromkeys([*first, *range(len(F.points))])
+        attained(mistakes, tuple(F.points[column] for column in columns))
+
+    @cache
+    def walker() -> OrderWalk:
+        return OrderWalk(F.codes, np.unique(sets.columns).tolist(), sign)
+
+    def walk(cuts: int) -> None:
+        while not run.exact and OrderWalk.suits(len(F), len(F.points)):
+            goal = run.lower + 1 if sign > 0 else run.upper - 1
+            if (found := walker().reach(run, goal, cuts * _WALK_PER_CUT)) is None:
+                break
+            report(*found)
+
+    def meet(goal: int) -> None:
+        """The exact search and the walk take turns, in amounts that no clock has a say in."""
+        for prefix in orders.prefixes(goal):
+            if not prefix.cells:
+                return report(prefix.mistakes, prefix.columns)
+            if orders.cuts > _PATIENCE:
+                walk(orders.cuts)
+                orders.cuts = 0
+                if run.exact:
+                    return
+        limited(goal - sign)
 
     orders = _Orders(run, sets, limit, sign)
-    report(orders.as_given())
+    report(orders.as_given().mistakes, ())
+    while sign < 0 and not run.exact and search.reaches(run, run.lower + 1, search.everything):
+        run.bound_below(run.lower + 1)
     if not run.exact:
         limited(limit(search.everything))
     # First a greedy order, which meets a goal that any does. Then the limit, which prunes most.
-    goal = 0 if sign > 0 else len(F)
+    goal, orders.cuts = 0 if sign > 0 else len(F), 0
     while not run.exact:
-        if (found := orders.meeting(goal)) is None:
-            limited(goal - sign)
-        else:
-            report(found)
+        meet(goal)
         goal = run.upper if sign > 0 else run.lower
     vouch(run)
 
@@ -173,20 +198,18 @@ class _Orders:
         self.run, self.limit, self.sign = run, limit, sign
         sides, starts = as_integers(sets), sets.starts.tolist()
         self.columns = [sides[first:last] for first, last in pairwise(starts)]
-        self.everything = (1 << sets.size) - 1
+        self.everything, self.cuts = (1 << sets.size) - 1, 0
 
-    def meeting(self, goal: int) -> _Prefix | None:
-        """An order that is at least as extreme as ``goal``, or None."""
+    def prefixes(self, goal: int) -> Iterator[_Prefix]:
+        """Those that may lead to an order as extreme as ``goal``. One without cells is such."""
         pending = [iter([_Prefix(self.limit(self.everything), (), [self.everything], [])])]
         while pending:
             prefix = next(pending[-1], None)
             if prefix is None:
                 pending.pop()
-            elif not prefix.cells:
-                return prefix
             else:
+                yield prefix
                 pending.append(self._longer(prefix, goal))
-        return None
 
     def as_given(self) -> _Prefix:
         """The order in which the points are listed."""
@@ -199,6 +222,7 @@ class _Orders:
     def _parted(self, cells: list[int], column: int) -> Branchings:
         self.run.tick()
         sides = self.columns[column]
+        self.cuts += len(cells) + 4 if sides else 0
         return [
             (cell, parts)
             for cell in cells
