@@ -4,18 +4,26 @@ from __future__ import annotations
 
 import math
 import multiprocessing
+import os
 import pickle
+import signal
+import threading
 import time
+import uuid
+import warnings
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
+from .. import __version__
 from ..core.config import settings
 from ..core.run import Run
+from .checkpoints import fingerprint
 from .chunks import Chunk, is_batched, judge_chunk
 from .inquiry import Inquiry
 from .tally import Tally
@@ -24,6 +32,8 @@ from .tally import Tally
 SECONDS_BEFORE_THREADS = 0.2
 SECONDS_BEFORE_PROCESSES = 2.0
 CHUNKS_FOR_AN_EXECUTOR = 64
+
+Submit = Callable[[Chunk], Future[Any]]
 
 
 def tallies(
@@ -34,39 +44,87 @@ def tallies(
     # A worker needs every range but the leader's.
     ranges = inquiry.ranges if inquiry.layered else inquiry.ranges | {inquiry.leader or "": ()}
     portable = replace(inquiry, ranges=ranges, stream=None) if inquiry.leader else inquiry
-    if executor is not None:
-        yield from _spread(run, portable, chunks, executor, CHUNKS_FOR_AN_EXECUTOR)
-        return
+    with ExitStack() as stack:
+        if executor is None:
+            left = yield from _on_this_machine(run, inquiry, portable, chunks, stack)
+        else:
+            if isinstance(executor, ThreadPoolExecutor):
+                submit = _to_threads(run, portable, executor, stack)
+            else:
+                submit = _to_processes(run, _Parcel.of(portable, settings.threads), executor)
+            left = yield from _spread(run, chunks, submit, CHUNKS_FOR_AN_EXECUTOR)
+            if left:
+                warnings.warn(
+                    "a worker's copy of theorytools, of your code or of a global that it reads "
+                    "is not the one here, so the sweep goes on in this process; restart the "
+                    "workers with the same files, and set globals in the file that defines them",
+                    stacklevel=2,
+                )
+    for chunk in chain(left, chunks):
+        yield chunk, judge_chunk(run, inquiry, chunk)
+
+
+def _on_this_machine(
+    run: Run[Any], inquiry: Inquiry, portable: Inquiry, chunks: Iterator[Chunk], stack: ExitStack
+) -> Generator[tuple[Chunk, Tally], None, list[Chunk]]:
+    """The work goes on here while the workers start, and for good if they cannot."""
     batched = is_batched(inquiry)
     patience = SECONDS_BEFORE_THREADS if batched else SECONDS_BEFORE_PROCESSES
     due = math.inf
-    ready: Future[Any] | None = None
-    pool: Any = None
-    with ExitStack() as stack:
-        for number, chunk in enumerate(chunks):
-            # The work goes on here while the workers start, and for good if they cannot.
-            if ready is not None and ready.done() and ready.exception() is None:
-                rest = chain([chunk], chunks)
-                yield from _spread(run, portable, rest, pool, 2 * settings.threads)
-                return
-            yield chunk, judge_chunk(run, inquiry, chunk)
-            if number == 0 and settings.threads > 1:
-                due = time.monotonic() + patience
-            if time.monotonic() > due:
-                due = math.inf
-                if batched:
-                    pool = stack.enter_context(ThreadPoolExecutor(settings.threads))
-                    ready = pool.submit(bool)
-                elif (packed := _packed_if_possible(portable)) is not None:
+    ready: Future[Any] = Future()
+    for number, chunk in enumerate(chunks):
+        yield chunk, judge_chunk(run, inquiry, chunk)
+        if number == 0 and settings.threads > 1:
+            due = time.monotonic() + patience
+        if time.monotonic() > due:
+            due = math.inf
+            if batched:
+                pool = stack.enter_context(ThreadPoolExecutor(settings.threads))
+                submit, ready = _to_threads(run, portable, pool, stack), pool.submit(bool, 1)
+            elif not multiprocessing.current_process().daemon:
+                # The claim may not pickle, and the system may have no semaphores or processes.
+                with suppress(pickle.PicklingError, TypeError, OSError, RuntimeError):
                     import loky
 
-                    pool = loky.ProcessPoolExecutor(settings.threads, initializer=_one_thread)
+                    parcel = _Parcel.of(portable, threads=1)
+                    pool = loky.ProcessPoolExecutor(
+                        settings.threads, initializer=_serve, initargs=(os.getpid(),)
+                    )
                     stack.callback(pool.shutdown, kill_workers=True)
-                    ready = pool.submit(_can_load, packed)
+                    submit = _to_processes(run, parcel, pool)
+                    ready = pool.submit(_arrived_unchanged, parcel)
+        if ready.done() and ready.exception() is None and ready.result():
+            # loky fails to kill its workers if it holds a cancelled future.
+            return (yield from _spread(run, chunks, submit, 2 * settings.threads, cancel=batched))
+    return []
 
 
-def _one_thread() -> None:
-    settings.threads = 1
+def _serve(parent: int) -> None:
+    """Leave Ctrl-C to the process that asked, and end when it does."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+class _Parcel(NamedTuple):
+    """What another process needs for a sweep. ``sweep`` is a name that no other one has."""
+
+    inquiry: bytes
+    meaning: str
+    threads: int
+    memory: int
+    sweep: str
+
+    @staticmethod
+    def of(inquiry: Inquiry, threads: int) -> _Parcel:
+        meaning = _meaning(inquiry)
+        return _Parcel(_packed(inquiry), meaning, threads, settings.memory, uuid.uuid4().hex)
 
 
 def _packed(value: Any) -> bytes:
@@ -75,58 +133,85 @@ def _packed(value: Any) -> bytes:
     return bytes(cloudpickle.dumps(value))
 
 
-def _packed_if_possible(inquiry: Inquiry) -> bytes | None:
-    with suppress(pickle.PicklingError, TypeError):
-        return None if multiprocessing.current_process().daemon else _packed(inquiry)
-    return None
+def _meaning(inquiry: Inquiry) -> str:
+    try:
+        return fingerprint([__version__, inquiry.statements, inquiry.ranges])
+    except (RuntimeError, ValueError):
+        return uuid.uuid4().hex  # what cannot be read equals nothing
 
 
-def _can_load(inquiry: bytes) -> None:
-    pickle.loads(inquiry)
+@lru_cache(4)
+def _arrived_unchanged(parcel: _Parcel) -> bool:
+    """A module's functions are pickled by name, so a worker may have other code or globals."""
+    return _meaning(pickle.loads(parcel.inquiry)) == parcel.meaning
 
 
-def _judge(inquiry: Inquiry, chunk: Chunk, deadline: float) -> Tally:
-    with Run[Any](inquiry.goal, max(0.0, deadline - time.time())) as run:
-        run.started = math.inf  # progress is shown by the process that asked
+def _judge(run: Run[Any], inquiry: Inquiry, chunk: Chunk) -> Tally:
+    run.parent, run.started = None, math.inf  # progress is shown by the run that asked
+    with run:
         return judge_chunk(run, inquiry, chunk)
 
 
-def _judge_packed(inquiry: bytes, chunk: bytes, deadline: float, memory: int) -> bytes:
-    settings.memory = memory
-    return _packed(_judge(pickle.loads(inquiry), pickle.loads(chunk), deadline))
+def _judge_packed(parcel: _Parcel, chunk: bytes, deadline: float) -> bytes | None:
+    settings.threads, settings.memory = parcel.threads, parcel.memory
+    if not _arrived_unchanged(parcel):
+        return None
+    inquiry = pickle.loads(parcel.inquiry)
+    run = Run[Any](inquiry.goal, max(0.0, deadline - time.time()))
+    return _packed(_judge(run, inquiry, pickle.loads(chunk)))
+
+
+def _to_processes(run: Run[Any], parcel: _Parcel, executor: Executor) -> Submit:
+    return lambda chunk: executor.submit(
+        _judge_packed, parcel, _packed(chunk), time.time() + run.remaining()
+    )
+
+
+def _to_threads(run: Run[Any], inquiry: Inquiry, executor: Executor, stack: ExitStack) -> Submit:
+    """A running future cannot be cancelled, so each is given a deadline when the sweep ends."""
+    running: set[Run[Any]] = set()
+
+    def submit(chunk: Chunk) -> Future[Any]:
+        running.add(part := Run[Any](inquiry.goal, run.remaining()))
+        future = executor.submit(_judge, part, inquiry, chunk)
+        future.add_done_callback(lambda _: running.discard(part))
+        return future
+
+    @stack.callback
+    def stop() -> None:
+        for part in list(running):
+            part.deadline = -math.inf
+
+    return submit
 
 
 def _spread(
-    run: Run[Any], inquiry: Inquiry, chunks: Iterator[Chunk], executor: Executor, window: int
-) -> Iterator[tuple[Chunk, Tally]]:
-    packed = None if isinstance(executor, ThreadPoolExecutor) else _packed(inquiry)
+    run: Run[Any], chunks: Iterator[Chunk], submit: Submit, window: int, cancel: bool = True
+) -> Generator[tuple[Chunk, Tally], None, list[Chunk]]:
+    """If a worker declines a chunk, it returns those that were taken but not judged."""
     pending: deque[tuple[Chunk, Future[Any]]] = deque()
     try:
         while True:
             while len(pending) < window and not (pending and pending[0][1].done()):
                 if (chunk := next(chunks, None)) is None:
                     break
-                deadline = time.time() + run.remaining()
-                if packed is None:
-                    future: Future[Any] = executor.submit(_judge, inquiry, chunk, deadline)
-                else:
-                    task = packed, _packed(chunk), deadline, settings.memory
-                    future = executor.submit(_judge_packed, *task)
-                pending.append((chunk, future))
+                pending.append((chunk, submit(chunk)))
             if not pending:
-                return
+                return []
             while not pending[0][1].done():
                 run.tick()
                 wait([pending[0][1]], timeout=0.05)
-            chunk, future = pending.popleft()
             try:
-                answer = future.result()
+                answer = pending[0][1].result()
             except CancelledError:
                 raise RuntimeError(
                     "the executor cancelled part of the sweep, so there is no verdict; "
                     "run it again, with checkpoint= to keep what is done"
                 ) from None
-            yield chunk, answer if packed is None else pickle.loads(answer)
+            if answer is None:
+                return [chunk for chunk, _ in pending]
+            chunk, _ = pending.popleft()
+            yield chunk, pickle.loads(answer) if isinstance(answer, bytes) else answer
     finally:
-        for _, future in pending:
+        for _, future in pending if cancel else ():
             future.cancel()
