@@ -24,6 +24,8 @@ SPREAD = {
     "self_directed_complexity": (50, 10, 2, {}),
     "bandit_littlestone_dimension": (24, 6, 3, {}),
     "randomized_littlestone_dimension": (24, 9, 2, {}),
+    "ds_dimension": (60, 10, 3, {}),
+    "eluder_dimension at a scale": (12, 8, 4, {"scale": 1}),
     "mistake_bound": (40, 12, 2, {"learner": "halving"}),
 }
 
@@ -37,6 +39,7 @@ def drawn(rng, functions, points, labels):
 def early_lanes(monkeypatch):
     for module in (teaching, irredundant, subsets):
         monkeypatch.setattr(module, "FIRST_BUDGET", 1 << 8)
+    monkeypatch.setattr(crew, "FIRST_MICROSECONDS", 1)
 
 
 @pytest.mark.parametrize("name", SPREAD)
@@ -47,7 +50,7 @@ def test_any_interleaving_gives_the_same_result(name, monkeypatch):
     def each(step, calls):
         widths.add(len(calls))
         order = turns.sample(range(len(calls)), len(calls))
-        answers = {i: step(calls[i][0], 1 << turns.randrange(4, 15)) for i in order}
+        answers = {i: step(calls[i][0], calls[i][1] << turns.randrange(11) >> 4) for i in order}
         return [answers[i] for i in range(len(calls))]
 
     monkeypatch.setattr(crew, "side_by_side", contextmanager(lambda: (yield each)))
@@ -55,9 +58,9 @@ def test_any_interleaving_gives_the_same_result(name, monkeypatch):
     for rng in seeds(8):
         F, results = drawn(rng, *shape), []
         for tt.settings.threads in (1, 3):
-            results.append(getattr(tt, name).solve(F, certify=True, **arguments))
+            results.append(getattr(tt, name.split()[0]).solve(F, certify=True, **arguments))
         assert results[0].exact and results[0] == results[1]
-        assert getattr(tt, name)(F, **arguments) == results[0].value
+        assert getattr(tt, name.split()[0])(F, **arguments) == results[0].value
     assert widths == {1, 3}
 
 
@@ -68,5 +71,5 @@ def test_threads_give_the_same_result(name):
         table = np.random.default_rng(rng.getrandbits(32)).random((2 * functions, points + 5))
         F, results = tt.FunctionClass((table**2 * labels).astype(int)), []
         for tt.settings.threads in (1, 3):
-            results.append(getattr(tt, name).solve(F, **arguments))
+            results.append(getattr(tt, name.split()[0]).solve(F, **arguments))
         assert results[0].exact and results[0] == results[1]

@@ -17,8 +17,9 @@ from ..core.run import Run
 from ..core.storage import Sparse
 from ..encodings.stars import dual_shattering
 from ..encodings.unknown_class import Ladder, UnknownClass
+from ..engines.crew import first_largest
 from ..engines.literals import literals
-from ..engines.pseudocubes import larger_pseudocubes
+from ..engines.pseudocubes import pseudocube_tasks
 from ..engines.quick import quick_sizes
 from ..engines.shatter import SetSearch
 from ..engines.shatter_sparse import SparseSetSearch
@@ -124,11 +125,13 @@ def ds_dimension(run: Run[int], F: FunctionClass) -> None:
         return vouch(run)
     run.bound_below(*((0, F.restrict([])) if len(F) else (-1, None)))
     run.bound_above(min(len(F).bit_length() - 1, len(F.points)))
-    require_memory(16 * len(F) * len(F.points), "searching this class for pseudo-cubes")
-    for columns, rows in larger_pseudocubes(run, F.codes, len(F.labels)):
-        points = [F.points[column] for column in sorted(columns)]
-        run.bound_below(len(points), F.take(rows).restrict(points) if run.wants_witness else None)
-    run.bound_above(run.lower)
+    need = 16 * len(F) * len(F.points) + 1
+    require_memory(need, "searching this class for pseudo-cubes")
+
+    def cube(found: tuple[list[int], list[int]]) -> FunctionClass:
+        return F.take(found[1]).restrict(F.points[column] for column in sorted(found[0]))
+
+    first_largest(run, pseudocube_tasks(F.codes, len(F.labels)), cube, need)
     vouch(run)
 
 

@@ -1,7 +1,7 @@
 """Eluder dimension and threshold dimension: the longest sequences of two kinds."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
@@ -18,6 +18,7 @@ from ..core.quantities import quantity
 from ..core.roots import Scale
 from ..core.run import Run
 from ..engines.allowances import longer_sequences
+from ..engines.crew import Task, first_largest, no_task
 from ..engines.literals import independent, literals, without_repeats
 from ..engines.subset_stack import CHAIN, LADDER
 from ..engines.subsets import SubsetGame, quick_values
@@ -126,21 +127,24 @@ def _longest_at_scale(run: Run[int], F: FunctionClass, scale: Scale, center: Row
     table, denominator = F.integer_table()
     if int(abs(table).max(initial=0)) >> 29:
         table = table.astype(object)
-    for f in centers:
-        gaps = abs(table - np.array([int(y * denominator) for y in f], table.dtype))
-        levels, squares, widest = np.unique(gaps).tolist(), gaps * gaps, gaps.max(axis=0)
-        first = bisect_left(levels, True, key=lambda gap: Fraction(gap, denominator) > scale)
-        # Raising a to just below the next gap loses no surprise, and only allows more error.
-        for level in levels[first:]:
-            if min(np.count_nonzero(widest >= level), run.upper) <= run.lower:
-                break
-            for found in longer_sequences(run, squares, level * level - 1, run.lower):
-                run.bound_below(len(found), tuple((F.points[j], f[j]) for j in found))
-            run.tick()
-        if run.exact:
-            break
-        run.tick()
-    run.bound_above(run.lower)
+
+    def search(f: Row, squares: np.ndarray, level: int, floor: Callable[[], int]) -> Iterator[Any]:
+        for found in longer_sequences(squares, level * level - 1, floor):
+            yield None if found is None else (len(found), tuple((F.points[j], f[j]) for j in found))
+
+    def tasks() -> Iterator[Task]:
+        for f in centers:
+            gaps = abs(table - np.array([int(y * denominator) for y in f], table.dtype))
+            levels, squares, widest = np.unique(gaps).tolist(), gaps * gaps, gaps.max(axis=0)
+            first = bisect_left(levels, True, key=lambda gap: Fraction(gap, denominator) > scale)
+            # Raising a to just below the next gap loses no surprise, and only allows more error.
+            for level in levels[first:]:
+                if np.count_nonzero(widest >= level) <= run.lower:
+                    break
+                yield partial(search, f, squares, level)
+            yield no_task
+
+    first_largest(run, tasks(), lambda sample: sample, 64 * table.size + 1)
     vouch(run)
 
 

@@ -6,13 +6,12 @@ left depends only on the set of columns chosen, so each set is visited once. Amo
 numbers of any size, held as limbs of 62 bits.
 """
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.config import require_memory
-from ..core.run import Run
+from ..core.config import require_memory, settings
 from .bits import bit
 from .jit import hot
 from .memo import grown, new_table, recall, remember
@@ -105,9 +104,9 @@ def _advance(stack: Stack, memo: np.ndarray, budget: int) -> int:
 
 
 def longer_sequences(
-    run: Run[Any], costs: np.ndarray, allowance: int, floor: int
-) -> Iterator[list[int]]:
-    """Ever longer sequences above ``floor``, up to a longest. ``costs`` has a row per row."""
+    costs: np.ndarray, allowance: int, floor: Callable[[], int]
+) -> Iterator[list[int] | None]:
+    """Longer sequences than ``floor()``, and None for a pause. ``costs`` has a row per row."""
     size, points = costs.shape
     levels, shifts = min(size, points) + 2, range(0, (allowance + 1).bit_length(), _LIMB)
     require_memory(8 * (len(shifts) + 2) * (size + levels) * (points + levels), "this search")
@@ -120,15 +119,15 @@ def longer_sequences(
     rows, candidates = np.empty((levels, size), np.int64), np.empty((levels, points), np.int64)
     rows[0], candidates[0] = np.arange(size), np.arange(points)
     alive, counts, tried, chosen = (np.full(levels, first) for first in (size, points, 0, 0))
-    state, key = np.array([0, 0, floor]), np.zeros((points + 63) // 64, np.uint64)
+    state, key = np.array([0, 0, floor()]), np.zeros((points + 63) // 64, np.uint64)
     exhausts = np.ascontiguousarray(capped > allowance, np.uint8)
     stack = Stack(
         state, limbs, exhausts, key, rows, alive, amounts, candidates, counts, tried, chosen
     )
     memo = new_table(256, len(key))
     while (answer := _advance(stack, memo, _BUDGET)) != DONE:
-        run.tick()
-        if answer == IMPROVED:
-            yield chosen[: state[BEST]].tolist()
-        else:
+        yield chosen[: state[BEST]].tolist() if answer == IMPROVED else None
+        state[BEST] = max(state[BEST], floor())
+        # Each thread may have a table, and one can grow eightfold.
+        if settings.threads == 1 or 16 * settings.threads * memo.nbytes <= settings.memory:
             memo = grown(memo)

@@ -5,12 +5,13 @@ differs from it in just that column. The union of all pseudo-cubes is the *core*
 peeling. Leaving out a column keeps a pseudo-cube one, so cores shrink as columns are added.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.run import Run
+from .crew import Task, no_task
 from .jit import kernel
 from .lines import refine, sort_by_code
 
@@ -69,44 +70,55 @@ def _renumbered(refined: np.ndarray, kept: np.ndarray) -> np.ndarray:
     return ids
 
 
-def larger_pseudocubes(
-    run: Run[Any], codes: np.ndarray, top: int
-) -> Iterator[tuple[list[int], list[int]]]:
-    """``(columns, rows)`` of pseudo-cubes on ever more columns, up to the most."""
-    best = 0
+class _Node(NamedTuple):
+    """Some columns with their core, and the columns that may be added with their codes there."""
 
-    def extend(
-        chosen: list[int],
-        rows: np.ndarray,
-        ids: np.ndarray,
-        candidates: np.ndarray,
-        table: np.ndarray,
-    ) -> Iterator[tuple[list[int], list[int]]]:
-        nonlocal best
-        step, parts = _SLICE // ids.size + 1, []
-        for start in range(0, len(table), step):
-            parts.append(_core_sizes(ids, table[start : start + step], top))
-            run.tick()
-        sizes = np.concatenate(parts)
-        order = np.argsort(-sizes, kind="stable")
-        refined = np.empty((len(ids) + 1, len(rows)), np.int64)
-        for place, number in enumerate(order.tolist()):
-            # A pseudo-cube on d columns has 2**d rows or more.
-            usable = order[place : np.count_nonzero(sizes >= 2 << best)]
-            if not len(usable) or len(chosen) + len(usable) <= best:
-                return
-            kept = _core(ids, table[number], top, refined)
-            columns, later = [*chosen, int(candidates[number])], usable[1:]
-            if len(columns) > best:
-                best = len(columns)
-                yield columns, sorted(rows[kept].tolist())
-            if len(later):
-                below = _renumbered(refined, kept), candidates[later], table[later].take(kept, 1)
-                yield from extend(columns, rows[kept], *below)
+    chosen: list[int]
+    rows: np.ndarray
+    ids: np.ndarray
+    candidates: np.ndarray
+    table: np.ndarray
 
+
+Found = Iterator[tuple[int, tuple[list[int], list[int]]] | None]
+
+
+def _child(node: _Node, usable: np.ndarray, top: int, floor: Callable[[], int]) -> Found:
+    """Search the sets with the first of these candidates, and any of the others."""
+    refined, later = np.empty((len(node.ids) + 1, len(node.rows)), np.int64), usable[1:]
+    kept = _core(node.ids, node.table[usable[0]], top, refined)
+    chosen, rows = [*node.chosen, int(node.candidates[usable[0]])], node.rows[kept]
+    if len(chosen) > floor():
+        yield len(chosen), (chosen, sorted(rows.tolist()))
+    if len(later):
+        ids, table = _renumbered(refined, kept), node.table[later].take(kept, 1)
+        below = _Node(chosen, rows, ids, node.candidates[later], table)
+        for options in _options(below, top, floor):
+            yield from (None,) if options is None else _child(below, options, top, floor)
+
+
+def _options(node: _Node, top: int, floor: Callable[[], int]) -> Iterator[np.ndarray | None]:
+    """The candidates that are left before each child, largest core first, and None for a pause."""
+    step, parts = _SLICE // node.ids.size + 1, []
+    for start in range(0, len(node.table), step):
+        parts.append(_core_sizes(node.ids, node.table[start : start + step], top))
+        yield None
+    sizes = np.concatenate(parts)
+    order = np.argsort(-sizes, kind="stable")
+    for place in range(len(order)):
+        # A pseudo-cube on d columns has 2**d rows or more.
+        best = floor()
+        usable = order[place : np.count_nonzero(sizes >= 2 << best)]
+        if not len(usable) or len(node.chosen) + len(usable) <= best:
+            return
+        yield usable
+
+
+def pseudocube_tasks(codes: np.ndarray, top: int) -> Iterator[Task]:
+    """Tasks that find ``(columns, rows)`` of pseudo-cubes, with the number of columns as size."""
     size, points = codes.shape
     if size and points:
         table = np.array(codes.T, np.int32, order="C")
-        yield from extend(
-            [], np.arange(size), np.zeros((1, size), np.int64), np.arange(points), table
-        )
+        root = _Node([], np.arange(size), np.zeros((1, size), np.int64), np.arange(points), table)
+        for options in _options(root, top, lambda: 0):
+            yield no_task if options is None else partial(_child, root, options, top)
