@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import loky
 import pytest
@@ -91,6 +91,18 @@ def test_the_default_workers_futures_are_not_cancelled(eager, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         tt.check(lambda F: True, classes(3))
     assert not futures[1].cancelled()
+
+
+def test_an_executor_that_closes_without_a_word_ends_the_sweep(monkeypatch):
+    class Closed(Executor):
+        def submit(self, task, *arguments):
+            if task is bool:
+                raise RuntimeError("closed")
+            return Future()
+
+    monkeypatch.setattr(workers, "SECONDS_BETWEEN_PROBES", 0)
+    with pytest.raises(RuntimeError, match="closed"):
+        tt.check("vc >= 0", classes(2), executor=Closed(), timeout=60)
 
 
 def test_a_chunk_on_a_thread_stops_when_the_sweep_has_its_answer():

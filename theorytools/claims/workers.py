@@ -31,6 +31,7 @@ from .tally import Tally
 # A process takes seconds to start and load the kernels, so short sweeps stay where they are.
 SECONDS_BEFORE_THREADS = 0.2
 SECONDS_BEFORE_PROCESSES = 2.0
+SECONDS_BETWEEN_PROBES = 5.0
 CHUNKS_FOR_AN_EXECUTOR = 64
 
 Submit = Callable[[Chunk], Future[Any]]
@@ -52,7 +53,7 @@ def tallies(
                 submit = _to_threads(run, portable, executor, stack)
             else:
                 submit = _to_processes(run, _Parcel.of(portable, settings.threads), executor)
-            left = yield from _spread(run, chunks, submit, CHUNKS_FOR_AN_EXECUTOR)
+            left = yield from _spread(run, chunks, submit, executor)
             if left:
                 warnings.warn(
                     "a worker's copy of theorytools, of your code or of a global that it reads "
@@ -94,8 +95,7 @@ def _on_this_machine(
                     submit = _to_processes(run, parcel, pool)
                     ready = pool.submit(_arrived_unchanged, parcel)
         if ready.done() and ready.exception() is None and ready.result():
-            # loky fails to kill its workers if it holds a cancelled future.
-            return (yield from _spread(run, chunks, submit, 2 * settings.threads, cancel=batched))
+            return (yield from _spread(run, chunks, submit))
     return []
 
 
@@ -186,9 +186,10 @@ def _to_threads(run: Run[Any], inquiry: Inquiry, executor: Executor, stack: Exit
 
 
 def _spread(
-    run: Run[Any], chunks: Iterator[Chunk], submit: Submit, window: int, cancel: bool = True
+    run: Run[Any], chunks: Iterator[Chunk], submit: Submit, users: Executor | None = None
 ) -> Generator[tuple[Chunk, Tally], None, list[Chunk]]:
     """If a worker declines a chunk, it returns those that were taken but not judged."""
+    window = 2 * settings.threads if users is None else CHUNKS_FOR_AN_EXECUTOR
     pending: deque[tuple[Chunk, Future[Any]]] = deque()
     try:
         while True:
@@ -198,9 +199,7 @@ def _spread(
                 pending.append((chunk, submit(chunk)))
             if not pending:
                 return []
-            while not pending[0][1].done():
-                run.tick()
-                wait([pending[0][1]], timeout=0.05)
+            _await(run, pending[0][1], users)
             try:
                 answer = pending[0][1].result()
             except CancelledError:
@@ -213,5 +212,17 @@ def _spread(
             chunk, _ = pending.popleft()
             yield chunk, pickle.loads(answer) if isinstance(answer, bytes) else answer
     finally:
-        for _, future in pending if cancel else ():
+        # Our own pools are stopped whole. loky fails to do that if it holds a cancelled future.
+        for _, future in () if users is None else pending:
             future.cancel()
+
+
+def _await(run: Run[Any], future: Future[Any], users: Executor | None) -> None:
+    """A Dask client that closes may leave a future pending for ever, but it refuses new work."""
+    probed = time.monotonic()
+    while not future.done():
+        run.tick()
+        wait([future], timeout=0.05)
+        if users is not None and time.monotonic() - probed > SECONDS_BETWEEN_PROBES:
+            probed = time.monotonic()
+            users.submit(bool)
