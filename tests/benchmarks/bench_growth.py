@@ -1,0 +1,68 @@
+"""Building, hashing, restricting, saving, loading and verifying, at the usual size and ten times it."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+
+import theorytools as tt
+from tests.benchmarks.bench_files import folder
+from tests.benchmarks.harness import Case
+
+
+def table(functions, points, labels):
+    return tt.FunctionClass, np.random.default_rng(0).integers(0, labels, (functions, points))
+
+
+def graph(edges):
+    return tt.FunctionClass.from_edges, np.random.default_rng(0).integers(0, edges // 5, (edges, 2))
+
+
+SHAPES = {
+    "tall": lambda times: table(10_000 * times, 100, 2),
+    "wide": lambda times: table(100, 10_000 * times, 2),
+    "valued": lambda times: table(5000 * times, 40, 100),
+    "graph": lambda times: graph(50_000 * times),
+}
+
+
+@lru_cache(1)
+def inputs(shape, times):
+    """How to build it, the class, a result with a witness of the same size at both, and its file."""
+    build, data = SHAPES[shape](times)
+    F = build(data)
+    if F.is_binary:
+        few = F.restrict(sorted(F.points)[:40])
+        witness = tt.vc_dimension.solve(few, timeout=1).witness[:3]
+        result = tt.Result("vc_dimension", {"F": F}, len(witness), 99, witness, None, "shattering")
+    else:
+        witness = tuple((x, 50) for x in F.points[:3])
+        result = tt.Result("pseudo_dimension", {"F": F}, 3, 99, witness, None, "multiclass")
+    tt.save(result, path := folder() / "result.json")
+    return partial(build, data), F, result, path
+
+
+def fresh(F):
+    """An equal class that has not yet worked out its hash."""
+    function, arguments = F.__reduce__()
+    return function(*arguments)
+
+
+STEPS = {
+    "build": lambda build, F, result, path: len(build()),
+    "hash": lambda build, F, result, path: hash(fresh(F)) == hash(F),
+    "restrict": lambda build, F, result, path: len(F.restrict(F.points[::2])),
+    "save": lambda build, F, result, path: tt.save(result, path),
+    "load": lambda build, F, result, path: tt.load(path),
+    "verify": lambda build, F, result, path: result.verify(),
+}
+
+
+def step(name, shape, times):
+    return STEPS[name](*inputs(shape, times))
+
+
+def cases():
+    for shape in SHAPES:
+        for times in (1, 10):
+            for name in STEPS:
+                yield Case("growth", f"{name}, {shape} x{times}", partial(step, name, shape, times))
