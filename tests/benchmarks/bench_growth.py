@@ -1,4 +1,4 @@
-"""Building, hashing, restricting, saving, loading and verifying, at the usual size and ten times it."""
+"""The steps that should grow no faster than the data, at the usual size and at ten times it."""
 
 from functools import lru_cache, partial
 
@@ -27,7 +27,7 @@ SHAPES = {
 
 @lru_cache(1)
 def inputs(shape, times):
-    """How to build it, the class, a result with a witness of the same size at both, and its file."""
+    """How to build it, the class, a result whose witness does not grow, and its file."""
     build, data = SHAPES[shape](times)
     F = build(data)
     if F.is_binary:

@@ -88,3 +88,8 @@ def test_a_long_run_of_one_mark_is_refused_at_once(format, line, tmp_path):
     (tmp_path / "a").write_text(f"1 2\n2 3\n{line}\n")
     with pytest.raises(ValueError, match="line "):
         tt.load(tmp_path / "a", format)
+
+
+def test_a_number_too_long_to_print_is_still_wrong_evidence():
+    with pytest.raises(tt.CertificateError, match="malformed"):
+        tt.Result("one", {}, 1, 1, checker=lambda result: {}[1 << 20000]).verify()

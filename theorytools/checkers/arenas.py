@@ -3,8 +3,9 @@
 import inspect
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from ..core.errors import TooLarge, Undecided, Unfinished, brief
 from ..core.function_class import FunctionClass
@@ -181,10 +182,7 @@ class Supervised(Arena):
         super().__init__(read_learner(learner, F, **context))
         self.F, self.price, self.group, self._numeric = F, price, len(F.labels), F.is_numeric
         self.moves = tuple((x, y) for x in F.points for y in F.labels)
-
-    @cached_property
-    def _values(self) -> list[tuple[Any, ...]]:
-        return list(zip(*self.F))
+        self._values = (*F.labels, STAR)
 
     def number(self, move: Any) -> int:
         x, y = read_pair(move)
@@ -209,7 +207,9 @@ class Supervised(Arena):
         return self._ask("update", state, *self.moves[k], read=self._state)
 
     def compared(self, k: int) -> Sequence[Rational]:
-        return [self.price(value, self.moves[k][1]) for value in self._values[k // self.group]]
+        codes = self.F.storage.take_columns(np.array([k // self.group])).dense().ravel().tolist()
+        prices = {code: self.price(self._values[code], self.moves[k][1]) for code in set(codes)}
+        return list(map(prices.__getitem__, codes))
 
 
 def read_pair(move: Any) -> tuple[Any, Any]:

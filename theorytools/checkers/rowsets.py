@@ -25,9 +25,9 @@ def functions_by_label(F: FunctionClass) -> Callable[[Point], dict[Label, int]]:
         codes = (
             columns.take_rows(np.array([column])).dense()[0] if single else columns.codes[column]
         )
-        return {
-            F.labels[code]: int.from_bytes(np.packbits(codes == code, bitorder="little"), "little")
-            for code in np.flatnonzero(np.bincount(codes[codes >= 0])).tolist()
-        }
+        few = len(F.labels) <= 8
+        found = range(len(F.labels)) if few else np.unique(codes[codes >= 0]).tolist()
+        bits = {F.labels[code]: np.packbits(codes == code, bitorder="little") for code in found}
+        return {y: rows for y in bits if (rows := int.from_bytes(bits[y], "little"))}
 
     return at

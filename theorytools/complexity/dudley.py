@@ -52,9 +52,12 @@ def dudley_bound(
     covers: dict[Any, Any] = {}
 
     def bounds(scale: Scale) -> tuple[int, int]:
+        # Even a search with no time left reads the whole class.
         with suppress(Undecided, Unfinished):
-            if sequential_covering_number.at_least(many, F, on, scale, 2):
+            if run.remaining() and sequential_covering_number.at_least(many, F, on, scale, 2):
                 return many, many
+        if not run.remaining():
+            return 1, many
         found = sequential_covering_number.solve(F, on, scale, 2)
         if found.witness is not None and found.upper < many:
             covers[scale] = found.witness

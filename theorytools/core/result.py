@@ -52,7 +52,8 @@ class Verifiable:
             reason = "the evidence was not checked in time; allow a longer timeout"
             raise Unfinished(nothing, reason) from None
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-            raise CertificateError(f"the evidence is malformed: {error}") from error
+            reason = ", ".join(a if isinstance(a, str) else brief(a) for a in error.args)
+            raise CertificateError(f"the evidence is malformed: {reason}") from error
 
     def _verify(self) -> set[str]:
         raise NotImplementedError
