@@ -95,10 +95,10 @@ def _grow(graph: np.ndarray, lane: Lane, pool: Pool, end: int, limit: int, noise
         pool.members[end] = ~chosen & number
         row = graph[pool.members[end]]
         for place in range(listed):
-            ranked[count] = rank = int(np.int64(ranked[place]))
+            ranked[count] = rank = np.int64(ranked[place])
             v = ~rank & number
             stays = (row[np.uint64(v >> 6)] >> np.uint64(v & 63)) & np.uint64(rank != chosen)
-            count, best = count + stays, max(best, rank & -np.int64(stays))
+            count, best = count + stays, max(best, int(rank & -np.int64(stays)))
         end += 1
         lane.state[WORK] += 8 + np.int64(listed)
     return end
