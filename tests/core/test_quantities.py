@@ -6,6 +6,7 @@ import pytest
 
 import theorytools as tt
 from theorytools.core.quantities import all_quantities, find_quantity
+from theorytools.core.run import Later
 
 F = tt.FunctionClass(["000", "001", "011", "111"])
 
@@ -31,6 +32,34 @@ def test_bounds_are_never_called_a_value():
         with pytest.raises(tt.Unfinished, match="between 2 and 5") as caught:
             ask()
         assert pickle.loads(pickle.dumps(caught.value)).result.witness == "a witness"
+
+
+def test_a_long_timeout_costs_a_short_search_no_witness():
+    asked = []
+
+    def search(run, slow):
+        asked.append(run.wants_witness)
+        while slow and not run.wants_witness:
+            run.tick()
+        run.exactly(3)
+
+    quantity = tt.Quantity(search)
+    assert quantity(False, timeout=600) == 3 and quantity.at_least(3, False, timeout=600)
+    assert asked == [False, False]
+    assert quantity(True, timeout=600) == 3
+    assert asked[2:] == [False, True]
+
+
+def test_a_witness_for_later_is_built_once_and_only_if_read():
+    built = []
+
+    def search(run):
+        for size in (1, 2):
+            run.bound_below(size, Later(lambda size=size: built.append(size) or size))
+        run.bound_above(2)
+
+    assert tt.Quantity(search)(timeout=1) == 2 and built == []
+    assert tt.Quantity(search).solve().witness == 2 and built == [2]
 
 
 def test_at_least_stops_once_it_is_settled():

@@ -29,6 +29,8 @@ SYMMETRIES = {
 
 _DECLARED: dict[str, Quantity[Any]] = {}
 
+BRIEF_SECONDS = 0.1
+
 
 class Quantity(Generic[Value]):
     """A function of a class or a problem, with bounds, witnesses and a name in claims.
@@ -104,6 +106,24 @@ class Quantity(Generic[Value]):
             except (Stop, Unfinished):
                 pass  # the bounds reported so far stand
 
+    def _ask(
+        self, arguments: dict[str, Any], timeout: float | None, target: Any = None
+    ) -> Run[Value]:
+        """Search for the number alone.
+
+        A call that can run out of time keeps its witness, for ``Unfinished`` to carry. That can
+        cost far more than a short search does, so it first tries briefly without.
+        """
+        run: Run[Value] = Run(self.name, timeout, timeout is not None, target=target)
+        if timeout is not None and self._searches and run.remaining() > 20 * BRIEF_SECONDS:
+            with run:
+                brief_run: Run[Value] = Run(self.name, BRIEF_SECONDS, False, target=target)
+                self._search(brief_run, arguments)
+            if brief_run.exact or brief_run.settles_target:
+                return brief_run
+        self._search(run, arguments)
+        return run
+
     def _result(self, run: Run[Value], arguments: dict[str, Any]) -> Result[Value]:
         ordered = {name: arguments[name] for name in self.parameters}
         evidence = run.witness, run.proof, self.checker
@@ -111,9 +131,7 @@ class Quantity(Generic[Value]):
 
     def __call__(self, *args: Any, timeout: float | None = None, **kwargs: Any) -> Value:
         arguments = self.bind(*args, **kwargs)
-        # A call that can run out of time keeps its witness, for ``Unfinished`` to carry.
-        run: Run[Value] = Run(self.name, timeout, timeout is not None)
-        self._search(run, arguments)
+        run = self._ask(arguments, timeout)
         if run.tolerance is None and run.lower == run.upper:
             return cast(Value, run.lower)
         return self._result(run, arguments).value
@@ -130,9 +148,8 @@ class Quantity(Generic[Value]):
     def at_least(self, k: Any, /, *args: Any, timeout: float | None = None, **kwargs: Any) -> bool:
         """Whether the value is at least ``k``. This is often far cheaper than the value."""
         arguments = self.bind(*args, **kwargs)
-        run: Run[Value] = Run(self.name, timeout, timeout is not None, target=rational(k, "k"))
-        self._search(run, arguments)
-        if run.lower >= run.target or run.upper < run.target:
+        run = self._ask(arguments, timeout, rational(k, "k"))
+        if run.settles_target:
             return bool(run.lower >= run.target)
         result = self._result(run, arguments)
         raise Undecided(f"{result.value} has {k} inside; give a smaller tolerance")

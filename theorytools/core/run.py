@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar, Token
 from numbers import Real
 from time import monotonic
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from .errors import brief
 from .hooks import hook
@@ -27,6 +27,12 @@ class Stop(BaseException):
 
     Like ``KeyboardInterrupt`` it passes through ``except Exception``.
     """
+
+
+class Later(NamedTuple):
+    """A witness that is built only if it is read. That may be after the deadline, so be quick."""
+
+    build: Callable[[], Any]
 
 
 class Run(Generic[Value]):
@@ -53,11 +59,11 @@ class Run(Generic[Value]):
 
     lower: Any = -math.inf
     upper: Any = math.inf
-    witness: Any = None
     proof: Any = None
     tolerance: Rational | None = None
     status: str | None = None
     parent: Run[Any] | None
+    _witness: Any = None
     _progress: Any = None
     _token: Token[Run[Any] | None]
 
@@ -91,8 +97,22 @@ class Run(Generic[Value]):
             self._progress.close()
 
     @property
+    def witness(self) -> Any:
+        if isinstance(self._witness, Later):
+            self._witness = self._witness.build()
+        return self._witness
+
+    @witness.setter
+    def witness(self, witness: Any) -> None:
+        self._witness = witness
+
+    @property
     def exact(self) -> bool:
         return bounds_meet(self.lower, self.upper, self.tolerance)
+
+    @property
+    def settles_target(self) -> bool:
+        return self.target is not None and not self.lower < self.target <= self.upper
 
     def bound_below(self, value: Any, witness: Any = _KEEP) -> None:
         """Report that the quantity is at least ``value``. A weaker bound is ignored."""
@@ -119,7 +139,7 @@ class Run(Generic[Value]):
             self._contradiction(self.lower)
         if witness is not _KEEP:
             self.witness = witness
-        if self.target is not None and not self.lower < self.target <= self.upper:
+        if self.settles_target:
             raise Stop
 
     def _contradiction(self, value: Any) -> None:

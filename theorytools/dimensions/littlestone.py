@@ -1,6 +1,7 @@
 """Littlestone dimension, and its form with a scale."""
 
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..core.batch import ClassBatch
 from ..core.function_class import FunctionClass
 from ..core.quantities import quantity
 from ..core.roots import Scale
-from ..core.run import Run
+from ..core.run import Later, Run
 from ..core.tree import EMPTY, Tree
 from ..engines.bits import from_words
 from ..engines.quick import quick_depths
@@ -72,15 +73,20 @@ def sequential_fat_shattering_dimension(run: Run[int], F: FunctionClass, scale: 
     _deepest_tree(run, F, gaps, _points_and_levels)
 
 
-Describe = Callable[[FunctionClass, np.ndarray, Tree], Any]
+Labelled = Callable[[Callable[[int], Any]], Tree]
+"""A tree of splits, as ``Tree.map`` gives it: call it with a label for each split."""
+
+Describe = Callable[[FunctionClass, np.ndarray, Labelled], Any]
+
+QUICK_DEPTH = 14  # a witness this deep is built in a tenth of a second
 
 
-def _points(F: FunctionClass, splits: np.ndarray, tree: Tree) -> Tree:
-    return tree.map(lambda split: F.points[splits[split, COLUMN]])
+def _points(F: FunctionClass, splits: np.ndarray, tree: Labelled) -> Tree:
+    return tree(lambda split: F.points[splits[split, COLUMN]])
 
 
-def _points_and_levels(F: FunctionClass, splits: np.ndarray, tree: Tree) -> Shattered:
-    return Shattered(_points(F, splits, tree), tree.map(lambda s: midpoint(F.labels, splits[s])))
+def _points_and_levels(F: FunctionClass, splits: np.ndarray, tree: Labelled) -> Shattered:
+    return Shattered(_points(F, splits, tree), tree(lambda s: midpoint(F.labels, splits[s])))
 
 
 def _deepest_tree(run: Run[int], F: FunctionClass, gaps: Gaps, describe: Describe) -> None:
@@ -98,11 +104,11 @@ def _deepest_tree(run: Run[int], F: FunctionClass, gaps: Gaps, describe: Describ
 
 
 def deepen(
-    run: Run[int], search: SplitSearch | SparseSplitSearch, describe: Callable[[Tree], Any]
+    run: Run[int], search: SplitSearch | SparseSplitSearch, describe: Callable[[Labelled], Any]
 ) -> None:
     """Report the depth that a search reaches. ``describe`` makes a witness of a tree of splits."""
     size = search.size
-    run.bound_below(0 if size else -1, describe(EMPTY) if size and run.wants_witness else None)
+    run.bound_below(0 if size else -1, describe(EMPTY.map) if size and run.wants_witness else None)
     run.bound_above(search.limit)
     while not run.exact:
         depth = run.next_question()
@@ -111,21 +117,25 @@ def deepen(
                 run.bound_below(depth)
                 continue
         elif (found := search.tree(run, depth)) is not None:
-            run.bound_below(depth, describe(_tree(run, found, depth)))
+            if depth > QUICK_DEPTH:
+                run.bound_below(depth, describe(partial(_tree, run, found)))
+            else:
+                run.bound_below(depth, Later(partial(describe, partial(_tree, None, found))))
             continue
         run.bound_above(depth - 1)
 
 
-def _tree(run: Run[int], nodes: np.ndarray, depth: int) -> Tree:
-    """The tree whose nodes are listed level by level, with equal subtrees built once."""
-    trees, below = [EMPTY], np.zeros(1 << depth, np.int64)
-    for level in reversed(range(depth)):
-        roots = nodes[(1 << level) - 1 : (2 << level) - 1].tolist()
+def _tree(run: Run[int] | None, splits: np.ndarray, label: Callable[[int], Any]) -> Tree:
+    """The tree whose splits are listed level by level, with equal subtrees built once."""
+    trees, below, label = [EMPTY], [0] * (len(splits) + 1), cache(label)
+    for level in reversed(range(len(splits).bit_length())):
+        roots = splits[(1 << level) - 1 : (2 << level) - 1].tolist()
         number: dict[tuple[int, int, int], int] = {}
-        parts = zip(roots, below[::2].tolist(), below[1::2].tolist())
-        below = np.array([number.setdefault(part, len(number)) for part in parts])
-        trees = [Tree.join(root, trees[left], trees[right]) for root, left, right in number]
-        run.tick()
+        parts = zip(roots, below[::2], below[1::2])
+        below = [number.setdefault(part, len(number)) for part in parts]
+        trees = [Tree.join(label(root), trees[left], trees[right]) for root, left, right in number]
+        if run is not None:
+            run.tick()
     return trees[0]
 
 
@@ -188,7 +198,7 @@ def _all_trees(
                         yield Tree.join(split, left, right)
 
     if depth >= 0:
-        yield from (describe(F, splits, tree) for tree in trees(search.everything, depth))
+        yield from (describe(F, splits, tree.map) for tree in trees(search.everything, depth))
 
 
 @littlestone_dimension.provides("witnesses")

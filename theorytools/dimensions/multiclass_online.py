@@ -13,14 +13,14 @@ from ..core.function_class import FunctionClass
 from ..core.mistake_tree import MistakeTree
 from ..core.quantities import quantity
 from ..core.run import Run
-from ..core.tree import EMPTY, Tree
+from ..core.tree import EMPTY
 from ..engines.literals import as_integers, literals, without_repeats
 from ..engines.quick import quick_depths
 from ..engines.splits import SplitSearch
 from ..engines.subset_stack import ELIMINATION
 from ..engines.subsets import SubsetGame, quick_values
 from .gaps import BINARY, on_batch, settled_quickly
-from .littlestone import deepen
+from .littlestone import Labelled, deepen
 from .multiclass import ANY_LABELS, label_pairs
 from .samples import over_batch, settled_at_once, vouch, wanted_codes
 
@@ -48,8 +48,8 @@ def multiclass_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
         return
     question, sides = label_pairs(run, F)
 
-    def labelled(tree: Tree) -> MistakeTree:
-        made = {id(EMPTY): MistakeTree()}
+    def labelled(splits: Labelled) -> MistakeTree:
+        tree, made = splits(int), {id(EMPTY): MistakeTree()}
         for node in tree.nodes():
             x, a, b = question(node.root)
             made[id(node)] = MistakeTree(x, {a: made[id(node.left)], b: made[id(node.right)]})
