@@ -99,3 +99,11 @@ def test_highs_serves_both_us_and_a_user_who_sets_its_threads():
 
     with ThreadPoolExecutor(1) as fresh:
         assert all(fresh.submit(call).result() for call in (ours, theirs, ours, theirs))
+
+
+@pytest.mark.parametrize(("entry", "bound"), [(9, 0), (400, 0), (0, 30), (0, 400)])
+def test_highs_finds_the_basis_at_any_magnitude(monkeypatch, entry, bound):
+    rng, entry, bound = random.Random(0), 10**entry, 10**bound
+    A = [[rng.randint(entry, 99 * entry) for _ in range(18)] for _ in range(18)]
+    monkeypatch.delattr(lp, "Tableau")
+    assert certified_status([1] * 18, A, [bound] * 18) == "optimal"

@@ -17,7 +17,10 @@ Matrix = Sequence[Mapping[int, int]]
 
 
 class Guess(NamedTuple):
-    """The basic columns and the tight rows at which HiGHS stopped, and its unchecked x there."""
+    """The basic columns and the tight rows at which HiGHS stopped, and its unchecked x there.
+
+    If every bound is tiny beside its row, or every one is huge, x is given only up to a factor.
+    """
 
     infeasible: bool
     columns: list[int]
@@ -39,7 +42,7 @@ def guess_basis(run: Run[Any], objective: Sequence[int], A: Matrix, b: Sequence[
     lp.col_cost_ = [-c / largest for c in objective]
     lp.col_lower_, lp.col_upper_ = [0.0] * len(objective), [highspy.kHighsInf] * len(objective)
     lp.row_lower_ = [-highspy.kHighsInf] * len(A)
-    lp.row_upper_ = [max(-s << 60, min(bound, s << 60)) / s for bound, s in zip(b, sizes)]
+    lp.row_upper_ = _float_bounds(b, sizes)
     lp.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
     lp.a_matrix_.start_ = [0, *accumulate(map(len, A))]
     lp.a_matrix_.index_ = [j for row in A for j in row]
@@ -62,6 +65,18 @@ def guess_basis(run: Run[Any], objective: Sequence[int], A: Matrix, b: Sequence[
         [i for i, status in enumerate(basis.row_status) if basis.valid and status != basic],
         list(solver.getSolution().col_value),
     )
+
+
+def _float_bounds(b: Sequence[int], sizes: Sequence[int]) -> list[float]:
+    """Each bound over its row's size, times a common factor, which changes no basis.
+
+    HiGHS's tolerances are absolute: it takes a bound below 10^-7 for 0, and 10^20 for infinity.
+    """
+    powers = [bound.bit_length() - size.bit_length() for bound, size in zip(b, sizes) if bound]
+    least, most = min(powers, default=0), max(powers, default=0)
+    up, down = -most if most < -10 else 0, least if least > 10 else 0
+    scaled = ((bound << up, size << down) for bound, size in zip(b, sizes))
+    return [max(-size << 60, min(bound, size << 60)) / size for bound, size in scaled]
 
 
 def _run_on_one_thread(solver: Any) -> None:
