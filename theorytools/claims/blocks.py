@@ -121,7 +121,7 @@ class _Classes(StandIn):
         ):
             return None
         batch = ClassBatch(layer.codes.take(places.ravel(), axis=0), starts, layer.labels)
-        return q.parts["batch"](batch, **dict(arguments))  # type: ignore[no-any-return]
+        return q.parts["batch"](batch, **dict(arguments))
 
 
 _MISSING, _KNOWN, _HARD = range(3)

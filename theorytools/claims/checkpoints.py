@@ -83,6 +83,8 @@ def _parts(value: Any) -> Iterable[Any] | None:
         return [inner]  # of a cache, a compiler or a static method
     if is_dataclass(value):
         return type(value), *(getattr(value, field.name) for field in fields(value))
+    if isinstance(value, ModuleType):
+        return [value.__name__]  # its repr has a path, which differs between machines
     if _is_users(type(value).__module__) or type(value).__repr__ is object.__repr__:
         slots = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
         return type(value), repr(value), getattr(value, "__dict__", None), slots

@@ -28,9 +28,9 @@ from .meaning import (
     names_its_class,
     needs_the_class,
 )
-from .spaces import sketch
 from .syntax import Node
 from .tally import Judge, Outcome, Tally, is_below
+from .wording import sketch
 
 PLAIN_CASES = 1 << 7
 

@@ -20,17 +20,10 @@ from .binding import Statement, read_statement
 from .layers import COUNTLESS, Layer
 from .meaning import Scope, read_value
 from .rule_spaces import DistributionSpace, RuleSpace
-from .spaces import (
-    ClassSpace,
-    Layered,
-    ProblemSpace,
-    Space,
-    TreeSpace,
-    counted,
-    sketch,
-)
+from .spaces import ClassSpace, Layered, ProblemSpace, Space, TreeSpace
 from .syntax import Node
 from .vocabulary import EVERY, NONE
+from .wording import counted, sketch
 
 MAX_RANGE = 1 << 20
 

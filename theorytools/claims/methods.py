@@ -16,9 +16,10 @@ from .chunks import is_batched
 from .conditions import encodability
 from .inquiry import Inquiry, Stage
 from .reports import Progress
-from .spaces import ProblemSpace, RandomSpace, counted, stage_text
+from .spaces import ProblemSpace, RandomSpace
 from .sweeps import sweep
 from .verdicts import Exhaustion
+from .wording import counted, stage_text
 
 METHODS = ("auto", "sweep", "sat", "local")
 

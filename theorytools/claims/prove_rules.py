@@ -13,7 +13,7 @@ from typing import Any
 
 from ..core.errors import TooLarge, Undecided
 from ..core.run import Run
-from . import reals
+from . import forms, reals
 from .prove_facts import ATOMS, ONE, RING, ZERO, Beyond, Polynomial, atoms_of, terms, times
 from .prove_reading import Scope, Terms
 from .prove_terms import Term, constant
@@ -113,7 +113,7 @@ def _numerically(known: Terms, p: Polynomial, relation: str, _: int) -> Rules:
     for m, coefficient in terms(p).items():
         powers = (reals.power(known.values[i], power) for i, power in enumerate(m) if power)
         value = reals.add(value, reduce(reals.multiply, powers, coefficient))
-    return ("exact evaluation",) if reals.sign(value) >= (relation == ">") else None
+    return ("exact evaluation",) if forms.sign(value) >= (relation == ">") else None
 
 
 def _by_factors(known: Terms, p: Polynomial, relation: str, nesting: int) -> Rules:

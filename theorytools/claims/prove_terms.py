@@ -11,7 +11,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from ..core.run import Run
-from . import reals
+from . import forms, reals
 from .prove_facts import (
     ATOMS,
     MAX_DEGREE,
@@ -78,7 +78,7 @@ class Atoms(Knowledge):
 
     def _enclose(self, i: int, value: Any) -> None:
         self.values[i] = value
-        low, high = reals.enclosure(value).ends
+        low, high = forms.enclosure(value).ends
         self.assume(ATOMS[i] - number(Fraction(math.floor(low * PLACES), PLACES)))
         self.assume(number(Fraction(math.ceil(high * PLACES), PLACES)) - ATOMS[i])
 
@@ -199,7 +199,7 @@ class Atoms(Knowledge):
     def _log(self, p: Polynomial) -> Term:
         if (fixed := Term(p).rational) is not None:
             value = reals.log(fixed)
-            parts: Any = value.terms if isinstance(value, reals.Real) else ()
+            parts: Any = value.terms if isinstance(value, forms.Real) else ()
             logs = (
                 number(count) * self._log_atom(number(atom[1])).top for ((atom, _),), count in parts
             )

@@ -1,16 +1,14 @@
 """The arithmetic of claims, in which every comparison is proved or raises ``Undecided``.
 
-A number is a rational, an infinity, an ``Interval`` or a ``Real``. A ``Real`` is kept as a sum of
-products of powers, so that ties such as ``log(8) / log(2) == 3`` cancel exactly. Whatever does not
-cancel is compared in ball arithmetic, at rising precision.
+A number is a rational, an infinity, an ``Interval`` or a ``Real``. Each operation keeps a ``Real``
+in its normal form, so that ties such as ``log(8) / log(2) == 3`` cancel exactly.
 """
 
 from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
@@ -19,58 +17,36 @@ from ..core.errors import TooLarge, Undecided
 from ..core.interval import Interval
 from ..core.numbers import Rational, lowest
 from ..core.roots import MAX_DEGREE, Root, integer_root, root
+from .forms import (
+    PRECISIONS,
+    Atom,
+    Powers,
+    Real,
+    balls,
+    bit_length,
+    collected,
+    enclosure,
+    from_terms,
+    require_bits,
+    sign,
+    small,
+    terms_of,
+)
 
-MAX_BITS = 1 << 17
 MAX_TERMS = 2000
-PRECISIONS = (64, 256, 1024, 4096, 16384)
-
-# An atom is a positive number: an integer above 1, or (kind, x) for exp(x), |log(x)| or |x|.
-Atom = int | tuple[str, Any]
-Powers = frozenset[tuple[Atom, Rational]]
-NO_POWERS: Powers = frozenset()
-EULER: Atom = ("exp", 1)
 
 
 class Undefined(ArithmeticError):
     """The expression has no value, as after a division by zero."""
 
 
-@dataclass(frozen=True, slots=True)
-class Real:
-    """A sum of rational multiples of products of powers of atoms."""
-
-    terms: frozenset[tuple[Powers, Rational]]
-
-    def __float__(self) -> float:
-        return float(enclosure(self))
-
-
-Number = Rational | float | Real | Interval
 NUMBERS = (int, Fraction, float, Real, Interval)
-
-
-def _terms(x: Any) -> Iterable[tuple[Powers, Rational]]:
-    return x.terms if isinstance(x, Real) else [(NO_POWERS, x)]
-
-
-def _collected(pairs: Iterable[tuple[Any, Rational]]) -> dict[Any, Rational]:
-    totals: dict[Any, Rational] = {}
-    for key, amount in pairs:
-        totals[key] = totals.get(key, 0) + amount
-    return {key: _small(total) for key, total in totals.items() if total}
-
-
-def _sum(terms: Iterable[tuple[Powers, Rational]]) -> Any:
-    totals = _collected(terms)
-    if totals.keys() <= {NO_POWERS}:
-        return totals.get(NO_POWERS, 0)
-    return Real(frozenset(totals.items()))
 
 
 def _product(factor: Rational, powers: Iterable[tuple[Atom, Rational]]) -> Any:
     """One term. Whole powers of integers and of sums are multiplied out."""
     kept, sums = [], []
-    for atom, exponent in _collected(powers).items():
+    for atom, exponent in collected(powers).items():
         if isinstance(atom, int):
             whole, exponent = divmod(exponent, 1)
             factor *= _whole_power(atom, whole)
@@ -79,29 +55,13 @@ def _product(factor: Rational, powers: Iterable[tuple[Atom, Rational]]) -> Any:
             continue
         if exponent:
             kept.append((atom, exponent))
-    return reduce(multiply, sums, _sum([(frozenset(kept), factor)]))
-
-
-def _bits(x: Rational) -> int:
-    return max(x.numerator.bit_length(), x.denominator.bit_length())
-
-
-def _require_bits(bits: int) -> None:
-    if bits > MAX_BITS:
-        raise TooLarge(f"this number needs more than {MAX_BITS:,} bits; compare logarithms instead")
-
-
-def _small(x: Rational) -> Rational:
-    if type(x) is int and x.bit_length() <= MAX_BITS:
-        return x
-    _require_bits(_bits(x))
-    return lowest(x)
+    return reduce(multiply, sums, from_terms([(frozenset(kept), factor)]))
 
 
 def _whole_power(base: Rational, exponent: int) -> Rational:
     if base in (0, 1, -1) and exponent:
         exponent = 2 + exponent % 2
-    _require_bits((_bits(base) - 1) * abs(exponent))
+    require_bits((bit_length(base) - 1) * abs(exponent))
     return lowest(Fraction(base) ** exponent)
 
 
@@ -128,78 +88,11 @@ def _factors(number: int) -> tuple[tuple[int, int], ...]:
 
 def _as_powers(x: Any) -> list[tuple[Atom, Rational]]:
     """|x| as a product of powers. Proportional sums share one atom."""
-    terms: list[tuple[Powers, Any]] = list(_terms(x))
+    terms: list[tuple[Powers, Any]] = list(terms_of(x))
     factor = max(abs(coefficient) for _, coefficient in terms)
     rest = terms[0][0] if len(terms) == 1 else [(("abs", multiply(x, 1 / Fraction(factor))), 1)]
     below = [(base, -exponent) for base, exponent in _factors(factor.denominator)]
     return [*_factors(factor.numerator), *below, *rest]
-
-
-# Enclosures.
-
-
-def _ball(x: Any) -> Any:
-    from ..engines.balls import to_ball
-
-    if not isinstance(x, Real):
-        return to_ball(x)
-    total = to_ball(0)
-    for powers, factor in x.terms:
-        term = to_ball(factor)
-        for atom, exponent in powers:
-            if isinstance(atom, int):
-                base = to_ball(atom)
-            else:
-                inner = _ball(atom[1])
-                base = inner.exp() if atom[0] == "exp" else inner
-                base = abs(base.log() if atom[0] == "log" else base)
-            term *= base ** to_ball(exponent)
-        total += term
-    return total
-
-
-def _balls(x: Real) -> Iterator[Any]:
-    from ..engines.balls import precision
-
-    for bits in PRECISIONS:
-        with precision(bits):
-            ball = _ball(x)
-        yield ball
-
-
-@lru_cache(4096)
-def _real_sign(x: Real) -> int | None:
-    for ball in _balls(x):
-        if ball > 0 or ball < 0:
-            return 1 if ball > 0 else -1
-    return None
-
-
-def sign(x: Any) -> int:
-    if not isinstance(x, Real):
-        return 0 if x == 0 else 1 if x > 0 else -1
-    if all(factor > 0 for _, factor in x.terms):
-        return 1
-    if (found := _real_sign(x)) is None:
-        raise Undecided(f"neither rewriting nor {PRECISIONS[-1]} bits settle a comparison")
-    return found
-
-
-def enclosure(x: Any) -> Interval:
-    """A finite number as an interval: for a ``Real``, of relative width about 2^-100 or less."""
-    if not isinstance(x, Real):
-        return Interval.of(x)
-    return _real_enclosure(x)
-
-
-@lru_cache(1024)
-def _real_enclosure(x: Real) -> Interval:
-    from ..engines.balls import to_interval
-
-    for ball in _balls(x):
-        if ball.rel_accuracy_bits() >= 100:
-            break
-    return to_interval(ball)
 
 
 def _monotone(f: Callable[[Any], Any], x: Interval) -> Any:
@@ -241,8 +134,8 @@ def add(a: Any, b: Any) -> Any:
     if isinstance(a, Interval) or isinstance(b, Interval):
         return enclosure(a) + enclosure(b)
     if isinstance(a, Real) or isinstance(b, Real):
-        return _sum([*_terms(a), *_terms(b)])
-    return _small(a + b)
+        return from_terms([*terms_of(a), *terms_of(b)])
+    return small(a + b)
 
 
 def subtract(a: Any, b: Any) -> Any:
@@ -257,11 +150,13 @@ def multiply(a: Any, b: Any) -> Any:
     if isinstance(a, Interval) or isinstance(b, Interval):
         return inward(enclosure(a) * enclosure(b))
     if not (isinstance(a, Real) or isinstance(b, Real)):
-        return _small(a * b)
-    pairs = [(s, t) for s in _terms(a) for t in _terms(b)]
+        return small(a * b)
+    pairs = [(s, t) for s in terms_of(a) for t in terms_of(b)]
     if len(pairs) > MAX_TERMS:
         raise TooLarge(f"this product has more than {MAX_TERMS} terms; simplify it")
-    return _sum(term for (p, c), (q, d) in pairs for term in _terms(_product(c * d, [*p, *q])))
+    return from_terms(
+        term for (p, c), (q, d) in pairs for term in terms_of(_product(c * d, [*p, *q]))
+    )
 
 
 def divide(a: Any, b: Any) -> Any:
@@ -329,14 +224,14 @@ def exp(x: Any) -> Any:
         return _monotone(exp, x)
     if isinstance(x, float):
         return max(x, 0)
-    return reduce(multiply, (_term_exp(*term) for term in _terms(x)))
+    return reduce(multiply, (_term_exp(*term) for term in terms_of(x)))
 
 
 def _term_exp(powers: Powers, factor: Rational) -> Any:
     match list(powers):
         case [(("log", x), 1)]:
             return power(x, factor * sign(subtract(x, 1)))
-    return _product(1, [(("exp", _sum([(powers, 1)])), factor)])
+    return _product(1, [(("exp", from_terms([(powers, 1)])), factor)])
 
 
 def floor(x: Any) -> Any:
@@ -346,7 +241,7 @@ def floor(x: Any) -> Any:
         return x if isinstance(x, float) else math.floor(x)
     from ..engines.balls import to_interval
 
-    for ball in _balls(x):
+    for ball in balls(x):
         if ball.is_finite():
             low, high = map(math.floor, to_interval(ball).ends)
             if low == high:
@@ -374,9 +269,9 @@ def binomial(n: Any, k: Any) -> Rational:
     if not isinstance(n, int | Fraction) or not isinstance(k, int):
         raise Undefined("a binomial coefficient that is not of a rational and a whole number")
     if isinstance(n, int) and n >= 0 and k >= 0:
-        _require_bits(min(n, min(k, n - k) * n.bit_length()))
+        require_bits(min(n, min(k, n - k) * n.bit_length()))
         return math.comb(n, k)
-    _require_bits(8 * k * (_bits(n) + k.bit_length()))
+    require_bits(8 * k * (bit_length(n) + k.bit_length()))
     return lowest(math.prod(Fraction(n - i, i + 1) for i in range(k))) if k >= 0 else 0
 
 
@@ -384,7 +279,7 @@ def factorial(n: Any) -> int:
     require_rational(n)
     if not isinstance(n, int) or n < 0:
         raise Undefined("the factorial of a number that is not whole, or is negative")
-    _require_bits(n * n.bit_length())
+    require_bits(n * n.bit_length())
     return math.factorial(n)
 
 

@@ -10,12 +10,12 @@ from ..core.function_class import FunctionClass
 from ..core.interval import Interval
 from ..core.problem import LearningProblem
 from ..core.records import Record
-from . import reals
+from . import forms, reals
 from .inquiry import Inquiry, Stage
 from .meaning import Scope
-from .spaces import counted, sketch
 from .tally import Tally, inequality_texts
 from .verdicts import Case, Exhaustion, Optimum, Slack, Unsaved, Verdict
+from .wording import counted, sketch
 
 _SYMMETRY_WORDS = {
     "labels": "permuting the labels at any point",
@@ -166,7 +166,7 @@ def optimum_of(inquiry: Inquiry, progress: Progress) -> Optimum:
 
 
 def ends(value: Any) -> tuple[Any, Any]:
-    return (value, value) if isinstance(value, float) else reals.enclosure(value).ends
+    return (value, value) if isinstance(value, float) else forms.enclosure(value).ends
 
 
 def _over(inquiry: Inquiry) -> str:

@@ -24,6 +24,7 @@ from ..core.records import Record
 from ..core.tree import Tree
 from .layers import Layer
 from .rule_spaces import distributions, rules
+from .wording import set_text, size_text, sketch, span
 
 __all__ = [
     "classes",
@@ -101,35 +102,6 @@ class Layered(Space):
         return total
 
 
-def counted(number: int, noun: str) -> str:
-    plural = noun + "es" if noun.endswith("ss") else noun.replace("sis", "se") + "s"
-    return f"{number:,} {noun if number == 1 else plural}"
-
-
-def span(numbers: tuple[int, ...], noun: str) -> str:
-    if numbers != tuple(range(numbers[0], numbers[0] + len(numbers))):
-        return f"{', '.join(map(str, numbers[:-1]))} and {counted(numbers[-1], noun)}"
-    return f"{numbers[0]} to " * (len(numbers) > 1) + counted(numbers[-1], noun)
-
-
-def stage_text(*stages: Mapping[str, Layer]) -> str:
-    """The classes of some consecutive stages."""
-    if not stages[0]:
-        return "this search"
-    counts = sorted({len(layer.points) for stage in stages for layer in stage.values()})
-    return f"the classes on {span(tuple(counts), 'point')}"
-
-
-def _set(values: Iterable[Any]) -> str:
-    return "{" + ", ".join(map(str, values)) + "}"
-
-
-def _sizes(least: int, most: int | None) -> str:
-    if most is None:
-        return f" of at least {least} functions" if least > 1 else ""
-    return " of " + f"{least} to " * (least < most) + counted(most, "function")
-
-
 @dataclass(frozen=True)
 class ClassSpace(Layered):
     points: tuple[int, ...]
@@ -142,8 +114,8 @@ class ClassSpace(Layered):
         return [Layer(tuple(range(n)), *shared) for n in self.points]
 
     def __str__(self) -> str:
-        sizes, points = _sizes(self.min_size, self.max_size), span(self.points, "point")
-        return f"all non-empty classes{sizes} on {points} with values in {_set(self.values)}"
+        sizes, points = size_text(self.min_size, self.max_size), span(self.points, "point")
+        return f"all non-empty classes{sizes} on {points} with values in {set_text(self.values)}"
 
 
 @dataclass(frozen=True)
@@ -157,7 +129,9 @@ class SubclassSpace(Layered):
         return [Layer(F.points, F.labels, F.is_partial, self.min_size, self.max_size, F)]
 
     def __str__(self) -> str:
-        return f"all non-empty subclasses{_sizes(self.min_size, self.max_size)} of {sketch(self.F)}"
+        return (
+            f"all non-empty subclasses{size_text(self.min_size, self.max_size)} of {sketch(self.F)}"
+        )
 
 
 @dataclass(frozen=True)
@@ -239,9 +213,8 @@ class TreeSpace(Space):
     def __str__(self) -> str:
         depths = f"{self.depths[0]} to " * (len(self.depths) > 1) + str(self.depths[-1])
         what = "samples of size" if self.as_samples else "trees of depth"
-        return (
-            f"all {what} {depths} on {'the points' if self.points is None else _set(self.points)}"
-        )
+        points = "the points" if self.points is None else set_text(self.points)
+        return f"all {what} {depths} on {points}"
 
 
 @dataclass(frozen=True)
@@ -270,7 +243,7 @@ class ProblemSpace(Space):
 
     def __str__(self) -> str:
         shape = f"{span(self.hypotheses, 'hypothesis')} and {span(self.instances, 'instance')}"
-        return f"all problems of {shape} with losses in {_set(self.losses)}"
+        return f"all problems of {shape} with losses in {set_text(self.losses)}"
 
 
 @dataclass(frozen=True)
@@ -287,24 +260,6 @@ class Depending:
 
     def __str__(self) -> str:
         return self.description
-
-
-def sketch(value: Any) -> str:
-    """A value as a sentence refers to it."""
-    if isinstance(value, FunctionClass):
-        return (
-            f"a class of {counted(len(value), 'function')} on {counted(len(value.points), 'point')}"
-        )
-    if isinstance(value, LearningProblem):
-        shape = (
-            counted(len(value.hypotheses), "hypothesis"),
-            counted(len(value.instances), "instance"),
-        )
-        return "a problem of {} and {}".format(*shape)
-    if inspect.isfunction(value):
-        return value.__name__
-    text = repr(value) if isinstance(value, Record | Tree | str) else str(value)
-    return text if len(text) <= 80 else text[:77] + "..."
 
 
 def _counts(name: str, exactly: Any, at_most: Any, limit: int, least: int = 1) -> tuple[int, ...]:

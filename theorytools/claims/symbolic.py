@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -175,7 +174,7 @@ def _quotient(a: Any, b: Any) -> Any:
     return reciprocal if a is sympy.S.One else Times.of(a, reciprocal)
 
 
-_ARITHMETIC: dict[str, Callable[..., Any]] = {
+_ARITHMETIC: dict[str, Any] = {
     "+": Plus.of,
     "-": lambda a, b: Plus.of(a, _negated(b)),
     "unary -": _negated,

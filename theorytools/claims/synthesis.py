@@ -18,8 +18,8 @@ from ..encodings.formula import Formula
 from . import reals
 from .conditions import MAX_AUTOMATIC_POOL, MAX_COMBINATIONS, MAX_POOL, Conditions, Members, fits
 from .inquiry import Inquiry, Stage
-from .spaces import stage_text
 from .tally import Judge, Tally
+from .wording import stage_text
 
 MODELS_WITHOUT_TIMEOUT = 1 << 17
 CONFLICTS_FOR_MINIMALITY = 30_000

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ..core.errors import Undecided
 from ..core.interval import Interval
 from ..core.run import CURRENT, Run, Stop
-from . import reals
+from . import forms, reals
 from .inquiry import Inquiry
 from .meaning import UNDEFINED, UNSETTLED, Evaluator, Scope
 from .syntax import Node, call, parse, show
@@ -135,7 +135,7 @@ def rationed(seconds: float) -> Iterator[None]:
 def _entry(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_entry, value))
-    if isinstance(value, reals.Real | Interval):
+    if isinstance(value, forms.Real | Interval):
         raise TypeError(
             f"a table needs exact rational values, and one lies in {reals.outward(value)}; "
             "tabulate its floor, or a comparison"

@@ -11,7 +11,7 @@ from ..core.errors import TooLarge, Undecided, Unfinished
 from ..core.quantities import Quantity
 from ..core.result import Result
 from ..core.run import Run
-from . import reals
+from . import forms, reals
 from .syntax import Node
 
 GLANCE_SECONDS = 0.001
@@ -60,14 +60,14 @@ def solved(isolated: Isolated, value: Callable[[Node], Any]) -> tuple[str, int, 
     It is None if some other operand is not a finite exact number, or a factor is 0.
     """
     others = [value(step.args[1 - place]) if step.args[1:] else 0 for step, place in isolated.path]
-    if not all(isinstance(other, int | Fraction | reals.Real) for other in others):
+    if not all(isinstance(other, int | Fraction | forms.Real) for other in others):
         return None
     (comparison, place), *steps = isolated.path
     sign, t = _MIRRORED[comparison.value] if place else comparison.value, others[0]
     try:
         for (step, place), other in zip(steps, others[1:]):
             if step.value in ("*", "/"):
-                direction = reals.sign(other)
+                direction = forms.sign(other)
                 if direction == 0:
                     return None
                 t = (reals.divide if step.value == "*" else reals.multiply)(t, other)

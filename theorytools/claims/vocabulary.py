@@ -16,7 +16,7 @@ from ..core.numbers import is_number, rational
 from ..core.problem import LearningProblem
 from ..core.quantities import SYMMETRIES
 from ..core.tree import Tree
-from . import reals
+from . import forms, reals
 from .reals import NUMBERS, Undefined
 
 MAX_STEPS = 1 << 22
@@ -68,7 +68,7 @@ def _numeric(compute: Callable[..., Any]) -> Callable[..., Any]:
 
     def checked(*given: Any) -> Any:
         values = list(map(number, given))
-        exact = all(isinstance(value, int | Fraction | reals.Real) for value in values)
+        exact = all(isinstance(value, int | Fraction | forms.Real) for value in values)
         return (remembered if exact else compute)(*values)
 
     return checked

@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
+from ..claims.wording import counted
 from ..core.function_class import FunctionClass
 from ..core.interval import Interval
 from ..core.mistake_tree import MistakeTree
@@ -81,10 +82,6 @@ def function(row: tuple[Any, ...], width: int = 32) -> str:
     )
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def kind(record: Any) -> str:
     """``WorstSample`` as "worst sample"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(record).__name__).lower()
@@ -99,7 +96,7 @@ def summary(value: Any) -> str:
         labels = f"labels {{{word(value.labels, 48)[1:].removesuffix(')')}}}"
         return f"{size}, {labels if few else counted(len(value.labels), 'label')}"
     if isinstance(value, LearningProblem):
-        hypotheses = counted(len(value.hypotheses), "hypothesis", "hypotheses")
+        hypotheses = counted(len(value.hypotheses), "hypothesis")
         return f"losses of {hypotheses} on {counted(len(value.instances), 'instance')}"
     if isinstance(value, Tree | MistakeTree):
         return f"a {kind(value)} of depth {value.depth}"

@@ -9,11 +9,6 @@ from operator import and_
 from .unknown_class import Ladder, UnknownClass
 
 
-def _sides(F: UnknownClass) -> list[list[int]]:
-    """For each point, the rows with each label."""
-    return [[F.having(x, [y]) for y in range(len(F.labels))] for x in range(len(F.points))]
-
-
 def _fitting(F: UnknownClass, sides: Iterable[int]) -> int:
     """The literal that says that some function is on all of these sides."""
     return F.some(reduce(and_, sides, F.everything))
@@ -21,7 +16,7 @@ def _fitting(F: UnknownClass, sides: Iterable[int]) -> int:
 
 def stars(F: UnknownClass) -> Ladder:
     """Some sample is fitted, and so is each sample that differs from it in one example."""
-    gates, sides = F.circuit, _sides(F)
+    gates, sides = F.circuit, F.sides
 
     def is_star(sample: Sequence[int]) -> int:
         gates.tick()
@@ -42,7 +37,7 @@ def stars(F: UnknownClass) -> Ladder:
 
 def dual_shattering(F: UnknownClass) -> Ladder:
     """Some 2**k points, numbered by k bits, have for each bit a function that equals it."""
-    gates, sides = F.circuit, _sides(F)
+    gates, sides = F.circuit, F.sides
 
     def spells(points: Sequence[int], k: int) -> int:
         gates.tick()

@@ -12,7 +12,7 @@ SMALL_POOL = 1 << 8
 
 def _cells(F: UnknownClass, size: int) -> Iterator[int]:
     """For each sample on so many points that some row fits, the rows that fit it."""
-    for chosen in combinations(_sides(F), size):
+    for chosen in combinations(F.sides, size):
         cells = [F.everything]
         for at_point in chosen:
             cells = [cell & side for cell in cells for side in at_point if cell & side]
@@ -20,13 +20,9 @@ def _cells(F: UnknownClass, size: int) -> Iterator[int]:
         yield from cells
 
 
-def _sides(F: UnknownClass) -> list[list[int]]:
-    return [[F.having(x, [y]) for y in range(len(F.labels))] for x in range(len(F.points))]
-
-
 def _lessons(F: UnknownClass, size: int) -> Iterator[tuple[int, int]]:
     """Each of the cells, with the literal for "two members are in it"."""
-    gates, sides = F.circuit, [side for at_point in _sides(F) for side in at_point[1:]]
+    gates, sides = F.circuit, [side for at_point in F.sides for side in at_point[1:]]
     samples = comb(len(F.points), size) * min(len(F.labels) ** size, len(F.members))
     F.require_gates(samples * len(sides), f"teaching sets of size {size}")
     for cell in _cells(F, size):

@@ -99,6 +99,11 @@ class UnknownClass:
         """The set of the rows that have one of these codes in this column."""
         return sum(self._having[column][code] for code in set(codes))
 
+    @property
+    def sides(self) -> list[list[int]]:
+        """For each point, the rows with each label."""
+        return [[having[code] for code in range(len(self.labels))] for having in self._having]
+
     def require_gates(self, count: int, statement: str) -> None:
         """Refuse at once a literal that would take about so many gates to build."""
         if count > MAX_GATES:

@@ -13,7 +13,6 @@ from ..core.config import require_memory
 from ..core.run import Run
 from .jit import hot
 
-MAX_ELEMENTS = 1 << 16
 BLOCK = 256
 TOP = np.uint32(1 << 31)
 

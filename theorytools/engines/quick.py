@@ -169,7 +169,7 @@ def _general_size(rows: np.ndarray, above: np.ndarray, halves: bool) -> int:
 @kernel
 def _general_depth(rows: np.ndarray, above: np.ndarray, halves: bool) -> int:
     sides = pack_sides(rows, gap_splits(rows, above), halves)
-    return quick_depth(sides, np.int64(TREE_BUDGET))  # type: ignore[no-any-return]
+    return quick_depth(sides, np.int64(TREE_BUDGET))
 
 
 def _values(
