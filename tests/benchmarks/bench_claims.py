@@ -1,5 +1,6 @@
 """Sweeps beside a plain loop over the baseline, and searches by SAT."""
 
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -11,6 +12,23 @@ from tests.benchmarks.harness import Case
 import baseline
 
 classes = tt.spaces.classes
+drawn = tt.spaces.random_classes
+
+SPACES = {
+    "random classes": ("vc <= ldim", {"over": drawn(3000, points=8)}),
+    "random classes, hard values": ("nctd <= vc", {"over": drawn(300, points=6)}),
+    "four labels": ("fat(a) <= seq_fat(a)", {"over": classes(2, range(4)), "a": [1, 2, 3]}),
+    "two classes": (
+        "vc(F | G) <= vc(F) + vc(G) + 1",
+        dict.fromkeys("FG", classes(4, max_size=4)) | {"method": "sweep"},
+    ),
+    "no batches": ("growth(n) <= 2^n", {"over": classes(4), "n": range(1, 5)}),
+}
+
+
+def checked(name):
+    claim, ranges = SPACES[name]
+    return tt.check(claim, **ranges).status
 
 
 def loop_over_four_points():
@@ -34,6 +52,8 @@ def cases():
     unreduced = status(tt.check, claim, 4, symmetries=())
     yield Case("sweep", "4 points, no symmetry", unreduced, loop_over_four_points)
     yield Case("sweep", "all orbits on 5 points", status(tt.check, claim, 5))
+    for name in SPACES:
+        yield Case("sweep", name, partial(checked, name))
     for points in (6, 7):
         yield Case("synthesis", f"{gap} on {points} points", status(tt.find, gap, points))
     for points in (5, 6):

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..checkers.games import Strategies, SupervisedStrategies
 from ..checkers.shattering import Strategy
+from ..claims.wording import counted
 from ..core.function_class import FunctionClass
 from ..core.labels import Point
 from ..core.mistake_tree import MistakeTree
@@ -40,7 +41,7 @@ def unfolded(
             for fork in cut:
                 fork.children = [("", Fork(MORE, bare=True))]
             yield top
-            yield Note(f"Showing the first {words.counted(shown, 'level')}.")
+            yield Note(f"Showing the first {counted(shown, 'level')}.")
             return
         below = []
         for fork, edges in frontier:
@@ -144,7 +145,7 @@ def _listed(values: Sequence[Any]) -> str:
 
 def _of_all(count: int, noun: str) -> str:
     every = f"the first {MOST_MEMBERS} of " * (count > MOST_MEMBERS)
-    return f"{every}the {words.counted(count, noun)}"
+    return f"{every}the {counted(count, noun)}"
 
 
 def cover(on: Any, members: Sequence[Any], options: Options) -> Iterator[Block]:
@@ -175,7 +176,7 @@ def on_sample(
 
     yield Table(line(corner, sample), [line(*row) for row in list(rows.items())[: options.rows]])
     if len(rows) > options.rows or len(sample) > options.columns:
-        yield Note(f"Showing part of {len(rows):,} rows on {words.counted(len(sample), 'point')}.")
+        yield Note(f"Showing part of {len(rows):,} rows on {counted(len(sample), 'point')}.")
 
 
 def packing(
@@ -231,7 +232,7 @@ def learner(F: FunctionClass, strategy: Strategy, options: Options) -> Iterator[
             relation = "=" if F.is_binary else "≤≥"[side]
             label = f"f({words.word(x, 16)}) {relation} {words.word((low, high)[side], 12)}"
             edges.append((label, (sides[side], moves.get(2 * question + side))))
-        return Fork(words.counted(len(rows), "function")), edges
+        return Fork(counted(len(rows), "function")), edges
 
     yield from unfolded((np.arange(len(F)), -1), visit, options)
     yield Note("Each edge is a mistake: the learner predicts the opposite, until it is wrong.")

@@ -8,6 +8,7 @@ import numpy as np
 from ..checkers.packing import Packing
 from ..checkers.shattering import Shattered
 from ..checkers.teaching import Teacher
+from ..claims.wording import counted
 from ..core.function_class import FunctionClass
 from ..core.labels import STAR, Point
 from ..core.mistake_tree import MistakeTree
@@ -86,9 +87,7 @@ def _functions(
     rows = row_numbers(F, functions)
     cells = [(row, x) for row in rows[: options.rows] for x in points]
     yield from matrix(F, options, points, cells, rows)
-    yield Note(
-        f"The witness has {words.counted(len(functions), 'function')}, whose names are marked."
-    )
+    yield Note(f"The witness has {counted(len(functions), 'function')}, whose names are marked.")
 
 
 def _patterns(
