@@ -13,6 +13,7 @@ import pytest
 from numba.core.compiler_lock import global_compiler_lock
 
 import theorytools as tt
+from tests.test_processes import posix, python
 from theorytools.core.run import Run
 from theorytools.engines.balls import precision
 from theorytools.engines.kernel_cache import _source_digest
@@ -137,3 +138,21 @@ def test_a_child_can_take_a_lock_that_another_thread_held_at_the_fork(package, l
     forked.set()
     thread.join()
     assert os.waitpid(child, 0)[1] == 0
+
+
+@posix
+def test_ctrl_c_during_a_kernel_that_returns_a_named_tuple_does_not_crash():
+    code = """
+from theorytools.engines.literals import literals
+signal.signal(signal.SIGINT, signal.default_int_handler)
+codes = np.random.default_rng(0).integers(0, 50, (4000, 100), np.int8)
+literals(codes, 50)
+for _ in range(3):
+    try:
+        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+        while True:
+            literals(codes, 50)
+    except KeyboardInterrupt:
+        print(signal.getsignal(signal.SIGINT) is signal.default_int_handler)
+"""
+    assert python(code) == ["True"] * 3

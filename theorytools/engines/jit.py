@@ -1,26 +1,45 @@
 """How kernels are compiled: cached on disk, without the GIL, and outside any timeout."""
 
-import signal
+import _signal as signal  # its public wrapper costs more than a small kernel does
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 from typing import Any
 
+import numpy as np
 from numba import njit
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 
 from ..core.run import CURRENT
 from .forks import hold_while_forking
 from .kernel_cache import KernelCache
 
+_PLAIN = (None, bool, int, float, np.int64, np.uint64, np.ndarray)
+
+
+class _ReturnsTuple(CPUDispatcher):
+    """Numba runs Python code to build a tuple to return, and crashes if Ctrl-C is raised there."""
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        _INTERRUPT.hold()
+        try:
+            return super().__call__(*arguments, **keywords)
+        finally:
+            _INTERRUPT.release()
+
 
 def _compiled(function: Callable[..., Any], **options: Any) -> Any:
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     compiled = njit(**options)(function)
+    if not isinstance(compiled, CPUDispatcher):  # NUMBA_DISABLE_JIT is set
+        return compiled
     with suppress(RuntimeError, OSError):  # there is no writable folder to cache in, or no source
         compiled._cache = KernelCache(function)
+    if function.__annotations__.get("return", tuple) not in _PLAIN:
+        compiled.__class__ = _ReturnsTuple
     return compiled
 
 
@@ -43,20 +62,27 @@ def inlined(function: Callable[..., Any]) -> Any:
 
 
 class _HeldInterrupt(event.Listener):
-    """Keeps Ctrl-C until the compiler's next pass. Raised in a call from LLVM, it would be lost."""
+    """Keeps Ctrl-C until the release, or the compiler's next pass. LLVM's calls would lose it."""
 
     handler: Any = None
     pressed = False
+    holds = 0
 
     def hold(self) -> None:
         if _on_main_thread() and callable(signal.getsignal(signal.SIGINT)):
-            self.handler = signal.signal(signal.SIGINT, lambda *_: setattr(self, "pressed", True))
+            if not self.holds:
+                self.handler = signal.signal(signal.SIGINT, self._press)
+            self.holds += 1
+
+    def _press(self, *_: object) -> None:
+        self.pressed = True
 
     def release(self) -> None:
-        if _on_main_thread() and self.handler is not None:
-            handler, self.handler = self.handler, None
-            signal.signal(signal.SIGINT, handler)
-            self._deliver(handler)
+        if _on_main_thread() and self.holds:
+            self.holds -= 1
+            if not self.holds:
+                signal.signal(signal.SIGINT, self.handler)
+                self._deliver(self.handler)
 
     def _deliver(self, handler: Any) -> None:
         if self.pressed and _on_main_thread():
