@@ -8,6 +8,7 @@ from .memo import recall, remember
 from .subset_stack import (
     BEST,
     CHOICE,
+    COMPANY,
     DEPTH,
     FIRST_PART,
     FOUND,
@@ -102,12 +103,14 @@ def average(stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
         if value > frame[BEST]:
             frame[BEST], frame[CHOICE] = value, frame[SIDE] >> 1
     while frame[DEPTH] < 0 or 2 * frame[BEST] // UNIT < frame[DEPTH]:
-        point = next_move(stack, level, points)
+        point = next_move(stack, level, points, frame[CHOICE] < 0 and not layered)
         if point < 0:
             break
         scores[point], low, high = 0, counts[2 * point], counts[2 * point + 1]
         promising = layered or UNIT + _balanced(low) + _balanced(high) > 2 * frame[BEST]
-        if promising and _push_label(stack, level, 2 * point + (high < low)):
+        if promising and _push_label(
+            stack, level, 2 * point + ((high < low) ^ (frame[COMPANY] & 1))
+        ):
             frame[FOUND] = -1
             return OPEN
     answer = 2 * frame[BEST] + frame[ROUNDED]

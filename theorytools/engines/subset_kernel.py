@@ -19,6 +19,7 @@ from .subset_stack import (
     BEST,
     CHAIN,
     CHOICE,
+    COMPANY,
     COUNT,
     COUNTED,
     DEPTH,
@@ -125,7 +126,7 @@ def _descend(stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
         scores[point] = score if need <= score < size else 0
         # A column serves once in a chain, and once less than it has labels in an elimination.
         moves_left += min(live, 1 if chain else max(live - 1, 1))
-    point = next_move(stack, level, points)
+    point = next_move(stack, level, points, not (chain or struck))
     if point < 0 or (not struck and moves_left < frame[DEPTH]):
         return close(stack, memo, level, NO)
     # The rank costs as much as several children, so it waits for the first to fail.
@@ -135,7 +136,10 @@ def _descend(stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
     side = starts[point]
     while counts[side] != scores[point]:
         side += 1
-    frame[CHOICE], frame[LAST] = point, side
+    frame[CHOICE] = point
+    for _ in range(frame[COMPANY]):
+        side = next_side(stack, level, side)
+    frame[LAST] = side
     return push_side(stack, level, side, frame[DEPTH] - 1)
 
 
@@ -167,7 +171,7 @@ def _direct(stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
         side = next_side(stack, level, frame[SIDE])
         alone = side == frame[LAST] and frame[FOUND] < 0
         return push_side(stack, level, side, depth if alone else depth - 1)
-    point = next_move(stack, level, points)
+    point = next_move(stack, level, points, np.bool_(False))
     if point < 0:
         return close(stack, memo, level, YES if frame[COUNT] > 1 else NO)
     largest = starts[point]
@@ -222,7 +226,7 @@ def _climb(stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
         count_within(table, moves, below[first:last], spare)
         for move in range(moves):
             scores[move] = 0 if spare[move] == counts[move] else scores[move]
-    frame[CHOICE] = move = next_move(stack, level, moves)
+    frame[CHOICE] = move = next_move(stack, level, moves, np.bool_(False))
     if move < 0:
         return close(stack, memo, level, NO)
     for word in range(words):
@@ -264,7 +268,7 @@ def _halve(stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
                 enough += seconds[point] >= stack.needs[left]
             if enough < depth - left:
                 return close(stack, memo, level, NO)
-    frame[CHOICE] = side = next_move(stack, level, stack.state[WIDTH])
+    frame[CHOICE] = side = next_move(stack, level, stack.state[WIDTH], np.bool_(False))
     if side < 0:
         return close(stack, memo, level, NO)
     scoring, scores[side] = scores[side] > frame[COUNT], 0

@@ -16,7 +16,7 @@ CHAIN, ELIMINATION, DIRECTED, LADDER, AVERAGE, HALVING = range(6)
 GAME, LEVEL, ANSWER, SIZE, POINTS, WIDTH, WORDS, FIRST_PART, TOTAL, LANE = range(10)
 
 # The fields of a frame.
-DEPTH, COUNT, COUNTED, KNOWN, CHOICE, SIDE, LAST, FOUND, BEST, ROUNDED = range(10)
+DEPTH, COUNT, COUNTED, KNOWN, CHOICE, SIDE, LAST, FOUND, BEST, ROUNDED, COMPANY = range(11)
 
 SHARED_LEVELS = 6  # lanes keep out of each other's way down to this level
 
@@ -63,7 +63,7 @@ def new_stack(game: int, sets: Literals, levels: int, layers: int) -> Stack:
         fill_first(masks[0, layer * part :], size)
     if game == LADDER:
         fill_first(masks[0, part:], width)
-    frames = np.zeros((levels, 10), np.int64)
+    frames = np.zeros((levels, 11), np.int64)
     counts, scores = np.empty((levels, room), np.int32), np.empty((levels, moves), np.int32)
     paths = np.zeros((1, 0, 0), np.uint64)
     return Stack(state, table, sets.starts, needs, frames, masks, counts, scores, paths)

@@ -7,6 +7,7 @@ from .jit import hot
 from .memo import recall, remember
 from .subset_stack import (
     CHOICE,
+    COMPANY,
     COUNT,
     COUNTED,
     DEPTH,
@@ -47,13 +48,14 @@ def best_move(scores: np.ndarray, moves: int) -> int:
 
 
 @hot
-def next_move(stack: Stack, level: int, moves: int) -> int:
+def next_move(stack: Stack, level: int, moves: int, joins: bool) -> int:
     """``best_move``, but a move that another lane is playing from this position comes last.
 
-    The root keeps to its order, so that every lane would make the same choice there.
+    If it ``joins``, it takes such a move all the same, and COMPANY counts the lanes on it, so that
+    each can begin with another side. The root keeps to its order, so that all lanes choose alike.
     """
     scores, paths, own = stack.scores[level], stack.paths, stack.state[LANE]
-    move = best_move(scores, moves)
+    move, stack.frames[level, COMPANY] = best_move(scores, moves), 0
     if move < 0 or len(paths) == 1 or not 0 < level <= SHARED_LEVELS:
         return move
     # Only the order of the moves rests on this hash, and on these unguarded reads.
@@ -63,7 +65,9 @@ def next_move(stack: Stack, level: int, moves: int) -> int:
     met = False
     for lane in range(len(paths)):
         taken = paths[lane, level, 0] - mark
-        if lane != own and taken < np.uint64(moves):
+        if lane != own and joins:
+            stack.frames[level, COMPANY] += taken == np.uint64(move)
+        elif lane != own and taken < np.uint64(moves):
             scores[taken], met = -abs(scores[taken]), True
     if met:
         free = best_move(scores, moves)

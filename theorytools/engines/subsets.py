@@ -33,7 +33,7 @@ QUICK_CELLS = 1 << 10
 class SubsetGame:
     """One game of ``subset_kernel`` on one table. It keeps what it learns between questions.
 
-    A position is a Python bitset of the kernel's words, and ``everything`` is the first. No play
+    A position is a bitset of the kernel's words, and ``everything`` is the first. No play
     may have more than ``moves`` moves, and no question may ask for more than that plus one.
     """
 
