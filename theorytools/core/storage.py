@@ -162,7 +162,15 @@ def first_rows(storage: Storage) -> np.ndarray:
         digests = storage.row_digests()
         order = np.argsort(digests)
         tied = digests[order[1:]] == digests[order[:-1]]
-        suspects = np.union1d(order[1:][tied], order[:-1][tied]).tolist()
+        if isinstance(storage, Dense) and tied.any():
+            starts = np.flatnonzero(np.append(True, ~tied))
+            first = np.empty(height, np.intp)
+            first[order] = np.minimum.reduceat(order, starts).repeat(np.diff(starts, append=height))
+            later = np.flatnonzero(first != np.arange(height))
+            same = (storage.codes.take(later, 0) == storage.codes.take(first[later], 0)).all(axis=1)
+            kept[later[same]], suspects = False, later[~same].tolist()
+        else:
+            suspects = np.union1d(order[1:][tied], order[:-1][tied]).tolist()
     # A digest only clears a row. Rows with one digest are compared in full.
     seen = set()
     for row in suspects:
