@@ -80,48 +80,6 @@ def count_within(table: np.ndarray, width: int, mask: np.ndarray, counts: np.nda
 
 
 @hot
-def _moving(mask: np.uint64, gaps: np.uint64, step: np.uint64) -> tuple[Any, Any, Any]:
-    """One round of Warren's "compress" (Hacker's Delight, 7-4): the bits that move ``step``."""
-    odd = gaps
-    for power in range(6):
-        odd ^= odd << np.uint64(1 << power)
-    moved = odd & mask
-    return moved, (mask ^ moved) | (moved >> step), gaps & ~odd
-
-
-@hot
-def append_bits(
-    row: np.ndarray, kept: np.uint64, packed: np.ndarray, stride: int, done: int
-) -> int:
-    """Append the ``kept`` bits of each word of ``row`` to sets that have ``done`` bits so far.
-
-    Word w of set i is ``packed[w * stride + i]``, with room for one word more than is needed.
-    Returns the new number of bits.
-    """
-    s1, s2, s4, s8 = np.uint64(1), np.uint64(2), np.uint64(4), np.uint64(8)
-    s16, s32, shift = np.uint64(16), np.uint64(32), np.uint64(done & 63)
-    m1, rest, gaps = _moving(kept, ~kept << ONE, s1)
-    m2, rest, gaps = _moving(rest, gaps, s2)
-    m4, rest, gaps = _moving(rest, gaps, s4)
-    m8, rest, gaps = _moving(rest, gaps, s8)
-    m16, rest, gaps = _moving(rest, gaps, s16)
-    m32, rest, gaps = _moving(rest, gaps, s32)
-    low, high = packed[(done >> 6) * stride :], packed[((done >> 6) + 1) * stride :]
-    earlier = ~ZERO if done & 63 else ZERO
-    for column in range(len(row)):
-        x = row[column] & kept
-        x = (x & ~m1) | ((x & m1) >> s1)
-        x = (x & ~m2) | ((x & m2) >> s2)
-        x = (x & ~m4) | ((x & m4) >> s4)
-        x = (x & ~m8) | ((x & m8) >> s8)
-        x = (x & ~m16) | ((x & m16) >> s16)
-        x = (x & ~m32) | ((x & m32) >> s32)
-        low[column] = (low[column] & earlier) | (x << shift)
-        high[column] = (x >> ONE) >> (np.uint64(63) - shift)
-    return done + popcount(kept)
-
-
-@hot
 def _transpose(block: np.ndarray) -> None:
     """Exchange bit i of word j with bit j of word i, in 64 words (Hacker's Delight, 7-3)."""
     half, low = 32, np.uint64(0xFFFFFFFF)

@@ -19,7 +19,7 @@ from .shatter_kernel import (
     new_lane,
     smaller_sides,
 )
-from .sides import Sides
+from .sides import Sides, without_repeats
 from .symmetries import NONE, Symmetries
 
 FIRST_BUDGET = 1 << 20
@@ -42,6 +42,8 @@ class SetSearch:
     def __init__(self, sides: Sides, boundary: int = 0) -> None:
         self.sides, self.boundary = sides, boundary
         self.size = sides.size
+        self._numbers, sides = without_repeats(sides)
+        self._distinct = sides
         self.limit = most_shattered(sides.size, smaller_sides(sides))
         self._symmetries = Symmetries(sides)
 
@@ -50,17 +52,17 @@ class SetSearch:
         if not 0 < count <= self.limit:
             return [] if count == 0 <= self.limit else None
         next_task = np.zeros(1, np.int64)
-        lanes, started = [new_lane(self.sides, count, self.boundary)], 1
+        lanes, started = [new_lane(self._distinct, count, self.boundary)], 1
         for budget in self._symmetries.trial(run, FIRST_BUDGET) if not self.boundary else ():
             if (answer := advance(lanes[0], next_task, NONE, budget)) != OPEN:
-                return _chosen(lanes[0]) if answer == YES else None
+                return self._numbers[_chosen(lanes[0])].tolist() if answer == YES else None
         images = _in_order(self._symmetries.images, lanes[0])
         room = settings.memory // sum(array.nbytes for array in lanes[0])
         best: Lane | None = None
         with side_by_side() as each:
             for budget, threads in slices(run, 4 * FIRST_BUDGET):
                 while best is None and started < min(threads, room):
-                    lanes.append(new_lane(self.sides, count, self.boundary))
+                    lanes.append(new_lane(self._distinct, count, self.boundary))
                     started += 1
                 answers = each(advance, [(lane, next_task, images, budget) for lane in lanes])
                 for lane, answer in zip(lanes, answers):
@@ -77,7 +79,7 @@ class SetSearch:
                 ]
                 if not lanes:
                     break
-        return None if best is None else _chosen(best)
+        return None if best is None else self._numbers[_chosen(best)].tolist()
 
     def find_all(self, run: Run[Any], count: int) -> Iterator[list[int]]:
         """Every set of so many shattered splits."""

@@ -15,7 +15,6 @@ import numpy as np
 from .bits import (
     ONE,
     ZERO,
-    append_bits,
     bit,
     count_within,
     fill_first,
@@ -25,6 +24,7 @@ from .bits import (
     words_for,
 )
 from .jit import hot, inlined, kernel
+from .repacking import repack
 from .sides import Sides, in_blocks, place, row_length
 from .vectors import add_counts, exchange, no_counts, reaching
 
@@ -105,7 +105,7 @@ def new_lane(sides: Sides, wanted: int, boundary: int) -> Lane:
         np.empty((wanted, paired, sets), np.uint64),
         np.empty((wanted + 1, most, 3), np.int64),
         np.empty((wanted, min(size, most * words) + 2), np.int64),
-        np.empty((wanted, min(size, most * words) + 2), np.uint64),
+        np.empty((wanted, min(size, most * words) + 9), np.uint64),
     )
     lane.state[WANTED], lane.state[HALVES] = wanted, sides.halves
     lane.state[STRIDE], lane.state[SPLITS] = stride, splits
@@ -240,20 +240,14 @@ def _repack(lane: Lane, level: int, first_split: int) -> None:
     offsets, masks = lane.offsets[level], lane.masks[level]
     skipped = place(first_split & ~7, lane.state[HALVES])
     for number in range(frame[CELLS]):
-        cell, done, words = cells[number], 0, words_for(cells[number, ROWS])
+        cell, words = cells[number], words_for(cells[number, ROWS])
         if 3 * words > cell[LAST] - cell[FIRST] or frame[END] + (words + 1) * stride > len(
             lane.pool
         ):
             continue
-        packed = lane.pool[frame[END] + skipped :]
-        for entry in range(cell[FIRST], cell[LAST]):
-            row = lane.pool[offsets[entry] + skipped :]
-            done = append_bits(row[: stride - skipped], masks[entry], packed, stride, done)
-        cell[LAST] = cell[FIRST] + words_for(done)
-        fill_first(masks[cell[FIRST] :], done)
-        for entry in range(cell[FIRST], cell[LAST]):
-            offsets[entry] = frame[END]
-            frame[END] += stride
+        first, last = cell[FIRST], cell[LAST]
+        repack(lane.pool, offsets[first:], masks[first:last], frame[END], skipped, stride)
+        cell[LAST], frame[END] = first + words, frame[END] + words * stride
 
 
 @inlined

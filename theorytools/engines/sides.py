@@ -9,10 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.config import require_memory
-from .bits import ZERO, words_for
+from .bits import ONE, ZERO, fill_first, words_for
 from .jit import hot, kernel
+from .wordrows import slots_for
 
 COLUMN, LOW_FIRST, LOW_LAST, HIGH_FIRST, HIGH_LAST = range(5)
+
+MOST_COMPARED = 1 << 24  # words, which take a tenth of a second
 
 
 class Sides(NamedTuple):
@@ -113,6 +116,31 @@ def packed(codes: np.ndarray, splits: np.ndarray, halves: bool = False) -> Sides
     per_split = 8 * (words * 4 * (1 if halves else 2) + 4 * (len(codes).bit_length() + 2))
     require_memory(per_split * len(splits), f"searching {len(splits)} splits of {len(codes)} rows")
     return pack_sides(codes, splits, halves)
+
+
+@kernel
+def _as_rows(sides: Sides) -> np.ndarray:
+    """A row of words per split. Of halves, it is the side without the table's first row."""
+    words = words_for(sides.size) * (1 if sides.halves else 2)
+    rows, everything = np.empty((sides.splits, words), np.uint64), np.zeros(words, np.uint64)
+    fill_first(everything, sides.size * sides.halves)
+    for word in range(words):
+        for split in range(sides.splits):
+            flip = everything[word] if sides.table[split] & ONE else ZERO
+            rows[split, word] = sides.table[word * sides.splits + split] ^ flip
+    return rows
+
+
+def without_repeats(sides: Sides) -> tuple[np.ndarray, Sides]:
+    """The splits that part the rows as no earlier one does, and their table."""
+    if not 0 < len(sides.table) <= MOST_COMPARED:
+        return np.arange(sides.splits), sides
+    slots = slots_for(_as_rows(sides))
+    kept = np.sort(slots[slots >= 0])
+    if len(kept) < sides.splits:
+        table = sides.table.reshape(-1, sides.splits).take(kept, axis=1).ravel()
+        sides = Sides(table, sides.size, len(kept), sides.halves)
+    return kept, sides
 
 
 @hot

@@ -8,16 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .bits import ONE, ZERO, append_bits, bit, fill_first, lowest_bit, popcount, words_for
+from .bits import ONE, ZERO, bit, lowest_bit, popcount, words_for
 from .jit import hot, inlined, kernel
+from .repacking import repack
 from .sides import Sides, in_blocks, place, row_length
 from .vectors import (
     add_counts,
+    added,
     greatest,
     lesser,
     load_counts,
+    masked,
     matching,
     no_counts,
+    picked,
     reaching,
     store_counts,
     taken_from,
@@ -58,7 +62,7 @@ def new_lane(sides: Sides, records: bool) -> Lane:
     levels, words, splits = 2, words_for(sides.size), sides.splits
     while sides.size >> (levels - 1):
         levels += 1
-    ids = np.empty((levels + 1, splits), np.int64)
+    ids = np.empty((levels + 1, splits + 8), np.int64)
     for split in range(splits):
         ids[0, split] = split
     state = np.zeros(5, np.int64)
@@ -72,7 +76,7 @@ def new_lane(sides: Sides, records: bool) -> Lane:
         np.zeros((levels, 12), np.int64),
         ids,
         np.empty((levels, words + 1), np.int64),
-        np.empty((levels, words + 1), np.uint64),
+        np.empty((levels, words + 8), np.uint64),
         np.empty((levels, 2 * splits + 16), np.int64),
         np.empty((levels, 5, words_for(splits)), np.uint64),
         np.empty((levels, words_for(2 * splits)), np.uint64),
@@ -142,16 +146,12 @@ def shrink(lane: Lane, level: int) -> int:
     )
     if 2 * words * new_stride > entries * stride:
         return 0
-    table, offsets, masks, done = lane.pool[frame[END] :], lane.offsets[level], lane.masks[level], 0
-    for entry in range(entries):
-        done = append_bits(
-            lane.pool[offsets[entry] : offsets[entry] + stride], masks[entry], table, stride, done
-        )
+    end, offsets = frame[END], lane.offsets[level]
+    repack(lane.pool, offsets, lane.masks[level, :entries], end, np.int64(0), stride)
     if new_stride < stride:
-        _drop_constant(lane, level, table, new_stride)
-    fill_first(masks, size)
-    for word in range(words):
-        offsets[word] = frame[END] + word * new_stride
+        _drop_constant(lane, level, new_stride)
+        for word in range(words):
+            offsets[word] = end + word * new_stride
     frame[ENTRIES], frame[END] = words, frame[END] + words * new_stride
     return 8 * entries * stride
 
@@ -163,44 +163,43 @@ def _varying(counts: np.ndarray, first: int, size: int) -> np.uint64:
     return reaching(low, 1) & ~reaching(low, size) | reaching(high, 1) & ~reaching(high, size)
 
 
-@hot
-def _drop_constant(lane: Lane, level: int, table: np.ndarray, new_stride: int) -> None:
+@inlined
+def _close_up(table: np.ndarray, source: int, target: int, kept: np.ndarray, halves: int) -> None:
+    """Move the sides of the ``kept`` splits down to a row of blocks, filled up with zeros."""
+    for first in range(0, len(kept), 8):
+        splits = load_counts(kept, first)
+        places = splits if halves else added(splits, masked(splits, ~np.uint64(7)))
+        at, among = target + place(first, halves), bit(min(8, len(kept) - first)) - ONE
+        store_counts(picked(table, source, places, among), table, at)
+        if not halves:
+            store_counts(picked(table, source + 8, places, among), table, at + 8)
+
+
+@inlined
+def _drop_constant(lane: Lane, level: int, new_stride: int) -> None:
     """Close up a frame's new table, its counts and its splits to try, keeping what varies."""
-    frame, counts, sets, halves = (
-        lane.frames[level],
-        lane.counts[level],
-        lane.sets[level],
-        lane.state[HALVES],
-    )
-    size, splits, kept = frame[SIZE], frame[SPLITS], 0
-    old_ids, ids, stride = (
-        lane.ids[frame[IDS]],
-        lane.ids[frame[IDS] + 1],
-        row_length(splits, halves),
-    )
+    frame, counts, sets = lane.frames[level], lane.counts[level], lane.sets[level]
+    size, splits, halves, count = frame[SIZE], frame[SPLITS], lane.state[HALVES], 0
+    old_ids, ids = lane.ids[frame[IDS]], lane.ids[frame[IDS] + 1]
     for first in range(0, splits, 8):
         varying = _varying(counts, first, size)
-        while varying:
-            ids[kept] = first + lowest_bit(varying)
-            kept += 1
-            varying &= varying - ONE
+        for split in range(8):
+            ids[np.uint64(count)] = first + split
+            count += np.int64(varying >> np.uint64(split) & ONE)
+    kept, end, stride = ids[:count], frame[END], row_length(splits, halves)
     for word in range(words_for(size)):
-        source, target = table[word * stride :], table[word * new_stride :]
-        for split in range((kept + 7) & ~7):
-            for copy in range(2 - halves):
-                moved = source[place(ids[split], halves) + 8 * copy] if split < kept else ZERO
-                target[place(split, halves) + 8 * copy] = moved
-    for split in range(kept):
-        old = ids[split]
-        for copy in range(2):
-            counts[place(split, 0) + 8 * copy] = counts[place(old, 0) + 8 * copy]
-            was_in = sets[copy, old >> 6] & bit(old)
-            sets[copy, old >> 6] ^= was_in
-            sets[copy, split >> 6] |= bit(split) if was_in else ZERO
-        ids[split] = old_ids[old]
-    for split in range(kept, (kept + 7) & ~7):
-        counts[place(split, 0)] = counts[place(split, 0) + 8] = 0
-    frame[SPLITS], frame[IDS] = kept, frame[IDS] + 1
+        _close_up(lane.pool, end + word * stride, end + word * new_stride, kept, halves)
+    _close_up(counts, 0, 0, kept, 0)
+    for word in range(words_for(count)):
+        to_try = put_off = ZERO
+        for split in range(np.uint64(64 * word), np.uint64(min(count, 64 * word + 64))):
+            old = np.uint64(ids[split])
+            at, down, up = old >> np.uint64(6), old & np.uint64(63), split & np.uint64(63)
+            to_try |= (sets[TO_TRY, at] >> down & ONE) << up
+            put_off |= (sets[PUT_OFF, at] >> down & ONE) << up
+            ids[split] = old_ids[old]
+        sets[TO_TRY, word], sets[PUT_OFF, word] = to_try, put_off
+    frame[SPLITS], frame[IDS] = count, frame[IDS] + 1
 
 
 @inlined

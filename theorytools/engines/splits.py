@@ -9,7 +9,7 @@ from ..core.run import Run
 from .bits import to_words
 from .lanes import side_by_side, slices
 from .memo import grown, new_table
-from .sides import Sides
+from .sides import Sides, without_repeats
 from .split_kernel import advance
 from .split_stack import NO, OPEN, SHARED, YES, Lane, begin, new_lane
 from .symmetries import Symmetries
@@ -26,6 +26,8 @@ class SplitSearch:
 
     def __init__(self, sides: Sides) -> None:
         self.sides, self.size = sides, sides.size
+        self._numbers, sides = without_repeats(sides)
+        self._distinct = sides
         # The leaves of a tree have different rows, and no split occurs twice on a branch.
         self.limit = min(sides.size.bit_length() - 1, sides.splits)
         self.words = (sides.size + 63) // 64
@@ -47,11 +49,11 @@ class SplitSearch:
         if not self.reaches(run, depth, rows):
             return None
         self._ask(run, depth, rows, records=True)
-        return self._lane(0, True).tree[1 : 1 << depth].copy()
+        return self._numbers[self._lane(0, True).tree[1 : 1 << depth]]
 
     def _lane(self, number: int, records: bool) -> Lane:
         if (number, records) not in self._lanes:
-            self._lanes[number, records] = new_lane(self.sides, records)
+            self._lanes[number, records] = new_lane(self._distinct, records)
         return self._lanes[number, records]
 
     def _ask(self, run: Run[Any], depth: int, rows: int | None, records: bool) -> bool:
@@ -59,7 +61,7 @@ class SplitSearch:
             return False
         mask = to_words(self.everything if rows is None else rows, self.words)
         lanes = [self._lane(0, records)]
-        begin(lanes[0], self.sides, mask, depth)
+        begin(lanes[0], self._distinct, mask, depth)
         for budget in self._symmetries.trial(run, FIRST_BUDGET):
             answers = [advance(lanes[0], self._memo, self._symmetries.images, budget)]
             if answers[0] != OPEN:
@@ -73,7 +75,7 @@ class SplitSearch:
                 self._memo = grown(self._memo)
                 while len(lanes) < min(count, room) and YES not in answers:
                     lanes.append(self._lane(len(lanes), False))
-                    begin(lanes[-1], self.sides, mask, depth)
+                    begin(lanes[-1], self._distinct, mask, depth)
                 for lane in lanes:
                     lane.state[SHARED] = len(lanes) > 1
                 found = each(advance, [(lane, self._memo, images, budget) for lane in lanes])

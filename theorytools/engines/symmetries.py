@@ -17,6 +17,7 @@ from .conflicts import stretches
 from .jit import hot, kernel
 from .memo import digest
 from .sides import Sides
+from .wordrows import all_among, slots_for
 
 MOST_ELEMENTS = 256
 MOST_SPLITS = 1 << 11
@@ -65,7 +66,7 @@ def _group(run: Run[Any], sides: Sides, colours: np.ndarray) -> np.ndarray:
         stages.append(_singled_out(sides, stages[-1], side))
         run.tick()
     rows = _rows(sides, elements[0])
-    slots, failures = _slots(rows), 0
+    slots, failures = slots_for(rows), 0
     generators: list[np.ndarray] = []
     for level, side in enumerate(base):
         for image in np.flatnonzero(stages[level] == stages[level][side])[::-1].tolist():
@@ -76,7 +77,8 @@ def _group(run: Run[Any], sides: Sides, colours: np.ndarray) -> np.ndarray:
                 larger = _products(elements, [*generators, moved])
                 if generators and len(larger) >= MOST_ELEMENTS:
                     return elements
-                if _all_among(_rows(sides, moved), rows, slots):
+                # Moving is one to one, so if it gives only rows, it gives every row.
+                if all_among(_rows(sides, moved), rows, slots):
                     elements, generators = larger, [*generators, moved]
                     continue
             if (failures := failures + 1) == MOST_FAILURES:
@@ -201,38 +203,3 @@ def _rows(sides: Sides, order: np.ndarray) -> np.ndarray:
         for word in range(sets.shape[1]):
             sets[number, word] = _word_of(sides, np.int64(order[step * number]), word)
     return transposed(sets)[: sides.size]
-
-
-@hot
-def _slot_of(row: np.ndarray, rows: np.ndarray, slots: np.ndarray) -> int:
-    """Where ``slots`` has the number of a row equal to this one, or else where it would go."""
-    slot = np.int64(((digest(row) >> np.uint64(32)) * np.uint64(len(slots))) >> np.uint64(32))
-    while slots[slot] >= 0:
-        differing = ZERO
-        for word in range(len(row)):
-            differing |= row[word] ^ rows[slots[slot], word]
-        if not differing:
-            break
-        slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
-    return slot  # type: ignore[return-value]
-
-
-@hot
-def _fill_slots(rows: np.ndarray, slots: np.ndarray) -> None:
-    for number in range(len(rows)):
-        slots[_slot_of(rows[number], rows, slots)] = number
-
-
-def _slots(rows: np.ndarray) -> np.ndarray:
-    slots = np.full(4 * len(rows) + 1, -1, np.int32)
-    _fill_slots(rows, slots)
-    return slots
-
-
-@hot
-def _all_among(moved: np.ndarray, rows: np.ndarray, slots: np.ndarray) -> bool:
-    """Moving is one to one, so this shows that it permutes the distinct rows."""
-    for number in range(len(moved)):  # noqa: SIM110, since Numba has no generators here
-        if slots[_slot_of(moved[number], rows, slots)] < 0:
-            return False
-    return True

@@ -66,6 +66,28 @@ def add_counts(_: Any, counters: Any, words: Any, at: Any, mask: Any) -> Any:
     return _COUNTERS(_COUNTERS, words, types.int64, types.uint64), build
 
 
+def _with_each(operation: str) -> Any:
+    """An intrinsic that combines each of eight words with one word, or with its counterpart."""
+
+    def typed(_: Any, words: Any, other: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            operand = args[1] if other == _COUNTERS else _spread(builder, args[1])
+            return getattr(builder, operation)(args[0], operand)
+
+        return _COUNTERS(_COUNTERS, other if other == _COUNTERS else types.uint64), build
+
+    return intrinsic(typed)
+
+
+added, masked, merged, toggled = map(_with_each, ("add", "and_", "or_", "xor"))
+shifted_up, shifted_down = map(_with_each, ("shl", "lshr"))
+
+
+@intrinsic
+def word_at(_: Any, words: Any, lane: Any) -> Any:
+    return types.uint64(_COUNTERS, types.int64), lambda c, b, s, args: b.extract_element(*args)
+
+
 @intrinsic
 def reaching(_: Any, counters: Any, bound: Any) -> Any:
     """The set of counters that are at least ``bound``, as the low bits of a word."""
@@ -123,13 +145,31 @@ def greatest(_: Any, counters: Any, among: Any) -> Any:
 
 @intrinsic
 def load_counts(_: Any, counts: Any, at: Any) -> Any:
-    """``counts[at : at + 8]``, from an int64 array."""
+    """``counts[at : at + 8]``, from an array of 64-bit numbers."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address = _address(context, builder, signature.args[0], args[0], args[1])
         return builder.load(builder.bitcast(address, _VECTOR.as_pointer()), align=8)
 
     return _COUNTERS(counts, types.int64), build
+
+
+@intrinsic
+def picked(_: Any, words: Any, at: Any, places: Any, among: Any) -> Any:
+    """``words[at + places[i]]`` for each i in the low bits of ``among``, and 0 for the others."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        chosen = builder.trunc(args[3], ir.IntType(LANES))
+        flags = builder.bitcast(chosen, ir.VectorType(ir.IntType(1), LANES))
+        found = zeros = ir.Constant(_VECTOR, None)
+        safe = builder.select(flags, args[2], zeros)
+        first = _address(context, builder, signature.args[0], args[0], args[1])
+        for lane in map(ir.IntType(32), range(LANES)):
+            word = builder.load(builder.gep(first, [builder.extract_element(safe, lane)]))
+            found = builder.insert_element(found, word, lane)
+        return builder.select(flags, found, zeros)
+
+    return _COUNTERS(words, types.int64, _COUNTERS, types.uint64), build
 
 
 @intrinsic
