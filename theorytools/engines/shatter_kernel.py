@@ -26,7 +26,7 @@ from .bits import (
 from .jit import hot, inlined, kernel
 from .repacking import repack
 from .sides import Sides, in_blocks, place, row_length
-from .vectors import add_counts, exchange, no_counts, reaching
+from .vectors import add_counts, exchange, lesser, no_counts, reaching, taken_from
 
 NO, YES, OPEN = range(3)
 
@@ -129,70 +129,110 @@ def _begin(lane: Lane, size: int, boundary: int) -> None:
             entry += 1
         cell[LAST] = entry
         root[CELLS] += 1
-        need = 1 << (lane.state[WANTED] - 1)
-        _narrow(
-            lane.pool,
-            lane.offsets[0],
-            lane.masks[0],
-            cell,
-            need,
-            lane.candidates[0],
-            lane.state[HALVES],
-        )
+        _drop_narrow(lane, cell, 1 << (lane.state[WANTED] - 1))
+
+
+@hot
+def _drop_narrow(lane: Lane, cell: np.ndarray, need: int) -> None:
+    """Keep the first frame's candidates that have ``need`` rows of the cell on each side."""
+    halves, offsets, masks = lane.state[HALVES], lane.offsets[0], lane.masks[0]
+    for first in range(0, lane.state[SPLITS], 8):
+        low, high, at = no_counts(), no_counts(), place(first, halves)
+        for entry in range(cell[FIRST], cell[LAST]):
+            low = add_counts(low, lane.pool, offsets[entry] + at, masks[entry])
+            if not halves:
+                high = add_counts(high, lane.pool, offsets[entry] + at + 8, masks[entry])
+        wide = reaching(lesser(low, taken_from(low, cell[ROWS]) if halves else high), need)
+        lane.candidates[0, first >> 6] &= ~((wide ^ np.uint64(255)) << np.uint64(first & 63))
 
 
 @inlined
-def _narrow(
-    pool: np.ndarray,
-    offsets: np.ndarray,
-    masks: np.ndarray,
-    cell: np.ndarray,
-    need: int,
-    candidates: np.ndarray,
-    halves: int,
-) -> int:
-    """Keep the candidates that have ``need`` rows of the cell on each side, and count them."""
-    left, first, last = 0, np.uint64(cell[FIRST]), np.uint64(cell[LAST])
-    for word in range(len(candidates)):
-        untested = kept = candidates[word]
-        while untested:
-            shift = np.uint64(lowest_bit(untested) & ~7)
-            block = (untested >> shift) & np.uint64(255)
-            untested ^= block << shift
-            at = place(64 * word + np.int64(shift), halves)
-            low, high, rows, passed, done = no_counts(), no_counts(), 0, ZERO, first
-            # A large cell is left as soon as all eight have passed.
-            while done < last and passed != block:
-                start, done = done, min(done + np.uint64(8), last)
-                for entry in range(start, done):
-                    low = add_counts(low, pool, offsets[entry] + at, masks[entry])
-                    if halves:
-                        rows += popcount(masks[entry])
-                    else:
-                        high = add_counts(high, pool, offsets[entry] + at + 8, masks[entry])
-                enough = ~reaching(low, rows - need + 1) if halves else reaching(high, need)
-                passed = block & enough & reaching(low, need)
-            kept ^= (block ^ passed) << shift
-        candidates[word] = kept
-        left += popcount(kept)
-    return left
+def _passing(
+    lane: Lane, level: int, cell: np.ndarray, chosen: int, at: int, block: np.uint64, need: int
+) -> np.uint64:
+    """Those of a block of splits that cut both parts of a cell into ``need`` rows a side.
+
+    ``chosen`` and ``at`` are the places of the split that makes the parts, and of the block.
+    """
+    pool, offsets, masks = lane.pool, lane.offsets[level], lane.masks[level]
+    low_low = low_high = high_low = high_high = no_counts()
+    lows, highs, done, last = 0, 0, np.uint64(cell[FIRST]), np.uint64(cell[LAST])
+    while True:
+        start, done = done, min(done + np.uint64(8), last)
+        if lane.state[HALVES]:
+            for entry in range(start, done):
+                low = masks[entry] & pool[np.uint64(offsets[entry] + chosen)]
+                high = masks[entry] ^ low
+                low_low = add_counts(low_low, pool, offsets[entry] + at, low)
+                high_low = add_counts(high_low, pool, offsets[entry] + at, high)
+                lows, highs = lows + popcount(low), highs + popcount(high)
+            low_high, high_high = taken_from(low_low, lows), taken_from(high_low, highs)
+        else:
+            for entry in range(start, done):
+                low = masks[entry] & pool[np.uint64(offsets[entry] + chosen)]
+                high = masks[entry] & pool[np.uint64(offsets[entry] + chosen + 8)]
+                low_low = add_counts(low_low, pool, offsets[entry] + at, low)
+                low_high = add_counts(low_high, pool, offsets[entry] + at + 8, low)
+                high_low = add_counts(high_low, pool, offsets[entry] + at, high)
+                high_high = add_counts(high_high, pool, offsets[entry] + at + 8, high)
+        least = lesser(lesser(low_low, low_high), lesser(high_low, high_high))
+        passed = block & reaching(least, need)
+        # A large cell is left as soon as the whole block has passed.
+        if done == last or passed == block:
+            return passed
 
 
 @inlined
-def _cut(lane: Lane, level: int, left: int) -> tuple[int, int]:
-    """Cut each cell by the chosen split, until too few candidates are left for the next frame.
+def _narrow(lane: Lane, level: int, left: int) -> tuple[int, int]:
+    """Keep the next frame's candidates that go with the chosen split, unless too few are left.
 
     Returns how many are left, and the work done.
     """
+    frame, halves, cells = lane.frames[level], lane.state[HALVES], lane.cells[level]
+    missing, candidates = lane.state[WANTED] - level - 1, lane.candidates[level + 1]
+    need, chosen, work = 1 << (missing - 1), place(frame[CHOSEN], halves), 0
+    for word in range(frame[CHOSEN] >> 6, len(candidates)):
+        untested = candidates[word]
+        while untested and left >= missing:
+            shift = np.uint64(lowest_bit(untested) & ~7)
+            passed = block = (untested >> shift) & np.uint64(255)
+            untested ^= block << shift
+            at, others = place(64 * word + np.int64(shift), halves), left - popcount(block)
+            for number in range(np.uint64(frame[CELLS])):
+                passed = _passing(lane, level, cells[number], chosen, at, passed, need)
+                work += 16 * (cells[number, LAST] - cells[number, FIRST] + 4)
+                if popcount(passed) < max(1, missing - others):
+                    break
+            candidates[word] ^= (block ^ passed) << shift
+            left = others + popcount(passed)
+    return left, work
+
+
+@inlined
+def _has_a_first(lane: Lane, level: int, missing: int) -> bool:
+    """Whether one of the next frame's candidates has enough partners among them."""
+    candidates = lane.candidates[level + 1]
+    for word in range(len(candidates)):
+        rest = candidates[word]
+        while rest:
+            partners, count = lane.partners[level, 64 * word + lowest_bit(rest)], 0
+            rest &= rest - ONE
+            for at in range(word, len(candidates)):
+                count += popcount(partners[at] & candidates[at])
+            if count >= missing - 1:
+                return True
+    return False
+
+
+@inlined
+def _cut(lane: Lane, level: int) -> int:
+    """Cut each cell by the chosen split. Returns the number of entries made."""
     frame, halves, pool = lane.frames[level], lane.state[HALVES], lane.pool
-    missing = lane.state[WANTED] - level - 1
-    need, at, entry = 1 << (missing - 1), place(frame[CHOSEN], halves), np.uint64(0)
+    at, entry = place(frame[CHOSEN], halves), np.uint64(0)
     offsets, masks, cells = lane.offsets[level], lane.masks[level], lane.cells[level]
     new_offsets, new_masks = lane.offsets[level + 1], lane.masks[level + 1]
-    new_cells, candidates = lane.cells[lane.state[WANTED]], lane.candidates[level + 1]
-    work = 0
     for number in range(2 * frame[CELLS]):
-        cell, part, high = cells[number >> 1], new_cells[number], number & 1
+        cell, part, high = cells[number >> 1], lane.cells[lane.state[WANTED], number], number & 1
         side = at + 8 if high and not halves else at
         flip = ~ZERO if high and halves else ZERO
         part[FIRST], rows = entry, 0
@@ -202,11 +242,7 @@ def _cut(lane: Lane, level: int, left: int) -> tuple[int, int]:
             entry += np.uint64(mask != ZERO)
             rows += popcount(mask)
         part[LAST], part[ROWS] = entry, rows
-        work += (cell[LAST] - cell[FIRST] + 4) * (left + 16)
-        left = _narrow(pool, new_offsets, new_masks, part, need, candidates, halves)
-        if left < missing:
-            break
-    return left, work
+    return np.int64(entry)  # type: ignore[return-value]
 
 
 @hot
@@ -315,12 +351,12 @@ def advance(lane: Lane, next_task: np.ndarray, images: np.ndarray, budget: int) 
             left += popcount(later)
         budget -= 100 + 8 * len(below)
         if left >= missing:
-            left, work = _cut(lane, level, left)
+            left, work = _narrow(lane, level, left)
             budget -= work
         if paired:
             for word in range(len(below)):
                 lane.partners[level, split, word] = below[word]
-        if left < missing:
+        if left < missing or (paired and missing > 1 and not _has_a_first(lane, level, missing)):
             continue
         if level == 0:
             lane.state[TASK] += 1
@@ -334,6 +370,7 @@ def advance(lane: Lane, next_task: np.ndarray, images: np.ndarray, budget: int) 
         child = lane.frames[level]
         child[END], child[CELLS], child[CHOSEN] = frame[END], 2 * frame[CELLS], lane.state[SPLITS]
         if missing > 1:
+            budget -= 16 * _cut(lane, level - 1)
             _sort_cells(lane, level)
             # Repacking costs as much as several children.
             if left >= missing + 9:
