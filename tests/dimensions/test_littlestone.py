@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 import theorytools as tt
 from tests.cases import BINARY, MANY, as_class, assert_agrees, random_levels, random_rows, seeds
 from tests.oracles import shattering as oracle
+from theorytools.dimensions import littlestone
 
 ldim, seq_fat = tt.littlestone_dimension, tt.sequential_fat_shattering_dimension
 
@@ -36,7 +37,8 @@ def test_sizes_around_a_word(size):
         assert_agrees(seq_fat, oracle.sequential_fat(rows, 4, 2), as_class(rows, 4), 2)
 
 
-def test_sparse_classes_agree_with_the_oracle():
+def test_sparse_classes_agree_with_the_oracle(monkeypatch):
+    monkeypatch.setattr(littlestone, "DENSE_CELLS", 0)
     for rng in seeds(80):
         rows, points = random_rows(rng, (0, 1), 24, 6)
         if rows:

@@ -11,6 +11,7 @@ import theorytools as tt
 from tests.cases import BINARY, MANY, as_class, assert_agrees, random_rows, seeds, shared
 from tests.oracles import shattering as oracle
 from theorytools.checkers.shattering import Exhaustion
+from theorytools.dimensions import gaps
 
 vc, fat = tt.vc_dimension, tt.fat_shattering_dimension
 
@@ -127,3 +128,21 @@ def test_published_graph_dimensions(name):
         tt.FunctionClass.from_edges(np.loadtxt(shared(f"data/graphs/{name}"), dtype=int))
     )
     assert result.value == GRAPHS[name] and result.verify() == {"lower"}
+
+
+@pytest.mark.parametrize("common", [0, 1])
+def test_a_dense_table_with_a_rare_label_agrees_with_the_oracle(common, monkeypatch):
+    monkeypatch.setattr(gaps, "THIN_CELLS", 0)
+    monkeypatch.setattr(gaps, "RARE", 3)
+    for rng in seeds(30):
+        rows = [tuple(common ^ (rng.random() < 0.25) for _ in range(8)) for _ in range(25)]
+        result = tt.vc_dimension.solve(as_class(rows, 8, (0, 1)))
+        assert result.value == oracle.vc(rows, 8) and result.verify() == {"lower"}
+
+
+def test_repeated_and_opposite_points_are_searched_once():
+    half = np.random.default_rng(0).random((1000, 30)) < 0.3
+    F = tt.FunctionClass(np.hstack([half, ~half] * 20))
+    result = tt.vc_dimension.solve(F, timeout=60)  # 40^6 times the work otherwise
+    assert result.value == tt.vc_dimension(tt.FunctionClass(half))
+    assert result.verify() == {"lower"}

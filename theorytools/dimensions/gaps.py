@@ -18,6 +18,7 @@ from ..core.storage import Sparse
 from ..engines.sides import COLUMN, HIGH_FIRST, LOW_LAST, Sides, gap_splits, packed
 
 QUICK_CELLS = 1 << 12
+THIN_CELLS, RARE = 1 << 19, 64
 
 QuickKernel = Callable[[np.ndarray, np.ndarray, np.ndarray, bool], np.ndarray]
 """``(codes, starts, above, halves)`` to a value per stretch of rows, or -2 where that is hard."""
@@ -62,12 +63,26 @@ def gap_sides(F: FunctionClass, gaps: Gaps) -> tuple[np.ndarray, Sides]:
 
 def sparse_sides(F: FunctionClass, gaps: Gaps) -> tuple[np.ndarray, Sparse] | None:
     """A split per column and the table, if F is sparse and each point parts it in two."""
-    storage = F.storage
-    if not isinstance(storage, Sparse) or not gaps.two_sided or storage.fill < 0 or F.is_partial:
+    if not gaps.two_sided or F.is_partial:
+        return None
+    storage = F.storage if isinstance(F.storage, Sparse) else _thinned(F.codes)
+    if storage is None or storage.fill < 0:
         return None
     splits = np.zeros((storage.width, 5), np.int64)
     splits[:, COLUMN], splits[:, HIGH_FIRST:] = np.arange(storage.width), 1
     return splits, storage
+
+
+def _thinned(codes: np.ndarray) -> Sparse | None:
+    """A large table of 0s and 1s as a sparse one, if either code is rare."""
+    if codes.size < THIN_CELLS:
+        return None
+    ones = np.count_nonzero(codes)
+    if RARE * min(ones, codes.size - ones) > codes.size:
+        return None
+    fill = int(2 * ones > codes.size)
+    rows, columns = np.divmod(np.flatnonzero(codes != fill), codes.shape[1])
+    return Sparse.from_cells(codes.shape, rows, columns, codes[rows, columns], fill)
 
 
 def settled_quickly(run: Run[int], F: FunctionClass, gaps: Gaps, quick: QuickKernel) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from ..checkers.shattering import Shattered, Strategy
 from ..core.arguments import require_binary
 from ..core.batch import ClassBatch
+from ..core.config import settings
 from ..core.function_class import FunctionClass
 from ..core.quantities import quantity
 from ..core.roots import Scale
@@ -78,6 +79,7 @@ Labelled = Callable[[Callable[[int], Any]], Tree]
 
 Describe = Callable[[FunctionClass, np.ndarray, Labelled], Any]
 
+DENSE_CELLS = 1 << 24  # up to here the dense search is the faster, however sparse the table
 QUICK_DEPTH = 14  # a witness this deep is built in a tenth of a second
 
 
@@ -92,8 +94,9 @@ def _points_and_levels(F: FunctionClass, splits: np.ndarray, tree: Labelled) -> 
 def _deepest_tree(run: Run[int], F: FunctionClass, gaps: Gaps, describe: Describe) -> None:
     if settled_quickly(run, F, gaps, quick_depths):
         return
+    large = len(F) * len(F.points) > min(DENSE_CELLS, settings.memory // 8)
     # A strategy answers every question at every state, so it needs the dense table anyway.
-    if not run.certify and (sparse := sparse_sides(F, gaps)):
+    if large and not run.certify and (sparse := sparse_sides(F, gaps)):
         deepen(run, SparseSplitSearch(sparse[1]), lambda tree: describe(F, sparse[0], tree))
         return
     splits, sides = gap_sides(F, gaps)

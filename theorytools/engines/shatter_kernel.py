@@ -271,13 +271,13 @@ def _bucket(rows: int) -> int:
 
 @hot
 def _repack(lane: Lane, level: int, first_split: int) -> None:
-    """Copy each cell of a frame into a run of new words, if that is a third of its entries."""
+    """Copy each cell of a frame into a run of new words, if that halves its entries."""
     frame, stride, cells = lane.frames[level], lane.state[STRIDE], lane.cells[level]
     offsets, masks = lane.offsets[level], lane.masks[level]
     skipped = place(first_split & ~7, lane.state[HALVES])
     for number in range(frame[CELLS]):
         cell, words = cells[number], words_for(cells[number, ROWS])
-        if 3 * words > cell[LAST] - cell[FIRST] or frame[END] + (words + 1) * stride > len(
+        if 2 * words > cell[LAST] - cell[FIRST] or frame[END] + (words + 1) * stride > len(
             lane.pool
         ):
             continue
