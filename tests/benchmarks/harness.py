@@ -30,8 +30,8 @@ class Case(NamedTuple):
 def timed(call):
     """The value, and the least time of up to three runs. Slow calls are run once."""
     best, spent = float("inf"), 0.0
+    gc.collect()
     for _ in range(3):
-        gc.collect()
         started = time.perf_counter()
         value = call()
         elapsed = time.perf_counter() - started

@@ -185,7 +185,7 @@ def _drop_constant(lane: Lane, level: int, new_stride: int) -> None:
         varying = _varying(counts, first, size)
         for split in range(8):
             ids[np.uint64(count)] = first + split
-            count += np.int64(varying >> np.uint64(split) & ONE)
+            count += popcount(varying & bit(split))
     kept, end, stride = ids[:count], frame[END], row_length(splits, halves)
     for word in range(words_for(size)):
         _close_up(lane.pool, end + word * stride, end + word * new_stride, kept, halves)
