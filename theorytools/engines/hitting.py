@@ -14,6 +14,8 @@ from .jit import hot, kernel
 NO, YES, PAUSED = range(3)
 DEPTH, LIMIT, FRESH, WORK = range(4)
 SCORED_EDGES = 256
+THOROUGH_WORDS = 1 << 20
+"""A node may compare each vertex with all others if that reads at most this many words."""
 
 
 class Hitting(NamedTuple):
@@ -152,13 +154,14 @@ def _expand(h: Hitting, depth: int) -> bool:
         return False
     size = _smallest_edge(h, depth, left)
     h.at[WORK] += len(branch) * (len(left) + 16 * size)
+    thorough = size * len(branch) <= THOROUGH_WORDS
     for word in range(len(branch)):
         rest = branch[word]
         while rest:
             vertex = 64 * word + lowest_bit(rest)
             rest ^= bit(vertex)
             branch[word] ^= bit(vertex)
-            if spare <= 2:
+            if spare == 1 or (spare == 2 and thorough):
                 h.chosen[depth] = vertex
                 missed = False
                 for edge in left:
@@ -174,9 +177,9 @@ def _expand(h: Hitting, depth: int) -> bool:
                         h.at[DEPTH] = depth + 2
                         return True
                 continue
-            for at in range(len(branch)):
+            for at in range(len(branch) * thorough):
                 h.used[at] = branch[at] | h.failed[depth, at]
-            if _common(h.edges, left, h.used, vertex, np.int64(0)) >= 0:
+            if thorough and _common(h.edges, left, h.used, vertex, np.int64(0)) >= 0:
                 # A vertex that will be tried, or has failed, is in every edge that this one is in.
                 allowed[word] ^= bit(vertex)
             else:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.config import require_memory
 from ..core.run import Run
-from .bits import bit, from_words, words_for
+from .bits import ZERO, bit, from_words, words_for
 from .jit import kernel
 
 EVERY_CODE = -1
@@ -37,6 +37,8 @@ def pack_literals(codes: np.ndarray, top: int, wanted: np.ndarray, unequal: bool
     seen, width = np.full(top, -1), 0
     for column in range(points):
         for row in range(size):
+            if width - starts[column] == (top if wanted[column] == EVERY_CODE else 1):
+                break
             code = codes[row, column]
             if code >= 0 and seen[code] != column:
                 seen[code] = column
@@ -49,12 +51,22 @@ def pack_literals(codes: np.ndarray, top: int, wanted: np.ndarray, unequal: bool
                     width += 1
         starts[column + 1] = width
     table = np.zeros(words_for(size) * width, np.uint64)
-    for row in range(size):
-        words = table[(row >> 6) * width :]
-        for literal in range(width):
-            code = codes[row, columns[literal]]
-            if code >= 0 and (code != taken[literal]) == unequal:
-                words[literal] |= bit(row)
+    seen[:] = -1  # from here on, each code's literal in the last column that has one
+    for word in range((size + 63) >> 6):
+        words = table[word * width :]
+        for column in range(points):
+            first, last, defined = starts[column], starts[column + 1], ZERO
+            for literal in range(first, last):
+                seen[taken[literal]] = literal
+            for row in range(64 * word, min(64 * word + 64, size)):
+                code = codes[row, column]
+                if code >= 0:
+                    defined |= bit(row)
+                    if first <= seen[code] < last:
+                        words[seen[code]] |= bit(row)
+            if unequal:
+                for literal in range(first, last):
+                    words[literal] ^= defined
     return Literals(table, size, starts, columns[:width], taken[:width])
 
 
