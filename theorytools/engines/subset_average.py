@@ -3,6 +3,7 @@
 import numpy as np
 
 from .bits import ZERO, count_within
+from .conflicts import count
 from .jit import hot
 from .memo import recall, remember
 from .subset_stack import (
@@ -23,7 +24,6 @@ from .subset_stack import (
 from .subset_steps import (
     OPEN,
     best_move,
-    count_rows,
     next_move,
 )
 
@@ -67,7 +67,7 @@ def average(stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
     mask, part, points = stack.masks[level], stack.state[FIRST_PART], stack.state[POINTS]
     layered = stack.state[WORDS] > part
     if answer == OPEN:
-        size = count_rows(mask[:part])
+        size = count(mask[:part])
         if not layered and frame[DEPTH] >= size - 1:
             frame[DEPTH] = -1
         if frame[DEPTH] == 0 or (size == 1 and not layered):

@@ -11,6 +11,7 @@ asked. Lanes play the same game from the same root, and share their work through
 import numpy as np
 
 from .bits import ONE, ZERO, bit, count_within, lowest_bit
+from .conflicts import count
 from .jit import hot
 from .subset_average import average
 from .subset_stack import (
@@ -43,7 +44,6 @@ from .subset_steps import (
     OPEN,
     YES,
     close,
-    count_rows,
     enter,
     known_answer,
     next_move,
@@ -200,7 +200,7 @@ def _climb(stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
     if answer == YES or depth == 0:
         return close(stack, memo, level, YES) if depth else YES
     if answer == OPEN:
-        if count_rows(own) < depth - other or count_rows(mask[first:last]) < other:
+        if count(own) < depth - other or count(mask[first:last]) < other:
             return NO
         if level and depth == 1:
             return YES

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .bits import count_within, popcount
+from .bits import count_within
+from .conflicts import count
 from .jit import hot
 from .memo import recall, remember
 from .subset_stack import (
@@ -25,14 +26,6 @@ NO, YES, OPEN = 0, 1, -9
 _BITS = 20  # a memo value is the depth last asked, the least that failed, the most reached
 _FIELD = (1 << _BITS) - 1
 MOST_LEVELS = _FIELD - 1
-
-
-@hot
-def count_rows(mask: np.ndarray) -> int:
-    total = 0
-    for word in mask:
-        total += popcount(word)
-    return total
 
 
 @hot
@@ -103,7 +96,7 @@ def close(stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
 def enter(stack: Stack, memo: np.ndarray, level: int) -> int:
     """Answer for a new frame from its size or the memo, or else count its sides."""
     frame, mask = stack.frames[level], stack.masks[level, : stack.state[WORDS]]
-    frame[COUNT], frame[COUNTED] = count_rows(mask), 0
+    frame[COUNT], frame[COUNTED] = count(mask), 0
     if frame[DEPTH] == 0:
         return YES if frame[COUNT] else NO
     if level and frame[COUNT] < stack.needs[frame[DEPTH]]:
