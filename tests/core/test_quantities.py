@@ -133,3 +133,14 @@ def test_built_in_quantities_are_public_and_their_names_differ():
     for q in built_in:
         assert pickle.loads(pickle.dumps(q)) is getattr(tt, q.name) is find_quantity(q.claim)
         assert q.__doc__
+
+
+def test_ctrl_c_as_a_search_ends_leaves_no_deadline_behind(monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    F = tt.classes.thresholds(7)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("theorytools.core.run.Run.__exit__", interrupted)
+        tt.loss_bound.solve(tt.problems.coin(), timeout=0)
+    assert F.is_isomorphic(F)

@@ -14,7 +14,7 @@ from .hooks import QUANTITY_FOLDERS, hook, load
 from .interval import Interval
 from .numbers import is_number, rational
 from .result import Checker, Result
-from .run import Run, Stop
+from .run import CURRENT, Run, Stop
 
 Value = TypeVar("Value")
 Part = TypeVar("Part", bound=Callable[..., Any])
@@ -97,14 +97,18 @@ class Quantity(Generic[Value]):
         return arguments
 
     def _search(self, run: Run[Value], arguments: dict[str, Any]) -> None:
-        with run:
-            try:
+        outer = CURRENT.get()
+        try:
+            with run:
                 if self._searches:
                     self._function(run, **arguments)
                 else:
                     _report(run, self._function(**arguments))
-            except (Stop, Unfinished):
-                pass  # the bounds reported so far stand
+        except (Stop, Unfinished):
+            pass  # the bounds reported so far stand
+        finally:
+            # Ctrl-C can land in ``__exit__``, and later calls would inherit this run's deadline.
+            CURRENT.set(outer)
 
     def _ask(
         self, arguments: dict[str, Any], timeout: float | None, target: Any = None
