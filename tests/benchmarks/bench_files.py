@@ -1,4 +1,4 @@
-"""Reading tables beside numpy.loadtxt, graphs from file to answer, and starting the command."""
+"""Reading tables beside numpy.loadtxt, and starting the command."""
 
 import atexit
 import shutil
@@ -12,7 +12,6 @@ import numpy as np
 
 import theorytools as tt
 from tests.benchmarks.harness import Case
-from tests.cases import SHARED
 
 # Rows, columns, the cells to draw from, and the delimiter.
 TABLES = {
@@ -52,10 +51,6 @@ def loadtxt(name):
     return len(np.loadtxt(table(name), delimiter=TABLES[name][3].strip() or None))
 
 
-def graph(path):
-    return tt.vc_dimension(tt.load(path, "edgelist"))
-
-
 def command(*words):
     return subprocess.check_output([sys.executable, "-m", "theorytools", *words], text=True)[
         :5
@@ -65,7 +60,5 @@ def command(*words):
 def cases():
     for name in TABLES:
         yield Case("load table", name, partial(ours, name), partial(loadtxt, name), compare=False)
-    for path in sorted((SHARED / "data" / "graphs").glob("*")):
-        yield Case("file to vc", path.name, partial(graph, path))
     for words in (["--help"], ["compute", "ldim", "thresholds(7)"]):
         yield Case("command", " ".join(words), partial(command, *words))

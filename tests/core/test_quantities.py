@@ -144,3 +144,12 @@ def test_ctrl_c_as_a_search_ends_leaves_no_deadline_behind(monkeypatch):
         patch.setattr("theorytools.core.run.Run.__exit__", interrupted)
         tt.loss_bound.solve(tt.problems.coin(), timeout=0)
     assert F.is_isomorphic(F)
+
+
+def test_a_game_on_many_labels_stops_or_is_refused_while_it_lists_its_moves(monkeypatch):
+    monkeypatch.setattr("theorytools.checkers.adversaries.functions_by_label", pytest.fail)
+    F = tt.FunctionClass([[0] * 300, [1] * 300], labels=range(300))
+    assert not tt.mistake_bound.solve(F, "halving", timeout=0).exact
+    tt.settings.memory = 1 << 20
+    with pytest.raises(tt.TooLarge, match="each point with each label"):
+        tt.mistake_bound(F, "halving")

@@ -12,6 +12,7 @@ from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..core.roots import Scale
+from ..core.run import ticking
 from .arenas import Arena, General, Supervised
 from .games import read_loss
 from .mixtures import Number
@@ -100,7 +101,7 @@ def mistake_arena(
     if rounds is None and getattr(arena.learner, "finite", True) is False:
         raise ValueError("rounds is None, but this learner has endless states; give a number")
     at = functions_by_label(F)
-    return arena, [at(x).get(y, 0) for x, y in arena.moves]
+    return arena, [at(x).get(y, 0) for x, y in ticking(arena.moves)]
 
 
 def _most_mistakes(arena: Arena, fits: list[int], alive: int, rounds: Any, claim: Any) -> Any:

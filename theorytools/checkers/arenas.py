@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.config import require_memory
 from ..core.errors import TooLarge, Undecided, Unfinished, brief
 from ..core.function_class import FunctionClass
 from ..core.hooks import hook
@@ -14,6 +15,7 @@ from ..core.labels import STAR, read_label
 from ..core.numbers import Rational, rational
 from ..core.problem import LearningProblem
 from ..core.records import Record
+from ..core.run import ticking
 from .mixtures import Number, Rule, is_declared_symmetric, read_output, read_weights
 
 Bet = tuple[Sequence[Number], Sequence[Sequence[Rational]]]
@@ -181,7 +183,8 @@ class Supervised(Arena):
     ) -> None:
         super().__init__(read_learner(learner, F, **context))
         self.F, self.price, self.group, self._numeric = F, price, len(F.labels), F.is_numeric
-        self.moves = tuple((x, y) for x in F.points for y in F.labels)
+        require_memory(64 * len(F.points) * len(F.labels), "listing each point with each label")
+        self.moves = tuple((x, y) for x in ticking(F.points) for y in F.labels)
         self._values = (*F.labels, STAR)
 
     def number(self, move: Any) -> int:

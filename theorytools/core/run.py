@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar, Token
 from numbers import Real
 from time import monotonic
@@ -14,6 +14,7 @@ from .hooks import hook
 from .numbers import Rational
 
 Value = TypeVar("Value")
+Item = TypeVar("Item")
 
 QUIET_SECONDS = 2.0
 SLICE_SECONDS = 0.03
@@ -187,6 +188,15 @@ class Run(Generic[Value]):
             ratio = SLICE_SECONDS / max(monotonic() - started, 1e-6)
             budget = min(max(1, round(budget * min(4.0, max(0.25, ratio)))), 1 << 40)
             self.tick()
+
+
+def ticking(items: Iterable[Item]) -> Iterator[Item]:
+    """The items, with a tick of the current run before each, for set-up that is given no run."""
+    run = CURRENT.get()
+    for item in items:
+        if run is not None:
+            run.tick()
+        yield item
 
 
 def bounds_meet(lower: Any, upper: Any, tolerance: Rational | None) -> bool:
