@@ -146,7 +146,7 @@ def _text(path: Path, encoding: str) -> str:
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding=encoding) as file:
-            parts = []
+            parts: list[str] = []
             while part := file.read(BLOCK_CHARACTERS):
                 require_memory(len(parts) * BLOCK_CHARACTERS, f"unpacking {path.name}")
                 parts.append(part)
