@@ -18,7 +18,7 @@ from theorytools.claims.spaces import ClassSpace
 classes = tt.spaces.classes
 
 
-@pytest.fixture(scope="module", autouse=True)
+@pytest.fixture(autouse=True)
 def own_quantities():
     @tt.quantity(symmetries=["reverse"])
     def first_traces(F):

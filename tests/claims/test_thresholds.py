@@ -10,7 +10,7 @@ from theorytools.core.run import Run
 asked = []
 
 
-@pytest.fixture(scope="module", autouse=True)
+@pytest.fixture(autouse=True)
 def own_quantities():
     @tt.quantity
     def grudging(run: Run[int], F):

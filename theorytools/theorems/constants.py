@@ -13,14 +13,7 @@ from ..checkers.rules import Erm, RegularizedErm, SurrogateErm, penalty
 from ..core.errors import brief
 from ..core.numbers import Rational, is_number, lowest, rational
 from ..core.problem import LearningProblem
-from ..core.run import Run
-
-
-def _ticking(items: Iterable[Any]) -> Iterator[Any]:
-    run: Run[Any] = Run()
-    for item in items:
-        run.tick()
-        yield item
+from ..core.run import ticking
 
 
 def _positions(problem: LearningProblem) -> list[Rational]:
@@ -82,14 +75,14 @@ def curvature(problem: LearningProblem, rule: Any, n: int) -> Rational:
         return min(rates, default=Fraction(0))
 
     samples = combinations_with_replacement(list(zip(*problem.losses)), n)
-    return lowest(min(map(growth, _ticking(samples))))
+    return lowest(min(map(growth, ticking(samples))))
 
 
 def _rounds(problem: LearningProblem, rule: Any, n: int) -> Iterator[list[Any]]:
     """For each sequence and round: the surrogate loss, and what is played before and after it."""
     if not isinstance(rule, SurrogateErm):
         raise ValueError(f"rule is {brief(rule)}; give tt.rules.surrogate_erm(...)")
-    for sample in _ticking(product(problem.instances, repeat=n)):
+    for sample in ticking(product(problem.instances, repeat=n)):
         played = [rule(sample[:i]) for i in range(n + 1)]
         losses = (rule.surrogate_losses(h, z) for h, z in zip(played, sample))
         tables = (dict(zip(problem.comparators, row)) for row in losses)
