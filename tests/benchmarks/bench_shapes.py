@@ -92,7 +92,7 @@ ROWS = {
         (linear, (4, 7), 3),
         (linear, (3, 12), 3),
         (walks, (2200, 14, 21), 2),
-        (uniform, (400, 60, 5, 22), 4),
+        (uniform, (900, 60, 5, 22), 4),
     ],
     "vc_dimension": [
         (halfspaces, (42, 3, 21)),
@@ -125,7 +125,7 @@ ROWS = {
         (linear, (3, 5), (4,), 1),
     ],
     "sequential_covering_number": [
-        (walks, (26, 20, 21), (4,), 1),
+        (walks, (20, 20, 21), (4,), 1),
         (walks, (56, 20, 22), (5,), 2),
         (clusters, (24, 30, 23), (4,), 0),
     ],

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, permutations
 
 import networkx as nx
 import numpy as np
@@ -81,6 +81,27 @@ def test_choices_agree_with_brute_force_and_are_proved(schedule):
         checker.require_at_most(len(chosen), proof)
         with pytest.raises(tt.CertificateError):
             checker.require_at_most(len(chosen) - 1, proof)
+
+
+def test_parts_that_do_not_touch_add_up(schedule, monkeypatch):
+    monkeypatch.setattr(ChoiceSearch, "quick", lambda search: search.reduced.chosen)
+    monkeypatch.setattr(ChoiceSearch, "walks_first", False)
+    for rng in seeds(25):
+        size, options, expected = 0, [], 0
+        for _ in range(rng.randint(2, 4)):
+            more, part = random_options(rng)
+            options += [(size + f, {size + g for g in blocks}) for f, blocks in part]
+            size, expected = size + more, expected + largest_choice(part)
+        owners = np.array([f for f, _ in options])
+        blocked = pack(np.array([[g in blocks for g in range(size)] for _, blocks in options]))
+        for floor in (0, expected - 2, expected - 1, expected):
+            search, bounds = ChoiceSearch(tt.Run(), owners, blocked), []
+            chosen = [
+                options[v] for v in search.largest(tt.Run(), floor, narrowed=bounds.append) or ()
+            ]
+            assert len(chosen) == (expected if floor < expected else 0)
+            assert all(f not in blocks for (f, _), (_, blocks) in permutations(chosen, 2))
+            assert min([search.bound, *bounds]) >= expected
 
 
 PENTAGON = Options(range(5), [0b10011, 0b00111, 0b01110, 0b11100, 0b11001])

@@ -5,7 +5,7 @@ A plain graph of conflicts is the case of one option for each owner.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..core.run import Run
 from . import choice_kernel
 from .bits import ZERO, transposed
 from .branching import BEST, BOTTOM, SLICE, TOP, Branching, Lane
-from .conflicts import gathered, reduction, stretches
+from .conflicts import components, gathered, reduction, stretches
 from .jit import hot
 from .price_kernel import Choices, pool_parts
 
@@ -76,10 +76,49 @@ class ChoiceSearch(Branching):
             conflicts[stretch] |= blockers[owner[stretch]]
         reduced = reduction(run, conflicts)
         super().__init__(run, conflicts, reduced, reduced.left)
-        self.owners, numbers = np.unique(owner[reduced.left], return_inverse=True)
+        self._owner, self._blocked = owner[reduced.left], blocked[reduced.left]
+        self.owners, numbers = np.unique(self._owner, return_inverse=True)
         starts = np.searchsorted(numbers, np.arange(len(self.owners) + 1))
         self.choices = Choices(self.graph, numbers, starts)
         self.bound = len(reduced.chosen) + len(self.owners)
+
+    def rounds(self, run: Run[Any], best: int) -> Iterator[list[int] | None]:
+        """A search that one round does not finish goes on in each connected part by itself."""
+        forced, parts = len(self.reduced.chosen), None
+        for members in super().rounds(run, best):
+            yield members
+            if members is not None:
+                best = len(members)
+            elif parts is None and self.bound > forced + best:
+                parts = components(run, self.graph)
+                if len(parts) > 1:
+                    yield from self._by_parts(run, parts, best)
+                    return
+
+    def _by_parts(
+        self, run: Run[Any], parts: list[np.ndarray], best: int
+    ) -> Iterator[list[int] | None]:
+        forced = len(self.reduced.chosen)
+        searches = [ChoiceSearch(run, self._owner[part], self._blocked[part]) for part in parts]
+        found = [part[search.quick()] for part, search in zip(parts, searches)]
+        size, most = sum(map(len, found)), sum(search.bound for search in searches)
+        for number, (part, search) in enumerate(zip(parts, searches)):
+            chosen, others = search.reduced.chosen, most - search.bound
+            # A set of this part matters only if, with the most that the others give, it is better.
+            floor = max(len(found[number]), best - others)
+            steps = search.rounds(run, floor - len(chosen)) if search.bound > floor else ()
+            for members in chain([None], steps):
+                if members is not None:
+                    size += len(chosen + members) - len(found[number])
+                    found[number] = part[chosen + members]
+                if size > best:
+                    best = size
+                    yield self.order[np.concatenate(found)].tolist()
+                most = others + max(floor, search.bound)
+                self.bound = min(self.bound, forced + max(most, best))
+                yield None
+                if self.bound == forced + best:
+                    return
 
     def new_lane(self, levels: int) -> Lane:
         return choice_kernel.new_lane(len(self.order), levels)

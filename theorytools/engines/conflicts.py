@@ -46,6 +46,19 @@ def gathered(run: Run[Any], sets: np.ndarray, rows: np.ndarray, bits: np.ndarray
     return made
 
 
+def components(run: Run[Any], graph: np.ndarray) -> list[np.ndarray]:
+    """The vertices of each connected part of a graph, the smallest part first."""
+    parts, unseen = [], np.ones(len(graph), bool)
+    while unseen.any():
+        before, new = unseen.copy(), unseen.nonzero()[0][:1]
+        while len(new):
+            run.tick()
+            unseen[new] = False
+            new = (unpack(np.bitwise_or.reduce(graph[new]), len(graph)) & unseen).nonzero()[0]
+        parts.append((before & ~unseen).nonzero()[0])
+    return sorted(parts, key=len)
+
+
 @hot
 def count(members: np.ndarray) -> int:
     total = 0
