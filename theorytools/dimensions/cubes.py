@@ -1,7 +1,7 @@
 """Shattered sets, cubes and shifting. Inside, a set of columns or of rows is an integer."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -11,22 +11,14 @@ from ..core.arguments import read_class, require_binary, require_total
 from ..core.config import require_memory
 from ..core.function_class import FunctionClass
 from ..core.labels import Point
-from ..core.run import Run
+from ..core.run import Run, ticking
 from ..core.storage import Dense
-
-Item = TypeVar("Item")
 
 
 def bits_of(members: int) -> Iterator[int]:
     while members:
         yield (low := members & -members)
         members ^= low
-
-
-def ticking(run: Run[Any], items: Iterable[Item]) -> Iterator[Item]:
-    for item in items:
-        run.tick()
-        yield item
 
 
 def points_of(F: FunctionClass, columns: int) -> tuple[Point, ...]:
@@ -41,7 +33,7 @@ def require_plain(F: FunctionClass, name: str) -> None:
 def read_rows(run: Run[Any], F: FunctionClass) -> list[int]:
     require_plain(F, run.name)
     require_memory(len(F) * (len(F.points) // 4 + 200), f"listing {len(F)} functions")
-    return list(ticking(run, bit_rows(F)))
+    return list(ticking(bit_rows(F)))
 
 
 def rises(run: Run[Any], rows: list[int]) -> dict[int, int]:

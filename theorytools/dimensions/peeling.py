@@ -7,8 +7,8 @@ from ..core.config import settings
 from ..core.function_class import FunctionClass
 from ..core.labels import Row
 from ..core.quantities import quantity
-from ..core.run import Run
-from .cubes import bits_of, read_rows, rises, ticking
+from ..core.run import Run, ticking
+from .cubes import bits_of, read_rows, rises
 from .structure import begin
 
 
@@ -98,4 +98,4 @@ def has_corner_peeling(run: Run[bool], F: FunctionClass) -> None:
             return
     run.exactly(True)
     if run.wants_witness:
-        run.witness = tuple(ticking(run, F.take(number for number, _ in taken)))
+        run.witness = tuple(ticking(F.take(number for number, _ in taken)))

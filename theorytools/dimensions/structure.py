@@ -11,7 +11,7 @@ from ..core.batch import ClassBatch
 from ..core.config import require_memory
 from ..core.function_class import FunctionClass
 from ..core.quantities import quantity
-from ..core.run import Run
+from ..core.run import Run, ticking
 from ..encodings.extensions import avoid, extensions
 from ..engines.closure import open_pair
 from .cubes import (
@@ -22,7 +22,6 @@ from .cubes import (
     require_plain,
     shattered_cells,
     shifted,
-    ticking,
 )
 from .truth_tables import TruthTables
 from .vc import vc_dimension
@@ -139,7 +138,7 @@ def is_maximal(run: Run[bool], F: FunctionClass) -> None:
         run.proof = NoExtension(dimension, (), "") if run.certify else None
         return
     require_memory(50 * len(F) * points, f"the clauses for {len(F)} functions")
-    formula, value = extensions(ticking(run, read_rows(run, F)), points, ())
+    formula, value = extensions(ticking(read_rows(run, F)), points, ())
     gaps: list[Gap] = []
 
     def bar(gap: Gap) -> None:

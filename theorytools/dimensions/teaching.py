@@ -10,7 +10,7 @@ from ..core.arguments import require_total
 from ..core.batch import ClassBatch
 from ..core.function_class import FunctionClass
 from ..core.quantities import quantity
-from ..core.run import Run
+from ..core.run import Run, ticking
 from ..core.storage import blocks
 from ..encodings.teaching import best_case, recursive, worst_case
 from ..encodings.unknown_class import Ladder, UnknownClass
@@ -18,7 +18,7 @@ from ..engines import keys
 from ..engines.bits import from_words
 from ..engines.crew import work_together
 from ..engines.keys import BLAME, EVERY, FLOOR, FLOOR_ROW, FOUND, LIMIT, PEEL, SOME, TOO_HARD
-from .cubes import bits_of, ticking
+from .cubes import bits_of
 
 FIRST_BUDGET = 1 << 16
 QUICK_CELLS = 1 << 12
@@ -90,7 +90,7 @@ def teacher(
     if not run.wants_witness:
         return None
     shown = {row: tuple(F.points[column] for column in columns) for row, columns in lessons}
-    return Teacher(tuple(zip(ticking(run, F.take(shown)), shown.values())))
+    return Teacher(tuple(zip(ticking(F.take(shown)), shown.values())))
 
 
 def is_settled(run: Run[int], F: FunctionClass, most: int) -> bool:
@@ -187,7 +187,7 @@ def _rising(run: Run[int], F: FunctionClass, goal: int) -> None:
     if run.certify:
         removed = search.found()[: search.state.at[BLAME]]
         core = np.setdiff1d(np.arange(len(F)), removed).tolist()
-        run.proof = HardToTeach(run.lower, tuple(ticking(run, F.take(core))))
+        run.proof = HardToTeach(run.lower, tuple(ticking(F.take(core))))
 
 
 @teaching_dimension.provides("witnesses")
