@@ -56,12 +56,25 @@ def test_a_long_range_is_kept_only_where_nothing_lists_it(tmp_path):
     tt.save(replace(solved(tt.vc_dimension), witness=long), path)
     with pytest.raises(tt.TooLarge, match="ranges"):
         tt.load(path)
-    value = {"dict": [{"range": [0, 10**10, 1]}]}
-    path.write_text(
-        json.dumps({"format": "theorytools", "version": 1, "objects": [], "value": value})
-    )
-    with pytest.raises(ValueError, match="pairs"):
-        tt.load(path)
+
+
+LONG, BILLION = {"range": [0, 10**10, 1]}, {"symbolic": ["Rational", 10**9, 1]}
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"dict": [LONG]},
+        {"symbolic": ["Symbol", "p", LONG]},
+        {"symbolic": ["Pow", BILLION, BILLION]},
+        {"root": [2, {"symbolic": ["Rational", 2, 1]}]},
+    ],
+)
+def test_a_part_that_would_be_listed_or_worked_out_is_refused(value, tmp_path):
+    document = {"format": "theorytools", "version": 1, "objects": [], "value": value}
+    (tmp_path / "a.json").write_text(json.dumps(document))
+    with pytest.raises(ValueError, match="it is damaged"):
+        tt.load(tmp_path / "a.json")
 
 
 @pytest.mark.parametrize("name", ["n", "rounds", "on", "mistakes", "p"])

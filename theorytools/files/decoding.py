@@ -104,6 +104,11 @@ def _tagged(entry: Any) -> tuple[str, Any]:
     return next(iter(entry.items()))
 
 
+def _numbers(parts: tuple[Any, ...]) -> tuple[Any, ...]:
+    _expect(all(isinstance(part, int | Fraction) for part in parts), "a number must be rational")
+    return parts
+
+
 def _dict(pairs: tuple[Any, ...]) -> dict[Any, Any]:
     _expect(all(isinstance(pair, tuple) for pair in pairs), "a dict must hold pairs")
     return dict(pairs)
@@ -113,9 +118,9 @@ _CONTAINERS: dict[str, Callable[..., Any]] = {
     "list": list,
     "set": frozenset,
     "dict": _dict,
-    "range": lambda parts: range(*parts),
-    "interval": lambda ends: Interval(*ends),
-    "root": lambda parts: root(*parts),
+    "range": lambda parts: range(*_numbers(parts)),
+    "interval": lambda ends: Interval(*_numbers(ends)),
+    "root": lambda parts: root(*_numbers(parts)),
     "symbolic": lambda parts: _symbolic(*parts),
 }
 
@@ -268,13 +273,16 @@ def _symbolic(head: str, *parts: Any) -> Any:
     if head in schema.CONSTANTS:
         return getattr(sympy.S, schema.CONSTANTS[head])
     if head == "Symbol":
-        return sympy.Symbol(parts[0], **dict(parts[1:]))
+        return sympy.Symbol(parts[0], **_dict(parts[1:]))
     # Sympy would parse, and so run, an operand that is text.
     operand = int if head == "Rational" else sympy.Basic
     _expect(all(isinstance(part, operand) for part in parts), "an operand is of the wrong kind")
     if head == "Rational":
         return sympy.Rational(*parts)
     _expect(head in schema.OPERATORS, f"{brief(head)} is not an operator")
+    if head == "Pow" and parts[1].is_number:
+        # Any arithmetic on the expression would work the power out.
+        _expect(abs(complex(parts[1])) <= schema.LARGEST_EXPONENT, "an exponent is too large")
     if head == "ExprCondPair":
         return sympy.functions.elementary.piecewise.ExprCondPair(*parts)
     return getattr(sympy, head)(*parts, evaluate=False)
