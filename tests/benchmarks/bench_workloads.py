@@ -12,7 +12,7 @@ from tests.benchmarks.harness import Case
 import baseline
 from workloads import FRONTIER, WORKLOADS, family
 
-# Other seeds and sizes, on which nothing was tuned.
+# Other seeds and sizes.
 FRESH = [
     *family(
         "littlestone_dimension",
@@ -45,6 +45,13 @@ FRESH = [
         "weak_packing_number",
         (("uniform", 58, 18, 7, 11), None, 3, (4, 11)),
         (("bernoulli", 72, 22, 0.3, 12), None, 0, (5, 12)),
+        # Of twelve more, those that take the baseline 1 to 10 s, as the listed ones do.
+        (("uniform", 62, 20, 7, 31), None, 3, (4, 31)),
+        (("uniform", 62, 20, 7, 32), None, 3, (4, 32)),
+        (("uniform", 62, 20, 7, 33), None, 3, (4, 33)),
+        (("uniform", 52, 20, 5, 32), None, 2, (5, 32)),
+        (("bernoulli", 76, 20, 0.3, 31), None, 0, (5, 31)),
+        (("boxes", 4), None, 0, (6, 32)),
     ),
     *family(
         "strong_packing_number",

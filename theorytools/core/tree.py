@@ -15,10 +15,16 @@ from .config import require_memory
 from .errors import brief
 from .hooks import Displayable
 from .numbers import lowest, rational, whole_number
+from .run import ticking
 
 Signs = tuple[int, ...]
 
 _SHARED: WeakValueDictionary[tuple[Any, ...], Tree] = WeakValueDictionary()
+
+
+def _paced(items: Sequence[Any]) -> Iterable[Any]:
+    """The items, under the deadline of the search that asks, if they are enough to overrun it."""
+    return ticking(items) if len(items) > 1 << 14 else items
 
 
 class Tree(Displayable):
@@ -81,7 +87,7 @@ class Tree(Displayable):
     def constant(sequence: Iterable[Any]) -> Tree:
         """The tree that has ``sequence`` along every path."""
         tree = EMPTY
-        for value in reversed(list(sequence)):
+        for value in _paced(list(sequence)[::-1]):
             tree = Tree.join(value, tree, tree)
         return tree
 
@@ -96,7 +102,7 @@ class Tree(Displayable):
     def from_nodes(nodes: Iterable[tuple[Any, int, int]]) -> Tree:
         """The inverse of ``to_nodes``."""
         trees = [EMPTY]
-        for root, left, right in nodes:
+        for root, left, right in _paced(list(nodes)):
             if not (0 <= left < len(trees) and 0 <= right < len(trees)):
                 raise ValueError(f"node {len(trees)} must have earlier nodes as its children")
             trees.append(Tree.join(root, trees[left], trees[right]))
@@ -111,7 +117,7 @@ class Tree(Displayable):
     def nodes(self) -> list[Tree]:
         """The distinct non-empty subtrees, deepest level first, so each after its children."""
         levels, level = [], [self]
-        for _ in range(self.depth):
+        for _ in _paced(range(self.depth)):
             levels.append(level)
             level = list({id(c): c for node in level for c in (node.left, node.right)}.values())
         return [node for level in reversed(levels) for node in level]

@@ -67,7 +67,11 @@ def _by_rounding(run: Run[int], view: View, scale: Scale) -> None:
     for window in windows(view.labels.tolist(), view.limit(2 * scale, math.inf)):
         middle = Fraction(labels[window[0]] + labels[window[-1]], 2)
         centres.update((labels[code], middle) for code in window)
-    pieces = Pieces(run, View(view.F.restrict(view.points).map(centres), view.tree))
+    restricted = view.F.restrict(view.points)
+    run.tick()
+    rounded = restricted.map(centres)
+    run.tick()
+    pieces = Pieces(run, View(rounded, view.tree))
     if pieces.count < run.upper:
         run.bound_above(pieces.count, pieces.cover(run) if run.wants_witness else None)
 

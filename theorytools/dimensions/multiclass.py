@@ -23,7 +23,7 @@ from ..engines.pseudocubes import pseudocube_tasks
 from ..engines.quick import quick_sizes
 from ..engines.shatter import SetSearch
 from ..engines.shatter_sparse import SparseSetSearch
-from ..engines.sides import COLUMN, HIGH_FIRST, LOW_LAST, Sides, packed
+from ..engines.sides import COLUMN, HIGH_FIRST, LOW_LAST, Sides, packed, require_room
 from .gaps import BINARY, Gaps, gap_sides, midpoint, on_batch, settled_quickly, sparse_sides
 from .samples import as_sample, vouch
 from .vc import widen
@@ -187,7 +187,9 @@ def _pair_search(run: Run[int], F: FunctionClass) -> Search:
 
 
 def _label_search(F: FunctionClass, wanted: np.ndarray | None) -> Search:
-    equal, unequal = (literals(F.codes, len(F.labels), wanted, other) for other in (False, True))
+    equal = literals(F.codes, len(F.labels), wanted)
+    require_room(len(F), len(equal.columns), halves=False)
+    unequal = literals(F.codes, len(F.labels), wanted, unequal=True)
     shape = (len(F) + 63) // 64, len(equal.columns)
     table = np.hstack((equal.table.reshape(shape), unequal.table.reshape(shape))).ravel()
     return SetSearch(Sides(table, len(F), shape[1], False)), partial(as_sample, F, equal)

@@ -110,11 +110,15 @@ def pack_sides(codes: np.ndarray, splits: np.ndarray, halves: bool) -> Sides:
     return Sides(table, size, count, halves)
 
 
+def require_room(rows: int, splits: int, halves: bool) -> None:
+    """Refuse a table on which a search could not fit in memory."""
+    per_split = 8 * ((rows + 63) // 64 * 4 * (1 if halves else 2) + 4 * (rows.bit_length() + 2))
+    require_memory(per_split * splits, f"searching {splits} splits of {rows} rows")
+
+
 def packed(codes: np.ndarray, splits: np.ndarray, halves: bool = False) -> Sides:
-    """``pack_sides``, refused at once if a search on it could not fit in memory."""
-    words = (len(codes) + 63) // 64
-    per_split = 8 * (words * 4 * (1 if halves else 2) + 4 * (len(codes).bit_length() + 2))
-    require_memory(per_split * len(splits), f"searching {len(splits)} splits of {len(codes)} rows")
+    """``pack_sides``, after ``require_room``."""
+    require_room(len(codes), len(splits), halves)
     return pack_sides(codes, splits, halves)
 
 
