@@ -37,6 +37,7 @@ class Symmetries:
 
     def __init__(self, sides: Sides) -> None:
         self.sides, self.images = sides, NONE
+        self._tied: np.ndarray | None = None  # the first colours, if two sides share one
         self._settled = sides.splits > MOST_SPLITS or len(sides.table) > MOST_WORDS
 
     def trial(self, run: Run[Any], first: int) -> Iterator[int]:
@@ -45,12 +46,14 @@ class Symmetries:
         run.tick()
         if self._settled:
             return
-        colours = _first_colours(self.sides)
-        if _first_tie(colours) >= 0:
+        if self._tied is None:
+            colours = _first_colours(self.sides)
+            self._tied = colours if _first_tie(colours) >= 0 else None
+        if self._tied is not None:
             for _ in range(1 + (len(self.sides.table) >> 13)):
                 yield 8 * first
                 run.tick()
-            self.images = _group(run, self.sides, colours)[1:]
+            self.images = _group(run, self.sides, self._tied)[1:]
         self._settled = True
 
 
