@@ -87,8 +87,8 @@ def cases():
             "certify and verify", title, partial(ours, certified, *call), partial(theirs, *call)
         )
     for call in [
-        ("littlestone_dimension", ("bernoulli", 100000, 130, 0.2)),
-        ("vc_dimension", ("bernoulli", 1900, 56, 0.5)),
+        ("littlestone_dimension", ("bernoulli", 100000, 120, 0.2)),
+        ("vc_dimension", ("bernoulli", 2000, 60, 0.5)),
     ]:
         solve = partial(ours, value_and_witness, *call)
         title = " ".join(map(str, call))
