@@ -72,7 +72,10 @@ def _group(run: Run[Any], sides: Sides, colours: np.ndarray) -> np.ndarray:
     slots, failures = slots_for(rows), 0
     generators: list[np.ndarray] = []
     for level, side in enumerate(base):
-        for image in np.flatnonzero(stages[level] == stages[level][side])[::-1].tolist():
+        tied = np.flatnonzero(stages[level] == stages[level][side])
+        if generators and len(elements) * len(tied) > 2 * MOST_ELEMENTS:
+            return elements  # the next generator would most likely make too many
+        for image in tied[::-1].tolist():
             if (elements[:, base[: level + 1]] == [*base[:level], image]).all(axis=1).any():
                 continue
             moved = _suggested(run, sides, stages[level:], base[level:], image)
