@@ -1,4 +1,4 @@
-"""Eight counters that a kernel holds in one vector, and an atomic exchange.
+"""Eight words or counters that a kernel holds in one vector, and an atomic exchange.
 
 LLVM's own vectoriser leaves short loops scalar. These operations are vectors at any length,
 and LLVM splits them to fit the processor.
