@@ -14,7 +14,7 @@ from ..core.run import Run
 from ..core.tree import Signs, Tree
 from ..encodings.covering import maximal, selection
 from ..engines import hitting
-from ..engines.bits import from_words
+from ..engines.bits import from_words, transposed
 from ..engines.colouring import SLICE, large_clique
 from ..engines.conflicts import pack, unpack
 from ..engines.trading import new_trading, trade
@@ -86,7 +86,7 @@ class _Search:
 
     @cached_property
     def incidence(self) -> np.ndarray:
-        return pack(unpack(self.near, len(self.view)).T)
+        return transposed(self.near)[: len(self.view)]
 
     @cached_property
     def serves(self) -> list[int]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..core.run import Run
 from .bits import ZERO, fill_first, highest_bit, popcount, words_for
+from .conflicts import pack
 from .jit import hot
 
 FEW = 32
@@ -105,16 +106,9 @@ def _extend(
     return len(rows), -1
 
 
-def _packed(table: np.ndarray) -> np.ndarray:
-    """Each row as words."""
-    packed = np.zeros((len(table), -(-table.shape[1] // 64) * 8), np.uint8)
-    packed[:, : -(-table.shape[1] // 8)] = np.packbits(table, axis=1, bitorder="little")
-    return packed.view("<u8")
-
-
 def _by_elements(run: Run[Any], rows: np.ndarray) -> tuple[int, int] | None:
     size, width = rows.shape
-    columns, above = _packed(rows.T), np.empty(size, np.int64)
+    columns, above = pack(rows.T), np.empty(size, np.int64)
     scratch, member = (np.empty(columns.shape[1], np.uint64), np.empty((2, width), np.int64)), 0
     for budget in run.budgets(1 << 16):
         member, column = _extend(rows, columns, above, *scratch, member, budget)
@@ -130,7 +124,7 @@ def _by_elements(run: Run[Any], rows: np.ndarray) -> tuple[int, int] | None:
 def open_pair(run: Run[Any], table: np.ndarray) -> tuple[int, int] | None:
     """Two of these distinct 0/1 rows whose intersection is not a row, or None."""
     order = np.argsort(-table.sum(axis=1), kind="stable")
-    sets, made = _packed(table)[order], np.zeros(len(table), bool)
+    sets, made = pack(table)[order], np.zeros(len(table), bool)
     slots = np.full(4 << len(table).bit_length(), -1, np.int32)
     _enter(sets, slots)
     # The first test goes on until it has cost about as much as the second could.

@@ -10,7 +10,7 @@ from ..core.config import require_memory
 from ..core.run import Run, Stop
 from .cliques import CliqueSearch
 from .colouring_kernel import OPEN, USED, Backtrack, Walk, backtrack, first_fit, peel, wander
-from .conflicts import pack, unpack
+from .conflicts import gathered, pack
 
 SLICE = 1 << 23
 
@@ -69,12 +69,7 @@ class Core:
                 self._removed.append(self.vertices[removed])
             candidates = candidates[alive[candidates]]
         left = np.flatnonzero(alive)
-        rows = np.empty((len(left), (len(left) + 63) // 64), np.uint64)
-        for start in range(0, len(left), 256):
-            run.tick()
-            block = self.graph[left[start : start + 256]]
-            rows[start : start + 256] = pack(unpack(block, size)[:, left])
-        self.graph, self.vertices = rows, self.vertices[left]
+        self.graph, self.vertices = gathered(run, self.graph, left, left), self.vertices[left]
         return np.searchsorted(left, keep).tolist()
 
     def extend(self, run: Run[Any], colour: np.ndarray) -> np.ndarray:

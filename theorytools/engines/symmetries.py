@@ -1,9 +1,9 @@
 """Permutations of a table's sides that take its rows to its rows.
 
 Side 2i is the low side of split i, and 2i + 1 the high one. Candidates come from giving sides
-colours, singling out one side after another until no two share a colour (McKay, "Practical graph
-isomorphism", without backtracking). Colours are hashes and only suggest: each generator is checked
-on every row in full. So a symmetry may be missed, which costs time alone.
+colours, singling out one side after another until no two share a colour, without backtracking.
+Colours are hashes and only suggest: each generator is checked on every row in full. So a symmetry
+may be missed, which costs time alone.
 """
 
 from collections.abc import Iterator
