@@ -1,6 +1,5 @@
 """The kernel cache, Ctrl-C and forks, on a small package of kernels."""
 
-import ast
 import importlib
 import os
 import signal
@@ -12,11 +11,9 @@ import numba
 import pytest
 from numba.core.compiler_lock import global_compiler_lock
 
-import theorytools as tt
 from tests.test_processes import posix, python
 from theorytools.core.run import Run
 from theorytools.engines.balls import precision
-from theorytools.engines.kernel_cache import _source_digest
 
 HEAD = "from theorytools.engines.jit import hot\n"
 
@@ -35,10 +32,9 @@ def package(tmp_path, monkeypatch):
     monkeypatch.setattr(numba.config, "CACHE_DIR", "")
 
     def forget():
-        for name in ("toy", "toy.outer", "toy.middle", "toy.steps"):
-            sys.modules.pop(name, None)
+        for name in [name for name in sys.modules if name.partition(".")[0] == "toy"]:
+            del sys.modules[name]
         importlib.invalidate_caches()
-        _source_digest.cache_clear()
 
     def load(step):
         (folder / "steps.py").write_text(f"STEP = {step}\n")
@@ -57,6 +53,7 @@ def test_a_change_to_an_imported_file_renews_the_kernel(package):
     assert package(1)(1) == 2
     again = package(1)
     assert again(1) == 2 and not again.stats.cache_misses
+    os.utime(*files(again), (0, 0))
     assert package(5)(1) == 6
     assert len(files(again)) == 1
 
@@ -79,20 +76,46 @@ def test_a_folder_that_stops_taking_files_costs_only_the_cache(package):
     assert add(1) == 2
 
 
-def test_kernels_name_nothing_from_the_folders_that_the_cache_does_not_watch():
-    package, kernels = Path(tt.__file__).parent, 0
-    for path in package.rglob("*.py"):
-        text = path.read_text(encoding="utf-8")
-        body = ast.parse(text).body if "jit import" in text else []
-        imports = [node for node in body if isinstance(node, ast.ImportFrom)]
-        distant = {a.asname or a.name for node in imports if node.level > 1 for a in node.names}
-        for node in body:
-            marks = {ast.unparse(mark) for mark in getattr(node, "decorator_list", ())}
-            if marks & {"hot", "kernel", "inlined", "intrinsic"}:
-                kernels += 1
-                used = (name for line in node.body for name in ast.walk(line))
-                assert not distant & {getattr(name, "id", "") for name in used}, node.name
-    assert kernels
+@pytest.mark.parametrize(
+    "importing, call",
+    [
+        ("from ..far.helpers import step", "step"),
+        ("from ..far import helpers", "helpers.step"),
+        ("import toy.far.helpers", "toy.far.helpers.step"),
+    ],
+)
+def test_a_change_to_a_function_in_another_folder_renews_the_kernel_that_inlines_it(
+    package, tmp_path, importing, call
+):
+    for folder in ("near", "far"):
+        (tmp_path / "toy" / folder).mkdir()
+    (tmp_path / "toy/near/caller.py").write_text(
+        f"{HEAD}{importing}\n@hot\ndef twice(x):\n    return {call}({call}(x))\n"
+    )
+
+    def load(body):
+        helper = f"{HEAD.replace('hot', 'inlined')}@inlined\ndef step(x):\n    {body}\n"
+        (tmp_path / "toy/far/helpers.py").write_text(helper)
+        package(0)
+        return importlib.import_module("toy.near.caller").twice
+
+    assert load("return x + 1")(1) == 3
+    assert load("return x * 5")(1) == 25
+    commented = load("# Only a comment is new.\n    return x * 5")
+    assert commented(1) == 25 and not commented.stats.cache_misses
+
+
+def test_reordering_the_fields_of_an_argument_renews_the_kernel(package, tmp_path):
+    def first(fields):
+        (tmp_path / "toy/pairs.py").write_text(
+            f"{HEAD}from collections import namedtuple\nPair = namedtuple('Pair', {fields!r})\n"
+            "@hot\ndef read(pair):\n    return pair.a\n"
+        )
+        package(0)
+        pairs = importlib.import_module("toy.pairs")
+        return pairs.read(pairs.Pair(a=1, b=2))
+
+    assert first("a b") == first("b a") == 1
 
 
 def test_ctrl_c_in_a_call_from_llvm_is_not_lost(package, monkeypatch):

@@ -37,7 +37,7 @@ def _compiled(function: Callable[..., Any], **options: Any) -> Any:
     if not isinstance(compiled, CPUDispatcher):  # NUMBA_DISABLE_JIT is set
         return compiled
     with suppress(RuntimeError, OSError):  # there is no writable folder to cache in, or no source
-        compiled._cache = KernelCache(function)
+        compiled._cache = KernelCache(compiled)
     if function.__annotations__.get("return", tuple) not in _PLAIN:
         compiled.__class__ = _ReturnsTuple
     return compiled

@@ -3,79 +3,87 @@
 Numba's own cache misses a change to a helper in another file, even after an upgrade. It also
 numbers its files through an index, so that two processes that write at once, or one that is
 killed, can leave a kernel with the code for other types, another processor or an older source.
+Here a file is named by a digest of all that its code was made from.
 """
 
 import hashlib
 import os
 import pickle
-import re
+import sys
+import time
 import uuid
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
+import numpy as np
 from numba.core import serialize
 from numba.core.caching import FunctionCache
 
-_SIBLINGS = re.compile(rb"^from \.(?:(\w+) import| import (\([^)]*\)|.*))", re.MULTILINE)
+from .kernel_sources import source_digest
+
+_TOOLCHAIN = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+
+SUPERSEDED_SECONDS = 24 * 3600
+"""Code for another source of a kernel is kept this long, so that switching branches is cheap."""
 
 
-def _digest(*parts: bytes) -> bytes:
-    return hashlib.sha256(b"".join(parts)).digest()
-
-
-@cache
-def _source_digest(path: Path) -> bytes:
-    """Of a file and of all that it imports from its own folder, when they were first used."""
-    text = path.read_bytes()
-    names = re.findall(rb"\w+", b" ".join(map(b"".join, _SIBLINGS.findall(text))))
-    siblings = (path.with_name(f"{name.decode()}.py") for name in names)
-    return _digest(text, *map(_source_digest, filter(Path.exists, siblings)))
+def _named_tuples(numba_type: Any) -> Iterator[type]:
+    """The named tuples in an argument. A type prints without the order of their fields."""
+    if isinstance(numba_type, numba.types.BaseNamedTuple):
+        yield numba_type.instance_class
+    if isinstance(numba_type, tuple | numba.types.BaseTuple):
+        for member in numba_type:
+            yield from _named_tuples(member)
 
 
 class _Files:
-    """A file for each signature and processor, which starts with a digest of all that it is."""
+    """A file for each source, signature and processor. It starts with a checksum."""
 
-    def __init__(self, stem: Path, stamp: bytes) -> None:
-        self.stem, self.stamp = stem, stamp
+    def __init__(self, folder: str, kernel: Any) -> None:
+        self.folder, self.kernel = Path(folder), kernel
 
     def _path(self, key: Any) -> Path:
-        described = repr([*key[:2], numba.config.BOUNDSCHECK]).encode()
-        return Path(f"{self.stem}.{_digest(described).hex()[:24]}.nbc")
+        signature, processor = key[:2]
+        target = source_digest(repr(signature), processor, numba.config.BOUNDSCHECK, _TOOLCHAIN)
+        source = source_digest(self.kernel, list(_named_tuples(signature)))
+        name = f"{self.kernel.__module__.rpartition('.')[2]}.{self.kernel.__name__}"
+        return self.folder / f"{name}.{target[:24]}.{source[:24]}.nbc"
 
-    def _seal(self, path: Path, code: bytes) -> bytes:
-        return _digest(self.stamp, path.name.encode(), code)
+    def _checksum(self, path: Path, code: bytes) -> bytes:
+        return hashlib.sha256(path.name.encode() + code).digest()
 
     def load(self, key: Any) -> Any:
         path = self._path(key)
         with suppress(OSError):
             stored = path.read_bytes()
-            seal, code = stored[:32], stored[32:]
-            if seal == self._seal(path, code):
-                stored_key, data = pickle.loads(code)
-                return data if stored_key == key else None
+            checksum, code = stored[:32], stored[32:]
+            if checksum == self._checksum(path, code):
+                return pickle.loads(code)
         return None
 
     def save(self, key: Any, data: Any) -> None:
-        path, code = self._path(key), serialize.dumps((key, data))
+        path, code = self._path(key), serialize.dumps(data)
         partial = path.with_name(f"{uuid.uuid4().hex}.tmp")
         try:
-            partial.write_bytes(self._seal(path, code) + code)
+            partial.write_bytes(self._checksum(path, code) + code)
             os.replace(partial, path)
         finally:
             partial.unlink(missing_ok=True)
+        for other in self.folder.glob(f"{path.name.rsplit('.', 2)[0]}.*.nbc"):
+            if other.stat().st_mtime < time.time() - SUPERSEDED_SECONDS:
+                other.unlink()
 
 
 class KernelCache(FunctionCache):
     """Numba's cache, in the folder that it chooses, with files of our own."""
 
-    def __init__(self, function: Any) -> None:
-        super().__init__(function)
-        sources = Path(function.__code__.co_filename), Path(__file__).with_name("jit.py")
-        stamp = _digest(numba.__version__.encode(), *map(_source_digest, sources))
-        self._cache_file = _Files(Path(self.cache_path, self._impl.filename_base), stamp)
+    def __init__(self, kernel: Any) -> None:
+        super().__init__(kernel.py_func)
+        self._cache_file = _Files(self.cache_path, kernel)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):  # a full disk costs only a later compilation
