@@ -185,7 +185,7 @@ def table(**parts):
     ("text", "message"),
     [
         (document(1)[:-3], "cut short"),
-        (document(1, version=2), "version 2.*upgrade"),
+        (document(1, version=3), "version 3.*upgrade"),
         ("[" * 10**5 + "]" * 10**5, "nested over 100"),
         (document(json.loads("[" * 101 + "]" * 101)), "nested over 100"),
         (document({"ref": 0}), "leads nowhere"),

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import is_dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -12,7 +11,6 @@ import numpy as np
 from ..core.config import require_memory
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
-from ..core.hooks import load
 from ..core.interval import Interval
 from ..core.labels import STAR, code_type, distinct_names, label_set
 from ..core.mistake_tree import MistakeTree
@@ -24,6 +22,7 @@ from ..core.roots import root
 from ..core.storage import Dense, Sparse, Storage
 from ..core.tree import EMPTY, Tree
 from . import cells, schema
+from .tags import record_class
 
 _TOO_DEEP = f"it is nested over {schema.MAX_NESTING} deep, the format's limit"
 
@@ -211,20 +210,7 @@ class _Decoder:
         return result
 
     def record(self, body: dict[str, Any]) -> Record:
-        parts = body["type"].split(".")
-        public = all(part.isidentifier() and not part.startswith("__") for part in parts)
-        found = None
-        if public and len(parts) > 2 and parts[0] in schema.RECORD_FOLDERS:
-            try:
-                found = getattr(load(".".join(parts[:-1])), parts[-1], None)
-            except ModuleNotFoundError as error:
-                if not (error.name or "").startswith(schema.NAME):
-                    raise
-        if not (isinstance(found, type) and issubclass(found, Record) and is_dataclass(found)):
-            raise ValueError(
-                f"it holds a {brief(body['type'])}, which is not a record that this release knows"
-            )
-        return found(**self.named(body["fields"]))
+        return record_class(body["type"])(**self.named(body["fields"]))
 
 
 _OBJECTS: dict[str, Callable[[_Decoder, Any], Any]] = {

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from fractions import Fraction
 from typing import Any
 
@@ -20,6 +20,7 @@ from ..core.roots import Root
 from ..core.storage import Sparse
 from ..core.tree import Tree
 from . import schema
+from .tags import tag_of
 
 
 def encode(value: Any) -> str:
@@ -118,7 +119,7 @@ class _Encoder:
             if callable(value.checker):
                 parts["checker"] = None
             self._add(value, "result", self.named(parts, depth))
-        elif (name := _record_name(value)) is not None:
+        elif (name := tag_of(value.__class__)) is not None:
             parts = {f.name: getattr(value, f.name) for f in fields(value) if f.init}
             self._add(value, "record", {"type": name, "fields": self.named(parts, depth)})
         else:
@@ -137,14 +138,6 @@ class _Encoder:
         if head not in schema.OPERATORS and head not in schema.CONSTANTS:
             raise TypeError(f"{brief(value)} cannot be saved, since it uses {head}; pickle it")
         return {"symbolic": [head, *self.each(value.args, depth)]}
-
-
-def _record_name(value: Any) -> str | None:
-    package, _, module = type(value).__module__.partition(".")
-    ours = package == schema.NAME and module.partition(".")[0] in schema.RECORD_FOLDERS
-    if ours and isinstance(value, Record) and is_dataclass(value):
-        return f"{module}.{type(value).__name__}"
-    return None
 
 
 def _table(F: FunctionClass) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What the writer and the reader of the JSON format agree on. docs/files.md describes it."""
 
 NAME = "theorytools"
-VERSION = 1
+VERSION = 2
 
 MAX_NESTING = 100
 MEMORY_PER_CHARACTER = 8
@@ -12,20 +12,6 @@ LARGEST_PLAIN_INTEGER = 2**53
 
 DIGITS = "0123456789*"
 """A row of a class with at most ten labels is a string of these. The last is code -1."""
-
-RECORD_FOLDERS = (
-    "core",
-    "checkers",
-    "classes",
-    "dimensions",
-    "covers",
-    "complexity",
-    "learning",
-    "claims",
-    "theorems",
-    "display",
-)
-"""Where a saved record's class may be defined."""
 
 OPERATORS = {
     *("Add", "Mul", "Pow", "Abs", "Max", "Min", "binomial", "ceiling", "exp", "floor", "log"),
