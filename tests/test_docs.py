@@ -2,15 +2,15 @@
 
 import re
 
-from tests.calls import built_in
-from tests.reference import PAGE, page
+from tests.support.calls import built_in
+from tests.support.reference import PAGE, page
 
 DOCS = PAGE.parent
 README = DOCS.parent / "README.md"
 
 
 def test_the_reference_is_current():
-    assert PAGE.read_text(encoding="utf-8") == page(), "run: python -m tests.reference"
+    assert PAGE.read_text(encoding="utf-8") == page(), "run: python -m tests.support.reference"
     assert all(f"`{q.name}(" in page() for q in built_in())
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 import theorytools as tt
-from tests.calls import arguments_for, built_in
-from tests.cases import as_class, random_rows, seeds
+from tests.support.calls import arguments_for, built_in
+from tests.support.cases import as_class, random_rows, seeds
 
 OF_A_CLASS = [q for q in built_in() if "F" in q.parameters and "learner" not in q.parameters]
 each_quantity = pytest.mark.parametrize("quantity", OF_A_CLASS, ids=lambda q: q.claim)

@@ -13,12 +13,16 @@ LAYERS = [
     ["cli"],
     ["files", "display"],
     ["theorems"],
+    ["prover"],
     ["claims"],
     ["learning"],
     ["dimensions", "covers", "complexity"],
+    ["define"],
     ["classes"],
     ["checkers"],
-    ["engines"],
+    ["solvers"],
+    ["runtime"],
+    ["model"],
     ["encodings"],
     ["core"],
 ]
@@ -52,11 +56,11 @@ def test_no_import_points_up():
 
 
 def test_checkers_import_no_search():
-    assert folders_used("checkers") <= {"checkers", "encodings", "core"}
+    assert folders_used("checkers") <= {"checkers", "model", "encodings", "core"}
 
 
 def test_oracles_share_no_code_with_the_package():
-    for path in (Path(__file__).parent / "oracles").glob("*.py"):
+    for path in (Path(__file__).parent / "support" / "oracles").glob("*.py"):
         assert "theorytools" not in path.read_text(encoding="utf-8"), path.name
 
 

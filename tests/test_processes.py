@@ -43,7 +43,7 @@ def python(code, cwd=ROOT, **options):
 @posix
 def test_ctrl_c_leaves_the_next_call_working():
     code = """
-from tests.engines.test_sat import Run, Solver, pigeons
+from tests.solvers.test_sat import Run, Solver, pigeons
 def sat(count):
     with Solver(pigeons(count, count - 1)) as solver:
         return solver.attempt(Run())
@@ -67,7 +67,7 @@ for search, small, large in [
 def test_a_second_process_loads_the_kernels_from_the_cache():
     assert tt.littlestone_dimension(tt.classes.thresholds(7)) == 3
     code = """
-from theorytools.engines.quick import word_values
+from theorytools.define.small_tables import word_values
 print(tt.littlestone_dimension(tt.classes.thresholds(7)), len(word_values.stats.cache_misses))
 """
     assert python(code) == ["3", "0"]

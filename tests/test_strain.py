@@ -8,9 +8,9 @@ from fractions import Fraction
 import pytest
 
 import theorytools as tt
-from tests.calls import built_in
-from tests.cases import seeds
-from tests.strain import changed, random_arguments, short_slices, time_up_at
+from tests.support.calls import built_in
+from tests.support.cases import seeds
+from tests.support.strain import changed, random_arguments, short_slices, time_up_at
 
 CHECKED = [q for q in built_in() if q.checker]
 each_quantity = pytest.mark.parametrize("quantity", CHECKED, ids=lambda q: q.claim)

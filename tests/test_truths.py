@@ -7,10 +7,10 @@ from fractions import Fraction
 
 import pytest
 
-from tests.calls import built_in
-from tests.cases import seeds
-from tests.disguises import Disguise, random_call
-from tests.truths import TRUTHS
+from tests.support.calls import built_in
+from tests.support.cases import seeds
+from tests.support.disguises import Disguise, random_call
+from tests.support.truths import TRUTHS
 
 
 def answered_call(rng, truth):

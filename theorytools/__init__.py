@@ -16,6 +16,7 @@ _FOLDERS = (
     "complexity",
     "learning",
     "claims",
+    "prover",
     "files",
     "display",
 )

@@ -10,5 +10,6 @@ from .dimensions import *
 from .display import *
 from .files import *
 from .learning import *
+from .prover import *
 
 __version__: str

@@ -6,7 +6,7 @@ import numpy as np
 
 import theorytools as tt
 from tests.benchmarks.harness import Case
-from tests.calls import arguments_for, built_in
+from tests.support.calls import arguments_for, built_in
 
 # Functions, points, labels, and the depth or number of rounds.
 SHAPES = {

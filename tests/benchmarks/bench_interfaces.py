@@ -4,7 +4,7 @@ from functools import cache, partial
 
 import theorytools as tt
 from tests.benchmarks.harness import Case, repeated
-from tests.cases import SHARED
+from tests.support.cases import SHARED
 
 # isort: split
 import baseline

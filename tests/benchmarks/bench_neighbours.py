@@ -11,8 +11,8 @@ import numpy as np
 
 import theorytools as tt
 from tests.benchmarks.harness import Case
-from tests.cases import SHARED, as_class
-from tests.oracles import neighbours as oracle
+from tests.support.cases import SHARED, as_class
+from tests.support.oracles import neighbours as oracle
 
 
 @cache

@@ -7,7 +7,7 @@ import numpy as np
 import theorytools as tt
 from tests.benchmarks import plain_teaching
 from tests.benchmarks.harness import Case
-from tests.cases import SHARED
+from tests.support.cases import SHARED
 
 ROWS = {
     "teaching_dimension": [

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from tests.cases import SHARED
+from tests.support.cases import SHARED
 
 sys.dont_write_bytecode = True  # the shared folder is not ours to write in
 sys.path.insert(0, str(SHARED / "bench"))

@@ -11,7 +11,7 @@ from itertools import count
 import numpy as np
 
 import theorytools as tt
-from tests.calls import arguments_for, built_in
+from tests.support.calls import arguments_for, built_in
 
 MOST_FUNCTIONS, MOST_ROUNDS = 1 << 20, 1 << 10
 ON_A_TREE = ("seq_cover", "weak_packing", "strong_packing")

@@ -4,8 +4,8 @@ import networkx as nx
 import pytest
 
 import theorytools as tt
-from tests.cases import as_class, random_rows, seeds
-from tests.oracles.teaching import isomorphic
+from tests.support.cases import as_class, random_rows, seeds
+from tests.support.oracles.teaching import isomorphic
 
 
 @pytest.mark.parametrize("flips", [False, True])

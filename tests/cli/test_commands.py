@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import theorytools as tt
-from tests.cases import shared
+from tests.support.cases import shared
 from theorytools.cli import commands, main
 from theorytools.cli.program import EPILOG, build_parser
 from theorytools.core import quantities
@@ -55,7 +55,7 @@ def test_verify_loads_no_search(shell):
     shell("compute", "ldim", "thresholds(7)", "--certify", "--save", "r.json")
     modules = loaded_by("verify", "r.json")
     assert "theorytools.checkers.shattering" in modules
-    assert not modules & {"numba", "pysat", "theorytools.engines", "theorytools.dimensions"}
+    assert not modules & {"numba", "pysat", "theorytools.runtime", "theorytools.dimensions"}
 
 
 @pytest.mark.parametrize("command", ["analyze", "check", "compute", "find", "list", "verify"])

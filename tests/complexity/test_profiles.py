@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import theorytools as tt
-from tests.cases import MANY, as_class, random_levels, random_rows, seeds
+from tests.support.cases import MANY, as_class, random_levels, random_rows, seeds
 from theorytools.core.roots import read_scale
 
 PROBES = [Fraction(k, 12) for k in range(1, 40)] + [Fraction(1, 1000), 7, "sqrt(1/2)"]

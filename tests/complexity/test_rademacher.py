@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, random_levels, random_rows, seeds
-from tests.oracles import games as oracle
-from theorytools.engines import races
+from tests.support.cases import BINARY, MANY, random_levels, random_rows, seeds
+from tests.support.oracles import games as oracle
+from theorytools.solvers.score_dp import layers
 
 sequential, statistical = tt.sequential_rademacher_complexity, tt.rademacher_complexity
 BOTH = {"lower", "upper"}
@@ -27,7 +27,7 @@ def small_class(rng):
 @pytest.fixture(params=["pairs", "leader"])
 def pruning(request, monkeypatch):
     if request.param == "leader":
-        monkeypatch.setattr(races, "PAIRWISE_RUNNERS", 0)
+        monkeypatch.setattr(layers, "PAIRWISE_RUNNERS", 0)
 
 
 @pytest.mark.usefixtures("pruning")
@@ -76,7 +76,7 @@ def test_layers_of_many_batches(values):
     for rng in seeds(1):
         F = tt.FunctionClass([rng.choices(values, k=5) for _ in range(9)])
         result = sequential.solve(F, 6, certify=True)
-        assert max(map(len, result.proof.scores)) > races.WIDTH and result.verify() == BOTH
+        assert max(map(len, result.proof.scores)) > layers.WIDTH and result.verify() == BOTH
 
 
 def test_two_hundred_rounds_stay_exact():

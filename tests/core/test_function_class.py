@@ -10,7 +10,7 @@ import pytest
 from scipy.sparse import csr_array
 
 import theorytools as tt
-from tests.cases import random_rows, seeds
+from tests.support.cases import random_rows, seeds
 from theorytools import STAR, FunctionClass
 
 

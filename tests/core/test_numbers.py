@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import theorytools as tt
-from tests.cases import seeds
+from tests.support.cases import seeds
 from theorytools.core.numbers import probabilities
 from theorytools.core.roots import read_scale
 

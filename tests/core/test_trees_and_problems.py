@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 import theorytools as tt
-from tests.cases import random_levels, seeds
+from tests.support.cases import random_levels, seeds
 from theorytools import LearningProblem, MistakeTree, Tree
 
 

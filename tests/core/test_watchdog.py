@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import theorytools as tt
-from tests.cases import seeds
+from tests.support.cases import seeds
 from tests.test_processes import posix, python
 from theorytools.checkers.shattering import Exhaustion
 from theorytools.core.run import CURRENT, Run, Stop

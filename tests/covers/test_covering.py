@@ -7,12 +7,12 @@ from itertools import combinations_with_replacement, product
 import pytest
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, as_class, random_levels, random_rows, seeds
-from tests.oracles import covering as oracle
+from tests.support.cases import BINARY, MANY, as_class, random_levels, random_rows, seeds
+from tests.support.oracles import covering as oracle
 from theorytools.checkers.cover_numbers import DemandsApart, NoSmallCover, WeightedDemands
-from theorytools.covers import centres, least, uniform
+from theorytools.covers.covering import centres, given_tree, sup_norm
 from theorytools.covers.paths import View
-from theorytools.engines import hitting
+from theorytools.solvers.hitting_set import branching
 
 INF = math.inf
 BOTH = {"lower", "upper"}
@@ -185,13 +185,13 @@ def test_a_near_tie_in_l2_across_paths_gives_true_bounds():
 def test_weights_and_sat_finish_what_the_other_searches_leave(slow, monkeypatch):
     cases = [uniform_class(seed, 40, 15, 7) for seed in range(8)]
     expected = [sequential(F, full_tree(4), 2) for F in cases]
-    search = uniform.Exhaustive.advance
+    search = sup_norm.Exhaustive.advance
     monkeypatch.setattr(
-        uniform.Exhaustive, "advance", lambda s, run, work: work >> 59 and search(s, run, work)
+        sup_norm.Exhaustive, "advance", lambda s, run, work: work >> 59 and search(s, run, work)
     )
-    monkeypatch.setattr(uniform.Local, "advance", lambda *_: False)
+    monkeypatch.setattr(sup_norm.Local, "advance", lambda *_: False)
     if slow == "Local":
-        monkeypatch.setattr(uniform, "weigh", lambda *_: (0, []))
+        monkeypatch.setattr(sup_norm, "weigh", lambda *_: (0, []))
     for F, size in zip(cases, expected):
         result = sequential.solve(F, full_tree(4), 2, certify=True)
         assert (result.value, result.verify()) == (size, BOTH)
@@ -200,10 +200,10 @@ def test_weights_and_sat_finish_what_the_other_searches_leave(slow, monkeypatch)
 def test_the_local_search_for_proper_covers_reaches_the_exhaustive_value(monkeypatch):
     cases = [uniform_class(seed, 60, 15, 7) for seed in range(5)]
     expected = [sequential(F, full_tree(4), 2, 1, proper=True) for F in cases]
-    monkeypatch.setattr(hitting, "resume", lambda *_: hitting.PAUSED)
+    monkeypatch.setattr(branching, "resume", lambda *_: branching.PAUSED)
     for F, size in zip(cases, expected):
         run = tt.Run(target=size + 1)
-        least.least_cover(run, View(F, full_tree(4)), 2, 1, proper=True)
+        given_tree.least_cover(run, View(F, full_tree(4)), 2, 1, proper=True)
         assert len(run.witness) == size and tt.is_cover(F, full_tree(4), run.witness, 2, 1)
 
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 import theorytools as tt
-from tests.cases import MANY, as_class, random_levels, random_rows, seeds
-from tests.oracles import covering as oracle
+from tests.support.cases import MANY, as_class, random_levels, random_rows, seeds
+from tests.support.oracles import covering as oracle
 
 PROPER_COUNTEREXAMPLES = [
     (math.inf, 1, "0000012 0110222 1122021 1202101", [[0], [1, 2], [3, 4, 5, 6]]),

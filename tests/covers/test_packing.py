@@ -6,11 +6,19 @@ from itertools import product
 import pytest
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, as_class, assert_agrees, random_levels, random_rows, seeds
-from tests.oracles import packings as oracle
-from tests.strain import short_slices
-from theorytools.covers import separation, worst_packing
-from theorytools.engines import branching
+from tests.support.cases import (
+    BINARY,
+    MANY,
+    as_class,
+    assert_agrees,
+    random_levels,
+    random_rows,
+    seeds,
+)
+from tests.support.oracles import packings as oracle
+from tests.support.strain import short_slices
+from theorytools.covers.packing import given_tree, worst_tree
+from theorytools.solvers.independent_set import branch_and_bound
 
 SCALES = [0, Fraction(1, 3), Fraction(1, 2), Fraction(2, 3), 1, Fraction(3, 2), 2]
 NORMS = [1, 2, 3, math.inf, math.inf]
@@ -29,8 +37,8 @@ def uniform(rng, functions, points, top):
 @pytest.mark.parametrize("as_if_large", [False, True])
 def test_agrees_with_the_oracle_on_a_tree(as_if_large, monkeypatch):
     if as_if_large:
-        monkeypatch.setattr(separation, "FEW_PROJECTIONS", 2)
-        monkeypatch.setattr(separation, "FEW_PATHS", 2)
+        monkeypatch.setattr(given_tree, "FEW_PROJECTIONS", 2)
+        monkeypatch.setattr(given_tree, "FEW_PATHS", 2)
     for rng in seeds(80):
         rows, points, F, scale, p = small_case(rng)
         levels = random_levels(rng, points, rng.randint(0, 4))
@@ -76,8 +84,8 @@ def test_the_worst_tree_is_the_best_of_all_trees_where_it_beats_every_sample():
 def test_the_list_of_trees_takes_over_from_a_solver_that_does_not_finish(monkeypatch):
     cases = [(uniform(rng, 12, 4, 4), p) for rng in seeds(4) for p in (2, math.inf)]
     expected = [tt.weak_packing_number(F, 2, 1, p) for F, p in cases]
-    monkeypatch.setattr(worst_packing, "CONFLICTS_PER_TREE", 0)
-    monkeypatch.setattr("theorytools.engines.sat.Solver.attempt", lambda *_: None)
+    monkeypatch.setattr(worst_tree, "CONFLICTS_PER_TREE", 0)
+    monkeypatch.setattr("theorytools.solvers.sat.Solver.attempt", lambda *_: None)
     assert [tt.weak_packing_number(F, 2, 1, p) for F, p in cases] == expected
     assert expected != [tt.packing_number(F, 2, 1, p) for F, p in cases]
 
@@ -210,7 +218,7 @@ def test_a_proof_must_offer_each_function_its_best_paths():
 
 
 def test_the_witness_does_not_depend_on_the_threads(monkeypatch):
-    monkeypatch.setattr(branching, "SLICE", 2000)
+    monkeypatch.setattr(branch_and_bound, "SLICE", 2000)
     rng = next(seeds(1))
     F, z, found = uniform(rng, 50, 15, 7), tt.Tree(random_levels(rng, 15, 4)), []
     for threads in (1, 4):

@@ -5,10 +5,19 @@ from math import comb
 import pytest
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, as_class, assert_agrees, random_levels, random_rows, seeds
-from tests.oracles import packings as oracle
-from theorytools.covers import growth
-from theorytools.engines import lanes, leaves
+from tests.support.cases import (
+    BINARY,
+    MANY,
+    as_class,
+    assert_agrees,
+    random_levels,
+    random_rows,
+    seeds,
+)
+from tests.support.oracles import packings as oracle
+from theorytools.covers.growth import quantities
+from theorytools.covers.zero_cover import most_leaves
+from theorytools.runtime import parallel
 
 
 def small_case(rng, most_functions, most_points):
@@ -24,10 +33,10 @@ def drawn(rng, functions, points, values):
 def schedule(request, monkeypatch):
     """Small slices send even small classes through the threads and the sums of binomials."""
     if request.param == "sliced":
-        monkeypatch.setattr(leaves, "FIRST_BUDGET", 1)
-        monkeypatch.setattr(growth, "FIRST_BUDGET", 1)
-        monkeypatch.setattr(growth, "PATIENCE", 1)
-        monkeypatch.setattr(lanes, "ALONE_SECONDS", 0)
+        monkeypatch.setattr(most_leaves, "FIRST_BUDGET", 1)
+        monkeypatch.setattr(quantities, "FIRST_BUDGET", 1)
+        monkeypatch.setattr(quantities, "PATIENCE", 1)
+        monkeypatch.setattr(parallel, "ALONE_SECONDS", 0)
 
 
 def test_agrees_with_the_definition_on_a_tree():

@@ -5,8 +5,8 @@ from math import inf
 import pytest
 
 import theorytools as tt
-from tests.cases import as_class, random_rows, seeds
-from tests.oracles import teaching as oracle
+from tests.support.cases import as_class, random_rows, seeds
+from tests.support.oracles import teaching as oracle
 from theorytools.checkers.compression import NoScheme
 
 size = tt.compression_size

@@ -7,9 +7,17 @@ import pytest
 from scipy.sparse import csr_array
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, as_class, assert_agrees, random_levels, random_rows, seeds
-from tests.oracles import shattering as oracle
-from theorytools.dimensions import littlestone
+from tests.support.cases import (
+    BINARY,
+    MANY,
+    as_class,
+    assert_agrees,
+    random_levels,
+    random_rows,
+    seeds,
+)
+from tests.support.oracles import shattering as oracle
+from theorytools.dimensions.littlestone import quantities
 
 ldim, seq_fat = tt.littlestone_dimension, tt.sequential_fat_shattering_dimension
 
@@ -38,7 +46,7 @@ def test_sizes_around_a_word(size):
 
 
 def test_sparse_classes_agree_with_the_oracle(monkeypatch):
-    monkeypatch.setattr(littlestone, "DENSE_CELLS", 0)
+    monkeypatch.setattr(quantities, "DENSE_CELLS", 0)
     for rng in seeds(80):
         rows, points = random_rows(rng, (0, 1), 24, 6)
         if rows:

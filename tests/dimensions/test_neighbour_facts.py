@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import theorytools as tt
-from tests.cases import random_rows, seeds, shared
-from tests.oracles import neighbours as oracle
+from tests.support.cases import random_rows, seeds, shared
+from tests.support.oracles import neighbours as oracle
 
 classes = tt.classes
 

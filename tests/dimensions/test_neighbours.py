@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 
 import theorytools as tt
-from tests.cases import MANY, as_class, random_rows, seeds
-from tests.oracles import neighbours as oracle
+from tests.support.cases import MANY, as_class, random_rows, seeds
+from tests.support.oracles import neighbours as oracle
 from theorytools.core.batch import ClassBatch
 from theorytools.core.run import Run
-from theorytools.dimensions import orders
-from theorytools.engines import subsets
-from theorytools.engines.order_walk import OrderWalk
+from theorytools.dimensions.orders import quantities
+from theorytools.dimensions.orders.local_search import OrderWalk
+from theorytools.solvers.subclass_games import search
 
 TWO, THREE = (0, 1), (0, 1, 2)
 
@@ -205,7 +205,7 @@ def test_pauses_and_a_full_memo_change_neither_value_nor_witness(name, monkeypat
     labels = len(CASES[name][1][-1])
     F = tt.FunctionClass(np.random.default_rng(3).integers(0, labels, (70, 21 - 4 * labels)))
     expected = getattr(tt, name).solve(F)
-    monkeypatch.setattr(subsets, "FIRST_BUDGET", 1)
+    monkeypatch.setattr(search, "FIRST_BUDGET", 1)
     tt.settings.memory = 1 << 15
     result = getattr(tt, name).solve(F)
     assert result.value == expected.value
@@ -214,7 +214,7 @@ def test_pauses_and_a_full_memo_change_neither_value_nor_witness(name, monkeypat
 
 @pytest.mark.parametrize(("name", "sign"), [("best", -1), ("worst", 1)])
 def test_a_walk_finds_the_extreme_orders_and_none_beyond(name, sign, monkeypatch):
-    monkeypatch.setattr(orders, "_PATIENCE", 1)
+    monkeypatch.setattr(quantities, "_PATIENCE", 1)
     quantity = getattr(tt, f"{name}_order_mistake_bound")
     for rng in seeds(20):
         rows, n = random_rows(rng, rng.choice([TWO, THREE, MANY[1]]), 30, 5)

@@ -4,11 +4,11 @@ from itertools import product
 import pytest
 
 import theorytools as tt
-from tests.cases import as_class, random_rows, seeds
-from tests.dimensions.batches import all_classes, as_batch
-from tests.oracles import teaching as oracle
+from tests.support.batches import all_classes, as_batch
+from tests.support.cases import as_class, random_rows, seeds
+from tests.support.oracles import teaching as oracle
 from theorytools.checkers.structure import AllCases, Cubes, Extension, NoExtension
-from theorytools.engines import closure
+from theorytools.dimensions.structure import intersection_closure
 
 NAMES = ["is_ample", "is_maximum", "is_maximal", "is_intersection_closed"]
 RING = ["000", "100", "110", "111", "011", "001"]
@@ -123,7 +123,7 @@ def test_larger_classes():
 
 @pytest.mark.parametrize("few", [0, 2, 1000])
 def test_either_test_of_closure_agrees_with_the_definition(few, monkeypatch):
-    monkeypatch.setattr(closure, "FEW", few)
+    monkeypatch.setattr(intersection_closure, "FEW", few)
     answers = set()
     for rng in seeds(40):
         n, sets = rng.choice([3, 7, 9, 70]), set()

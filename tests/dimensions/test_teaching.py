@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, as_class, assert_agrees, random_rows, seeds, shared
-from tests.dimensions.batches import all_classes, as_batch
-from tests.oracles import teaching as oracle
+from tests.support.batches import all_classes, as_batch
+from tests.support.cases import BINARY, MANY, as_class, assert_agrees, random_rows, seeds, shared
+from tests.support.oracles import teaching as oracle
 from theorytools.checkers.teaching import Clashes, HardToTeach
 
 td, td_min = tt.teaching_dimension, tt.best_case_teaching_dimension

@@ -3,7 +3,7 @@
 import pytest
 
 import theorytools as tt
-from tests.oracles import teaching as oracle
+from tests.support.oracles import teaching as oracle
 
 classes, spaces = tt.classes, tt.spaces
 

@@ -8,8 +8,8 @@ import pytest
 from scipy.sparse import csr_array
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, as_class, assert_agrees, random_rows, seeds, shared
-from tests.oracles import shattering as oracle
+from tests.support.cases import BINARY, MANY, as_class, assert_agrees, random_rows, seeds, shared
+from tests.support.oracles import shattering as oracle
 from theorytools.checkers.shattering import Exhaustion
 from theorytools.dimensions import gaps
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, as_class, random_rows, seeds
-from tests.display.specimens import AWKWARD, SPECIMENS, awkward_class, specimen
-from tests.files.solved import BUILT_IN, solved
+from tests.support.cases import BINARY, MANY, as_class, random_rows, seeds
+from tests.support.solved import BUILT_IN, solved
+from tests.support.specimens import AWKWARD, SPECIMENS, awkward_class, specimen
 from theorytools.display.arrange import arrange
 from theorytools.display.blocks import Fork, Table
 from theorytools.display.describe import describe

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import theorytools as tt
-from tests.cases import seeds
-from tests.oracles import neighbours as oracle
+from tests.support.cases import seeds
+from tests.support.oracles import neighbours as oracle
 from theorytools.core.run import Run
 from theorytools.encodings.formula import Formula
 from theorytools.encodings.unknown_class import Circuit, UnknownClass
-from theorytools.engines.sat import Solver
+from theorytools.solvers.sat import Solver
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import theorytools as tt
-from tests.cases import seeds
-from tests.oracles import teaching as oracle
+from tests.support.cases import seeds
+from tests.support.oracles import teaching as oracle
 from theorytools.core.run import Run
 from theorytools.encodings.formula import Formula
 from theorytools.encodings.teaching import best_case, recursive, worst_case
 from theorytools.encodings.unknown_class import Circuit, UnknownClass
-from theorytools.engines.sat import Solver
+from theorytools.solvers.sat import Solver
 
 ORACLES = {worst_case: oracle.teaching, best_case: oracle.best_case, recursive: oracle.recursive}
 

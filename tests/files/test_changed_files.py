@@ -8,9 +8,9 @@ from dataclasses import replace
 import pytest
 
 import theorytools as tt
-from tests.cases import as_class, random_rows, seeds
-from tests.files.solved import BUILT_IN, solved
-from tests.oracles import shattering as oracle
+from tests.support.cases import as_class, random_rows, seeds
+from tests.support.oracles import shattering as oracle
+from tests.support.solved import BUILT_IN, solved
 
 
 def edit(document, rng):

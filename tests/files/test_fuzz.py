@@ -16,8 +16,8 @@ import pytest
 from numba.core.compiler_lock import global_compiler_lock
 
 import theorytools as tt
-from tests.cases import seeds
-from tests.files.damage import OPTIONS, damaged, damaged_bytes, sound_files
+from tests.support.cases import seeds
+from tests.support.damage import OPTIONS, damaged, damaged_bytes, sound_files
 from theorytools.cli import main
 from theorytools.cli.output import Status
 from theorytools.files.loading import FORMATS

@@ -14,9 +14,9 @@ import sympy
 from pysat.formula import CNF
 
 import theorytools as tt
-from tests.cases import MANY, as_class, random_rows, seeds
-from tests.display.specimens import awkward_class
-from tests.files.solved import BUILT_IN, solved
+from tests.support.cases import MANY, as_class, random_rows, seeds
+from tests.support.solved import BUILT_IN, solved
+from tests.support.specimens import awkward_class
 from theorytools.core.roots import root
 from theorytools.core.storage import Sparse
 from theorytools.encodings.formula import Formula
@@ -143,7 +143,7 @@ def test_loading_and_verifying_a_result_imports_no_search(path):
         "import sys, theorytools as tt; [r.verify() for r in tt.load(sys.argv[1])]; "
         "print([m for m in sys.modules if m in ('numba', 'pysat') or m.count('.') == 2 and "
         "m.split('.')[0] == 'theorytools' and m.split('.')[1] not in "
-        "('core', 'checkers', 'encodings', 'files')])"
+        "('core', 'checkers', 'model', 'encodings', 'files')])"
     )
     assert subprocess.check_output([sys.executable, "-c", code, path], text=True).strip() == "[]"
 

@@ -11,8 +11,8 @@ import pytest
 from openpyxl.styles import Font
 
 import theorytools as tt
-from tests.files.solved import BUILT_IN, solved
 from tests.files.test_fuzz import hang_detector
+from tests.support.solved import BUILT_IN, solved
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import theorytools as tt
-from tests.cases import MANY, as_class, random_rows, seeds, shared
+from tests.support.cases import MANY, as_class, random_rows, seeds, shared
 
 HALF = Fraction(1, 2)
 ROWS = [(0, HALF, 1), (1, -1, HALF), (1, 1, 1), (0, 0, 1)]

@@ -9,8 +9,8 @@ from itertools import product
 import pytest
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, as_class, assert_agrees, random_rows, seeds
-from tests.oracles import games as oracle
+from tests.support.cases import BINARY, MANY, as_class, assert_agrees, random_rows, seeds
+from tests.support.oracles import games as oracle
 from theorytools.checkers.adversaries import Lasso
 
 BOTH = {"lower", "upper"}

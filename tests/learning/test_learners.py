@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import minimize
 
 import theorytools as tt
-from tests.cases import MANY, random_rows, seeds
+from tests.support.cases import MANY, random_rows, seeds
 
 learners = tt.learners
 COIN, THREE = tt.problems.coin(), tt.problems.experts(3)

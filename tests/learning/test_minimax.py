@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import theorytools as tt
-from tests.cases import BINARY, MANY, random_rows, seeds
-from tests.oracles import games as oracle
+from tests.support.cases import BINARY, MANY, random_rows, seeds
+from tests.support.oracles import games as oracle
 from theorytools.learning import minimax
 
 BOTH = {"lower", "upper"}

@@ -4,10 +4,10 @@ from fractions import Fraction
 import pytest
 
 import theorytools as tt
-from tests.cases import seeds
-from tests.learning.rule_cases import VALUES, random_case, random_distribution
-from tests.oracles.optimal import minimax_excess_risk
-from tests.oracles.rates import Definitions
+from tests.support.cases import seeds
+from tests.support.oracles.optimal import minimax_excess_risk
+from tests.support.oracles.rates import Definitions
+from tests.support.rule_cases import VALUES, random_case, random_distribution
 
 BOTH = {"lower", "upper"}
 COIN = tt.problems.coin()

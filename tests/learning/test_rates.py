@@ -9,11 +9,11 @@ import pytest
 import sympy
 
 import theorytools as tt
-from tests.cases import seeds
-from tests.learning.rule_cases import VALUES, every_rate, random_case, random_distribution
-from tests.oracles.rates import Definitions
+from tests.support.cases import seeds
+from tests.support.oracles.rates import Definitions
+from tests.support.rule_cases import VALUES, every_rate, random_case, random_distribution
 from theorytools.checkers import rates as checker
-from theorytools.engines import bernstein, suprema
+from theorytools.solvers.polynomial_max import bernstein, suprema
 
 BOTH = {"lower", "upper"}
 WORST_CASE = ("uniform-ro", "strongly-uniform-ro", "uniform", "uniform-loo", "online")

@@ -6,9 +6,9 @@ from itertools import product
 import pytest
 
 import theorytools as tt
-from tests.cases import seeds
-from tests.learning.rule_cases import VALUES, random_case, random_distribution
-from tests.oracles.rates import Definitions
+from tests.support.cases import seeds
+from tests.support.oracles.rates import Definitions
+from tests.support.rule_cases import VALUES, random_case, random_distribution
 
 COIN = tt.problems.coin()
 TILTED = tt.LearningProblem([[-1, 1], [0, -1]])

@@ -7,9 +7,9 @@ import mpmath
 import pytest
 
 import theorytools as tt
-from tests.cases import seeds
-from tests.learning.rule_cases import random_case
-from theorytools.checkers.enclosures import enclose
+from tests.support.cases import seeds
+from tests.support.rule_cases import random_case
+from theorytools.model.enclosures import enclose
 
 COIN = tt.problems.coin()
 HALF = Fraction(1, 2)

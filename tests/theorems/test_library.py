@@ -9,9 +9,9 @@ import pytest
 import sympy
 
 import theorytools as tt
-from theorytools.claims.syntax import parse
-from theorytools.claims.tally import inequalities
-from theorytools.theorems import constants, grounds
+from theorytools.claims.language.syntax import parse
+from theorytools.claims.search.tally import inequalities
+from theorytools.theorems import constants, rule_setups
 
 get, ENTRIES = tt.theorems.get, tt.theorems.entries()
 PAPERS = (Path(__file__).parents[2] / "docs" / "papers.md").read_text(encoding="utf-8")
@@ -111,15 +111,15 @@ def test_tight_cases_and_best_constants():
 
 
 def test_the_constants_of_a_convex_problem():
-    P = grounds.SQUARED
-    erm, ridge = tt.rules.erm(P), next(iter(grounds.ridge(2, 1).function(P)))
+    P = rule_setups.SQUARED
+    erm, ridge = tt.rules.erm(P), next(iter(rule_setups.ridge(2, 1).function(P)))
     assert constants.lipschitz(P) == 4 - Fraction(1, 12)
     assert constants.regularizer_lipschitz(P, ridge, 1) == 1 - Fraction(1, 24)
     assert [constants.curvature(P, erm, n) for n in (1, 2, 3, 4)] == [2, 4, 6, 8]
     assert constants.curvature(P, erm, 5) < 10  # the grid misses the minimiser 1/5
     assert constants.curvature(tt.problems.coin(), tt.rules.erm(tt.problems.coin()), 2) == 0
     assert constants.is_convex(P) and not constants.is_convex(
-        grounds.on_a_grid(1, lambda h, z: -h * h)
+        rule_setups.on_a_grid(1, lambda h, z: -h * h)
     )
 
 
@@ -140,7 +140,7 @@ def test_a_fixed_surrogate_has_the_rates_of_its_own_problem():
         (lambda: get(29), TypeError, "give text"),
         (lambda: tt.theorems.entries(status="true"), ValueError, "as published"),
         (lambda: get("sequential_sauer").check(k=1), TypeError, "no parameter k; it has n"),
-        (lambda: get("coin_erm_is_stable").check(grounds.CYCLE), ValueError, "one example"),
+        (lambda: get("coin_erm_is_stable").check(rule_setups.CYCLE), ValueError, "one example"),
         (lambda: get("sauer_recurrence").check(tt.classes.cube(1)), ValueError, "about numbers"),
         (lambda: get("sauer").check([tt.FunctionClass(["0*"])]), ValueError, "total classes"),
         (lambda: get("sauer").check(tt.spaces.classes(2, "01*")), ValueError, "total classes"),

@@ -13,9 +13,9 @@ from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..core.roots import Scale
 from ..core.run import ticking
-from .arenas import Arena, General, Supervised
+from ..model.arenas import Arena, General, Supervised
+from ..model.mixtures import Number
 from .games import read_loss
-from .mixtures import Number
 from .rademacher import per_round
 from .rowsets import everything, functions_by_label
 

@@ -10,8 +10,8 @@ from ..core.function_class import FunctionClass
 from ..core.interval import Interval
 from ..core.numbers import Rational, rational
 from ..core.result import Proved, Result, require
+from ..model.enclosures import enclose
 from .covering import as_tree, is_cover
-from .enclosures import enclose
 
 
 def entropy_integral(

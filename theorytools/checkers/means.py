@@ -12,7 +12,7 @@ from ..core.interval import Interval
 from ..core.numbers import Rational, rational
 from ..core.problem import LearningProblem
 from ..core.result import Proved, Result, require
-from .distributions import Distribution, is_symbolic, read_distribution
+from ..model.distributions import Distribution, is_symbolic, read_distribution
 
 Columns = tuple[int, ...]
 Branch = Callable[[Columns, Distribution], Any]

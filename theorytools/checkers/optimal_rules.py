@@ -10,9 +10,9 @@ from ..core.numbers import Rational, probabilities, rational
 from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Proved, Result, require
-from .distributions import Distribution, is_symbolic, read_distribution, read_family
+from ..model.distributions import Distribution, is_symbolic, read_distribution, read_family
+from ..model.mixtures import Rule, Sample, apply_rule, is_declared_symmetric, mixture_losses
 from .means import Columns, Draws, ceiling, largest_mean
-from .mixtures import Rule, Sample, apply_rule, is_declared_symmetric, mixture_losses
 from .rates import comparators, empirical_risk, excess_branches, least_empirical_risk, risk
 
 Prior = tuple[tuple[Rational, dict[Any, Rational]], ...]

@@ -21,7 +21,7 @@ from ..encodings.bitsets import members
 from ..encodings.packing_trees import PackingTrees
 from .covering import as_tree, distance_limit
 from .drat import require_refutation
-from .prices import Options, Pricing
+from .lagrangian_bound import Options, Pricing
 from .rowsets import functions_by_label
 
 Sample = tuple[Point, ...]

@@ -16,9 +16,9 @@ from ..core.interval import Interval
 from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Proved, Result, require
-from .distributions import Distribution
+from ..model.distributions import Distribution
+from ..model.mixtures import Number, Rule, Sample, apply_rule, is_declared_symmetric, mixture_losses
 from .means import Branch, Columns, Draws, prove_mean
-from .mixtures import Number, Rule, Sample, apply_rule, is_declared_symmetric, mixture_losses
 
 NOTIONS = (
     "uniform-ro",

@@ -21,10 +21,10 @@ import sympy
 from sympy.core.alphabets import greeks
 
 from ..core.quantities import all_quantities, find_quantity
-from .symbolic import Name
-from .symbolic import to_sympy as parse
-from .symbolic import to_text as text
-from .vocabulary import WORDS
+from .language.vocabulary import WORDS
+from .symbolic.conversion import Name
+from .symbolic.conversion import to_sympy as parse
+from .symbolic.conversion import to_text as text
 
 __all__ = ["Sum", "e", "inf", "parse", "text"]
 

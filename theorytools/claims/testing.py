@@ -10,9 +10,9 @@ from ..core.function_class import FunctionClass
 from ..core.numbers import whole_number
 from ..core.problem import LearningProblem
 from ..core.tree import Tree
-from .search import check
-from .spaces import classes as class_space
-from .verdicts import Verdict
+from .search.entry_points import check
+from .search.verdicts import Verdict
+from .spaces.kinds import classes as class_space
 
 __all__ = ["assert_holds", "classes", "problems", "trees"]
 

@@ -12,7 +12,7 @@ from ..core.records import Record
 from ..core.tree import Tree
 
 if TYPE_CHECKING:
-    from .layers import Layer
+    from .spaces.pools import Layer
 
 
 def counted(number: int, noun: str) -> str:

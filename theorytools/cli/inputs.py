@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from .. import claims, classes
-from ..claims.binding import read_statement
-from ..claims.inquiry import kind_of, subjects_of
-from ..claims.meaning import Evaluator, read_value
-from ..claims.reals import outward
-from ..claims.syntax import Node, parse
+from ..claims.language.binding import read_statement
+from ..claims.language.evaluation import Evaluator, read_value
+from ..claims.language.reals import outward
+from ..claims.language.syntax import Node, parse
+from ..claims.search.question import kind_of, subjects_of
 from ..core.config import settings
 from ..core.errors import brief, import_extra
 from ..core.function_class import FunctionClass
@@ -22,10 +22,10 @@ from ..core.numbers import lowest, rational
 from ..core.problem import LearningProblem
 from ..core.quantities import Quantity
 from ..core.tree import Tree
-from ..files import cells
 from ..files.graphs import NETWORKX_FORMATS
 from ..files.loading import format_of, load
 from ..files.saving import PICTURES, read_format
+from ..files.tables import cells
 
 _CALL = re.compile(r"\s*(?:tt\.)?(?:classes\.)?([A-Za-z_]\w*)\s*(\(.*)?", re.S)
 _CONSTANTS = {"inf": math.inf, "true": True, "false": False}

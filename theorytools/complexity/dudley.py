@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import Any
 
 from ..checkers.covering import as_tree
-from ..checkers.enclosures import enclose
 from ..checkers.entropy import entropy_integral
 from ..core.arguments import read_tolerance, require_numeric, require_total
 from ..core.errors import Undecided, Unfinished, brief
@@ -17,8 +16,9 @@ from ..core.quantities import quantity
 from ..core.roots import Scale
 from ..core.run import Run
 from ..core.tree import Tree
-from ..covers.covering import sequential_covering_number
+from ..covers.covering.quantities import sequential_covering_number
 from ..covers.scales import Unlisted
+from ..model.enclosures import enclose
 from .profiles import TOLERANCE, staircase
 
 

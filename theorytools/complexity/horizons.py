@@ -11,7 +11,7 @@ from ..checkers.rademacher import per_round
 from ..core.errors import TooLarge
 from ..core.numbers import Rational, lowest
 from ..core.run import Run
-from ..engines.races import Race, blocks
+from ..solvers.score_dp.layers import Race, blocks
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from ..core.numbers import Rational
 from ..core.quantities import quantity
 from ..core.run import Run
 from ..core.tree import EMPTY, Tree
-from ..engines.races import Race, Stage, blocks, find_twins
+from ..solvers.score_dp.layers import Race, Stage, blocks, find_twins
 from .horizons import bounds_if_too_large, positions_of, restarting, shorter_games
 
 

@@ -13,8 +13,8 @@ from .run import Run, Stop
 Answer = TypeVar("Answer")
 
 RETRY_SECONDS = 0.02
-SHELTERED = ("importlib", "numba", "threading", "theorytools.engines")
-"""Code that holds locks or native state is left to finish. An engine ticks, and so stops itself."""
+SHELTERED = ("importlib", "numba", "threading", "theorytools.runtime", "theorytools.solvers")
+"""Code that holds locks or native state is left to finish. A solver ticks, and so stops itself."""
 
 
 def before_deadline(run: Run[Any], work: Callable[[], Answer]) -> Answer:

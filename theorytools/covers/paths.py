@@ -17,7 +17,7 @@ from ..core.roots import Scale, root
 from ..core.run import Run
 from ..core.storage import Dense, first_rows
 from ..core.tree import Signs, Tree
-from ..engines.conflicts import pack, stretches
+from ..solvers.independent_set.graphs import pack, stretches
 
 BLOCK_CELLS = 1 << 18
 

@@ -9,7 +9,7 @@ from ..core.config import require_memory
 from ..core.function_class import FunctionClass
 from ..core.roots import Scale, root
 from ..core.run import Run
-from .demands import Layout
+from .covering.conflict_graph import Layout
 from .paths import View
 
 

@@ -1,39 +1,43 @@
 from .compression import compression_size as compression_size
-from .cubes import shattered_sets as shattered_sets
-from .cubes import shift as shift
-from .cubes import strongly_shattered_sets as strongly_shattered_sets
 from .disambiguation import (
     disambiguated_littlestone_dimension as disambiguated_littlestone_dimension,
 )
 from .disambiguation import disambiguated_vc_dimension as disambiguated_vc_dimension
-from .littlestone import littlestone_dimension as littlestone_dimension
-from .littlestone import sequential_fat_shattering_dimension as sequential_fat_shattering_dimension
-from .multiclass import ds_dimension as ds_dimension
-from .multiclass import dual_vc_dimension as dual_vc_dimension
-from .multiclass import graph_dimension as graph_dimension
-from .multiclass import natarajan_dimension as natarajan_dimension
-from .multiclass import pseudo_dimension as pseudo_dimension
-from .multiclass_online import bandit_littlestone_dimension as bandit_littlestone_dimension
-from .multiclass_online import multiclass_littlestone_dimension as multiclass_littlestone_dimension
-from .no_clash import no_clash_teaching_dimension as no_clash_teaching_dimension
-from .one_inclusion import one_inclusion_density as one_inclusion_density
-from .one_inclusion import one_inclusion_outdegree as one_inclusion_outdegree
-from .orders import best_order_mistake_bound as best_order_mistake_bound
-from .orders import self_directed_complexity as self_directed_complexity
-from .orders import worst_order_mistake_bound as worst_order_mistake_bound
-from .peeling import corners as corners
-from .peeling import has_corner_peeling as has_corner_peeling
-from .randomized import randomized_littlestone_dimension as randomized_littlestone_dimension
-from .sequences import eluder_dimension as eluder_dimension
-from .sequences import threshold_dimension as threshold_dimension
-from .stars import hollow_star_number as hollow_star_number
-from .stars import star_number as star_number
-from .structure import is_ample as is_ample
-from .structure import is_intersection_closed as is_intersection_closed
-from .structure import is_maximal as is_maximal
-from .structure import is_maximum as is_maximum
-from .teaching import best_case_teaching_dimension as best_case_teaching_dimension
-from .teaching import recursive_teaching_dimension as recursive_teaching_dimension
-from .teaching import teaching_dimension as teaching_dimension
-from .vc import fat_shattering_dimension as fat_shattering_dimension
-from .vc import vc_dimension as vc_dimension
+from .eluder.quantities import eluder_dimension as eluder_dimension
+from .eluder.quantities import threshold_dimension as threshold_dimension
+from .littlestone.quantities import littlestone_dimension as littlestone_dimension
+from .littlestone.quantities import (
+    sequential_fat_shattering_dimension as sequential_fat_shattering_dimension,
+)
+from .littlestone.randomized import (
+    randomized_littlestone_dimension as randomized_littlestone_dimension,
+)
+from .multiclass.online import bandit_littlestone_dimension as bandit_littlestone_dimension
+from .multiclass.online import multiclass_littlestone_dimension as multiclass_littlestone_dimension
+from .multiclass.quantities import ds_dimension as ds_dimension
+from .multiclass.quantities import dual_vc_dimension as dual_vc_dimension
+from .multiclass.quantities import graph_dimension as graph_dimension
+from .multiclass.quantities import natarajan_dimension as natarajan_dimension
+from .multiclass.quantities import pseudo_dimension as pseudo_dimension
+from .one_inclusion.quantities import one_inclusion_density as one_inclusion_density
+from .one_inclusion.quantities import one_inclusion_outdegree as one_inclusion_outdegree
+from .orders.quantities import best_order_mistake_bound as best_order_mistake_bound
+from .orders.quantities import self_directed_complexity as self_directed_complexity
+from .orders.quantities import worst_order_mistake_bound as worst_order_mistake_bound
+from .star.quantities import hollow_star_number as hollow_star_number
+from .star.quantities import star_number as star_number
+from .structure.corner_peeling import corners as corners
+from .structure.corner_peeling import has_corner_peeling as has_corner_peeling
+from .structure.cubes import shattered_sets as shattered_sets
+from .structure.cubes import shift as shift
+from .structure.cubes import strongly_shattered_sets as strongly_shattered_sets
+from .structure.quantities import is_ample as is_ample
+from .structure.quantities import is_intersection_closed as is_intersection_closed
+from .structure.quantities import is_maximal as is_maximal
+from .structure.quantities import is_maximum as is_maximum
+from .teaching.no_clash import no_clash_teaching_dimension as no_clash_teaching_dimension
+from .teaching.quantities import best_case_teaching_dimension as best_case_teaching_dimension
+from .teaching.quantities import recursive_teaching_dimension as recursive_teaching_dimension
+from .teaching.quantities import teaching_dimension as teaching_dimension
+from .vc.quantities import fat_shattering_dimension as fat_shattering_dimension
+from .vc.quantities import vc_dimension as vc_dimension

@@ -12,7 +12,7 @@ from ..core.function_class import FunctionClass
 from ..core.quantities import quantity
 from ..core.run import Run
 from ..encodings.schemes import Sample, Schemes
-from .cubes import bits_of
+from .structure.cubes import bits_of
 
 Rebuilt = dict[tuple[Any, ...], list[int]]
 
@@ -130,7 +130,7 @@ def compression_size(
         size += 1
         run.bound_below(size if size <= len(F.points) else math.inf)
     if run.certify and refuted is not None:
-        from ..engines.sat import refutation
+        from ..solvers.sat import refutation
 
         drat = refutation(run, refuted.formula)
         proof = NoScheme(refuted.size, None, tuple(refuted.samples), drat)
@@ -139,7 +139,7 @@ def compression_size(
 
 def _solve(run: Run[Any], samples: _Samples, schemes: Schemes) -> Rebuilt | None:
     """A scheme, or None. A sample gets its clauses only once some attempt has not served it."""
-    from ..engines.sat import Solver
+    from ..solvers.sat import Solver
 
     for rebuilt in samples.guesses(schemes.size, schemes.proper) if schemes.labelled else ():
         if next(samples.unserved(rebuilt, True), None) is None:

@@ -13,8 +13,8 @@ from ..core.run import Run, Stop
 from ..core.storage import Dense
 from ..core.tree import Tree
 from ..encodings.disambiguation import Filling
-from .littlestone import littlestone_dimension
-from .vc import vc_dimension
+from .littlestone.quantities import littlestone_dimension
+from .vc.quantities import vc_dimension
 
 
 @quantity(
@@ -64,7 +64,7 @@ def _as_tree(witness: Any) -> Tree:
 
 
 def _least(run: Run[int], F: FunctionClass, dimension: Quantity[int]) -> None:
-    from ..engines.sat import refutation
+    from ..solvers.sat import refutation
 
     require_binary(F, run.name, "a binary class")
     if F.is_partial and not F.labels:
@@ -98,7 +98,7 @@ def _fill(run: Run[int], F: FunctionClass, dimension: Quantity[int]) -> list[Tre
 
     Returns those, if it took them to raise the lower bound.
     """
-    from ..engines.sat import Solver
+    from ..solvers.sat import Solver
 
     filling, obstacles = Filling(F, run.tick), []
     codes, best = np.maximum(F.codes, 0), len(F)

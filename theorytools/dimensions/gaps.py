@@ -1,4 +1,4 @@
-"""What it means for one label to be far enough above another, as the engines take it."""
+"""What it means for one label to be far enough above another, as the searches take it."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -15,7 +15,7 @@ from ..core.numbers import Rational, lowest
 from ..core.roots import Scale, read_scale
 from ..core.run import Run
 from ..core.storage import Sparse
-from ..engines.sides import COLUMN, HIGH_FIRST, LOW_LAST, Sides, gap_splits, packed
+from ..solvers.splits import COLUMN, HIGH_FIRST, LOW_LAST, Sides, gap_splits, packed
 
 QUICK_CELLS = 1 << 12
 THIN_CELLS, RARE = 1 << 19, 64

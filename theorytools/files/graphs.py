@@ -12,11 +12,11 @@ from ..core.config import require_memory
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.labels import distinct_names
-from . import cells
-from .cells import Kind
-from .grid import Grid, content, present
-from .layout import extent
 from .options import Options
+from .tables import cells
+from .tables.cells import Kind
+from .tables.grid import Grid, content, present
+from .tables.layout import extent
 
 NETWORKX_FORMATS = ("adjlist", "gexf", "gml", "graph6", "graphml", "leda", "pajek", "sparse6")
 XML_FORMATS = ("gexf", "graphml")

@@ -14,10 +14,11 @@ import numpy as np
 from ..core.config import require_memory
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
-from . import graphs, sheets, tables
-from .decoding import decode
-from .grid import Grid
+from . import graphs
+from .json.decoding import decode
 from .options import Options
+from .tables import reading, sheets
+from .tables.grid import Grid
 
 _TABLE = {"header", "row_names", "drop_columns", "skip_lines", "decimal", "missing", "labels"}
 FORMATS = {
@@ -120,7 +121,7 @@ def _read(path: Path, options: Options) -> Any:
     if format in graphs.XML_FORMATS:
         return graphs.networkx_graph(path, format, options)
     if format == "xlsx":
-        return tables.table(sheets.workbook(path, options), options)
+        return reading.table(sheets.workbook(path, options), options)
     if format == "npy":
         return _array(path, options)
     text = _text(path, options.encoding)
@@ -133,7 +134,7 @@ def _read(path: Path, options: Options) -> Any:
     if format == "sets" or (format is None and graphs.has_braces(text)):
         _refuse_unused(options, "sets")
         return graphs.set_system(text, options)
-    return tables.table(Grid.of_text(text, options), options)
+    return reading.table(Grid.of_text(text, options), options)
 
 
 def _refuse_unused(options: Options, format: str) -> None:

@@ -15,8 +15,8 @@ from ..core.function_class import FunctionClass
 from ..core.hooks import hook
 from ..core.problem import LearningProblem
 from ..encodings.formula import Formula
-from .cells import written
-from .encoding import encode
+from .json.encoding import encode
+from .tables.cells import written
 
 PICTURES = ("pdf", "png", "svg")
 

@@ -7,11 +7,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..checkers.adversaries import Lasso, NoWorseSequence, mistake_arena, supervised_arena
-from ..checkers.arenas import Arena, General, RuleLearner
-from ..checkers.mixtures import Number, is_declared_symmetric
 from ..checkers.rademacher import per_round
 from ..checkers.rowsets import everything
-from ..checkers.rules import spread
 from ..complexity.horizons import bounds_if_too_large
 from ..core.config import require_memory
 from ..core.function_class import FunctionClass
@@ -21,6 +18,9 @@ from ..core.problem import LearningProblem
 from ..core.quantities import quantity
 from ..core.roots import Scale
 from ..core.run import Run
+from ..model.arenas import Arena, General, RuleLearner
+from ..model.mixtures import Number, is_declared_symmetric
+from ..model.rules import spread
 from .version_learners import Halving, Soa
 
 UNIT = 1 << 128

@@ -9,8 +9,8 @@ import sympy
 
 from ..core.numbers import Rational, common_denominator
 from ..core.run import Run
-from ..engines.averages import Average, dot
-from ..engines.real_roots import Line, Piece, evaluate, pieces, roots_within
+from ..solvers.polynomial_max.averages import Average, dot
+from ..solvers.polynomial_max.real_roots import Line, Piece, evaluate, pieces, roots_within
 
 TIDY_TERMS = 60
 """A polynomial with more terms is left as it comes: expanding or factoring it is slow."""

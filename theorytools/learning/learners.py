@@ -12,16 +12,16 @@ from itertools import combinations, product
 from typing import Any
 
 from .. import covers
-from ..checkers.arenas import RuleLearner, read_learner
 from ..checkers.games import read_loss
-from ..checkers.mixtures import Rule, read_rule
-from ..checkers.rules import spread
 from ..core.arguments import read_class, read_problem, require_numeric
 from ..core.config import require_memory
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.numbers import Rational, rational, whole_number
 from ..core.problem import LearningProblem
+from ..model.arenas import RuleLearner, read_learner
+from ..model.mixtures import Rule, read_rule
+from ..model.rules import spread
 from .descent_learners import GradientDescent, NormDescent
 from .rules import regularized_erm
 from .version_learners import Expert, FatSoa, Halving, Soa

@@ -18,9 +18,9 @@ from ..core.numbers import Rational, lowest
 from ..core.problem import LearningProblem
 from ..core.quantities import quantity
 from ..core.run import Run
-from ..engines.lp import matrix_game
-from ..engines.lp_games import BonusGames
-from ..engines.races import Race, blocks, find_twins
+from ..solvers.lp.parametric_games import BonusGames
+from ..solvers.lp.programs import matrix_game
+from ..solvers.score_dp.layers import Race, blocks, find_twins
 
 LONGEST_BITS = 1 << 17
 """Arithmetic on longer numbers than this could not be stopped in time."""

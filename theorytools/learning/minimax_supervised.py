@@ -14,7 +14,7 @@ from ..core.function_class import FunctionClass
 from ..core.numbers import Rational, common_denominator, integer_array, lowest
 from ..core.quantities import quantity
 from ..core.run import Run
-from ..engines.races import find_twins
+from ..solvers.score_dp.layers import find_twins
 from .minimax import Game, distribution, solve_game
 
 Choices = Sequence[tuple[int, int]]

@@ -12,10 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..checkers.distributions import read_family
-from ..checkers.mixtures import Rule, read_rule
 from ..checkers.optimal_rules import Generic, Minimax, Prior, SampleSize
-from ..checkers.rules import Tabulated
 from ..core.arguments import read_tolerance
 from ..core.config import require_memory
 from ..core.errors import Undecided
@@ -23,10 +20,13 @@ from ..core.numbers import Rational, common_denominator, lowest, rational, whole
 from ..core.problem import LearningProblem
 from ..core.quantities import quantity
 from ..core.run import Run
-from ..engines.averages import Average, Point, greatest
-from ..engines.compositions import compositions, count_compositions
-from ..engines.lp import Solution, maximize
-from ..engines.suprema import SIMPLE, Bounds, Cuts, cuts_below, rounded, supremum
+from ..model.distributions import read_family
+from ..model.mixtures import Rule, read_rule
+from ..model.rules import Tabulated
+from ..solvers.compositions import compositions, count_compositions
+from ..solvers.lp.programs import Solution, maximize
+from ..solvers.polynomial_max.averages import Average, Point, greatest
+from ..solvers.polynomial_max.suprema import SIMPLE, Bounds, Cuts, cuts_below, rounded, supremum
 from .expectations import as_distribution, default_tolerance, outward
 from .risk import excess_rate
 from .samples import Samples

@@ -11,8 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from ..checkers.distributions import read_distribution
-from ..checkers.mixtures import Rule
 from ..checkers.rates import WorstSample
 from ..core.arguments import read_flag, read_problem
 from ..core.config import require_memory
@@ -21,7 +19,9 @@ from ..core.numbers import whole_number
 from ..core.problem import LearningProblem
 from ..core.quantities import quantity
 from ..core.run import Run, Stop
-from ..engines.averages import fitted
+from ..model.distributions import read_distribution
+from ..model.mixtures import Rule
+from ..solvers.polynomial_max.averages import fitted
 from .expectations import Rate, outward, report_rate, report_value, value_under
 from .samples import Samples, Tables
 from .stability_rates import in_labels

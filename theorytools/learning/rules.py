@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from .. import learning  # lazy, so that a rule loads a search only if it runs one
-from ..checkers import rules as records
-from ..checkers.mixtures import Rule, read_output, read_rule
 from ..core.arguments import read_problem
 from ..core.errors import brief
 from ..core.numbers import rational, whole_number
 from ..core.problem import LearningProblem
+from ..model import rules as records
+from ..model.mixtures import Rule, read_output, read_rule
 
 __all__ = [
     "averaged",

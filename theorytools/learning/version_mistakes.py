@@ -6,12 +6,12 @@ from typing import Any
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point
 from ..core.run import Run
-from ..dimensions.multiclass import label_pairs
-from ..dimensions.samples import as_sample
-from ..engines.literals import literals
-from ..engines.splits import SplitSearch
-from ..engines.subset_stack import HALVING
-from ..engines.subsets import SubsetGame
+from ..define.trees.search import SplitSearch
+from ..dimensions.labelled_points import as_sample
+from ..dimensions.multiclass.quantities import label_pairs
+from ..solvers.literals import literals
+from ..solvers.subclass_games.search import SubsetGame
+from ..solvers.subclass_games.stack import HALVING
 from .version_learners import Halving, Soa
 
 

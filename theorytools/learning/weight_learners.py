@@ -7,15 +7,15 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any
 
-from ..checkers.arenas import General
-from ..checkers.enclosures import enclose
-from ..checkers.mixtures import Number, Sample, read_output, read_weights
-from ..checkers.rules import Penalties, exponential_shares, hedge_rate, least, penalty
 from ..core.function_class import FunctionClass
 from ..core.interval import Interval
 from ..core.numbers import Rational, lowest
 from ..core.problem import LOSSES, LearningProblem
 from ..core.records import Record
+from ..model.arenas import General
+from ..model.enclosures import enclose
+from ..model.mixtures import Number, Sample, read_output, read_weights
+from ..model.rules import Penalties, exponential_shares, hedge_rate, least, penalty
 
 DIGITS = 30
 

@@ -9,11 +9,11 @@ from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, pairwise, product
 from typing import Any
 
-from ..checkers.rules import Erm, RegularizedErm, SurrogateErm, penalty
 from ..core.errors import brief
 from ..core.numbers import Rational, is_number, lowest, rational
 from ..core.problem import LearningProblem
 from ..core.run import ticking
+from ..model.rules import Erm, RegularizedErm, SurrogateErm, penalty
 
 
 def _positions(problem: LearningProblem) -> list[Rational]:

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ..claims import search
-from ..claims.prover import Proof, prove
-from ..claims.spaces import Layered
-from ..claims.syntax import Node, call, constant, parse, show
-from ..claims.tally import INEQUALITIES, inequalities
-from ..claims.verdicts import Optimum, Verdict
+from ..claims.language.syntax import Node, call, constant, parse, show
+from ..claims.search import entry_points
+from ..claims.search.tally import INEQUALITIES, inequalities
+from ..claims.search.verdicts import Optimum, Verdict
+from ..claims.spaces.kinds import Layered
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
+from ..prover.proofs import Proof, prove
 
 PUBLISHED, CORRECTED, REBUILT, OPEN = STATUSES = "as published", "corrected", "rebuilt", "open"
 FALSE = "false"
@@ -91,14 +91,14 @@ class Theorem:
     @property
     def statement(self) -> Any:
         """The conclusion, as a sympy relation over ``tt.symbols``."""
-        from ..claims.symbolic import to_sympy
+        from ..claims.symbolic.conversion import to_sympy
 
         return to_sympy(self.claim)
 
     @property
     def hypotheses(self) -> tuple[Any, ...]:
         """The hypotheses, each as a sympy relation."""
-        from ..claims.symbolic import to_sympy
+        from ..claims.symbolic.conversion import to_sympy
 
         parts = [] if self.where is None else _conjuncts(parse(self.where))
         return tuple(to_sympy(show(part)) for part in parts)
@@ -136,7 +136,7 @@ class Theorem:
 
         ``parameters`` replace the entry's own ranges, or are options of ``tt.check``.
         """
-        return self._ask(search.check, self.claim, self.where, over, timeout, parameters)
+        return self._ask(entry_points.check, self.claim, self.where, over, timeout, parameters)
 
     def prove(self, timeout: float | None = 30) -> Proof:
         """For a statement of algebra, the answer of ``tt.prove``."""
@@ -149,7 +149,7 @@ class Theorem:
     ) -> Iterator[Any]:
         """Every case of equality in inequality number ``part``, as ``tt.find_all`` gives them."""
         tie = show(call("==", *self._sides(part)))
-        return self._ask(search.find_all, tie, self.where, over, timeout, parameters)
+        return self._ask(entry_points.find_all, tie, self.where, over, timeout, parameters)
 
     def best_constant(
         self, over: Any = None, timeout: float | None = None, *, part: int = 0, **parameters: Any
@@ -163,7 +163,7 @@ class Theorem:
             [f"({self.where})"] * bool(self.where) + [show(call(">", large, constant(0)))]
         )
         ratio = show(call("/", small, large))
-        return self._ask(search.maximize, ratio, where, over, timeout, parameters)
+        return self._ask(entry_points.maximize, ratio, where, over, timeout, parameters)
 
     def _sides(self, part: int) -> tuple[Node, ...]:
         found = inequalities(parse(self.claim))
@@ -202,7 +202,7 @@ class Theorem:
 
     def latex(self) -> str:
         """The statement, for math mode, with its hypotheses before an arrow."""
-        from ..claims.symbolic import to_sympy
+        from ..claims.symbolic.conversion import to_sympy
         from .typesetting import typeset
 
         parts = (to_sympy(show(part)) for part in _conjuncts(parse(self.claim)))

@@ -7,7 +7,7 @@ from ..claims import spaces
 from ..classes.line import thresholds
 from ..learning import problems, rules
 from .entry import REBUILT, Defined, Theorem
-from .grounds import COIN, CONS, ERM, ERMS, GEN, STABLE
+from .rule_setups import COIN, CONS, ERM, ERMS, GEN, STABLE
 
 DETERMINISTIC = spaces.rules(symmetric=False)
 FINITE = "The bounds for that finite case, under the uniform distribution, are ours."

@@ -14,7 +14,7 @@ from ..core.problem import LearningProblem
 from ..learning import learners, problems, rules
 from . import constants
 from .entry import REBUILT, Defined, Theorem
-from .grounds import (
+from .rule_setups import (
     CONVEXITY,
     CYCLE,
     ERMS,

@@ -9,7 +9,7 @@ from ..core.problem import LearningProblem
 from ..learning import rules
 from . import constants
 from .entry import CORRECTED, REBUILT, Defined, Theorem, equations
-from .grounds import (
+from .rule_setups import (
     CONS,
     CONVEXITY,
     EMP,

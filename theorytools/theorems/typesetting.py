@@ -6,8 +6,8 @@ from typing import Any
 import sympy
 from sympy.printing.latex import LatexPrinter
 
-from ..claims.symbolic import Name
-from ..claims.vocabulary import WORDS
+from ..claims.language.vocabulary import WORDS
+from ..claims.symbolic.conversion import Name
 from ..core.quantities import find_quantity
 
 

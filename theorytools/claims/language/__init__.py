@@ -1,0 +1,1 @@
+"""The claim language: its syntax, its names and its values."""

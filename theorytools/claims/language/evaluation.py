@@ -1,0 +1,274 @@
+"""The value of a claim in one case, or in many cases that it cannot tell apart."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import partial, reduce
+from typing import Any
+
+import numpy as np
+
+from ...core.errors import TooLarge, Undecided, Unfinished, brief
+from ...core.interval import Interval
+from ...core.numbers import is_number, rational
+from ...core.quantities import Quantity
+from ...core.roots import Root, read_scale
+from ...core.run import CURRENT
+from ...core.sources import values_on
+from . import reals
+from .at_least import Bounds, Isolated, costliest, solved
+from .reals import Undefined
+from .syntax import Node
+from .vocabulary import CLASS_VALUED, MAKERS, RELATIONS, SOURCES, WORDS, Function, number
+
+MEMO_ENTRIES = 1 << 15
+COUNTS_OF_A_CLASS = ("size", "points", "labels")
+
+UNDEFINED = (Undefined, ZeroDivisionError)
+UNSETTLED = (*UNDEFINED, Undecided, TooLarge, Unfinished)
+"""What leaves one case without an answer, and a search able to go on."""
+
+Scope = Mapping[str, Any]
+Question = tuple[Quantity[Any] | str, tuple[tuple[str, Any], ...]]
+"""A quantity, or ``"size"``, ``"points"`` or ``"labels"``, with its other arguments."""
+
+
+class Opaque(Exception):
+    """The claim needs the class itself, so a ``StandIn`` will not do."""
+
+
+class Split(Exception):
+    """The classes behind a ``StandIn`` may differ on a question. Ask again for each answer."""
+
+    def __init__(self, stand_in: Any, question: Question) -> None:
+        self.stand_in, self.question = stand_in, question
+
+
+class StandIn:
+    """Many classes in the place of one, known only by their answers to some questions."""
+
+    def __init__(self) -> None:
+        self.answers: dict[Question, Any] = {}
+
+    def ask(self, question: Question) -> Any:
+        try:
+            return self.answers[question]
+        except KeyError:
+            raise Split(self, question) from None
+        except TypeError:  # an argument that cannot be hashed
+            raise Opaque from None
+
+    def union(self, other: StandIn) -> StandIn:
+        raise Opaque
+
+
+def needs_the_class(node: Node) -> bool:
+    """Whether this step can be seen to be ``Opaque``, without trying it."""
+    if node.form == "over":
+        return node.args[0].value not in ("range", "between", "tuple")
+    return node.form == "predicate" or node.function in CLASS_VALUED
+
+
+def names_its_class(quantity: Node) -> bool:
+    """Whether its class is given by a name, or as a union of such, so that it may be a stand-in."""
+    subject = quantity.keywords[0][1].walk() if quantity.keywords else ()
+    return all(part.form == "name" or part.function == "|" for part in subject)
+
+
+def read_value(value: Any) -> Any:
+    """A parameter or a result in its exact form. What is not a number stays as it is."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, float | str) and value in (math.inf, -math.inf, "inf"):
+        return float(value)
+    if is_number(value):
+        return rational(value, "a parameter")
+    if isinstance(value, str) and value.startswith(("sqrt(", "root(")):
+        return read_scale(value)
+    if getattr(value, "is_number", False) is True:  # a sympy constant
+        return math.inf if value == math.inf else read_scale(value, "a parameter")
+    return value
+
+
+def _key(value: Any) -> Any:
+    """Numbers and text by value; the rest by identity, since order in a class may matter."""
+    plain = isinstance(value, int | Fraction | float | str | Root)
+    return (type(value), value) if plain else id(value)
+
+
+class Evaluator:
+    """Evaluates resolved claims. It remembers recent quantities, so a repeated one is free."""
+
+    def __init__(self) -> None:
+        self._memo: dict[Any, tuple[Any, Any]] = {}
+        self._last: dict[int, tuple[Scope, Bounds, Node]] = {}
+        self._isolated: dict[int, tuple[Isolated | None, Node]] = {}
+
+    def _remembered(self, name: Any, values: list[Any], compute: Callable[[], Any]) -> Any:
+        key = name, *map(_key, values)
+        if key not in self._memo:
+            if len(self._memo) >= MEMO_ENTRIES:
+                self._memo.clear()
+            self._memo[key] = compute(), values  # holding the values keeps their ids in use
+        return self._memo[key][0]
+
+    def truth(self, node: Node, scope: Scope) -> bool:
+        value = self.value(node, scope)
+        if not isinstance(value, bool):
+            raise TypeError(
+                f"a condition has the value {brief(reals.outward(value))}, not True or False; "
+                "compare it with something"
+            )
+        return value
+
+    def value(self, node: Node, scope: Scope) -> Any:
+        form, name, args = node.form, node.value, node.args
+        if form == "constant":
+            return name
+        if form == "name":
+            return reals.inward(scope[name])
+        if form == "quantity":
+            return self._quantity(node, scope)
+        if form == "predicate":
+            if _has_stand_in(scope):
+                raise Opaque
+            named = {key: scope[part.value] for key, part in node.keywords}
+            return reals.inward(read_value(name(*(scope[part.value] for part in args), **named)))
+        if form == "over":
+            return self._quantified(node, scope)
+        if name == "and":
+            return all(self.truth(part, scope) for part in args)
+        if name == "or":
+            return any(self.truth(part, scope) for part in args)
+        if name == "not":
+            return not self.truth(args[0], scope)
+        if name == "if":
+            return self.value(args[1 if self.truth(args[0], scope) else 2], scope)
+        if name in ("all", "any"):
+            return _some(name == "any", (partial(self.truth, part, scope) for part in args))
+        if name in RELATIONS and (found := self._asked_about(node, scope)) is not None:
+            isolated, bounds = found
+            if question := solved(isolated, lambda part: self.value(part, scope)):
+                return _in_time(bounds.satisfies, *question)
+        values = [self.value(part, scope) for part in args]
+        if any(isinstance(value, StandIn) for value in values):
+            if name in COUNTS_OF_A_CLASS:
+                return values[0].ask((name, ()))
+            if name == "|" and all(isinstance(value, StandIn) for value in values):
+                return values[0].union(values[1])
+            raise Opaque
+        if name in ("|", "dual", "product", "supervised") or name in MAKERS:
+            return self._remembered(name, values, partial(WORDS[name].compute, *values))
+        return WORDS[name].compute(*values)
+
+    def is_open(self, comparison: Node, scope: Scope) -> bool:
+        """Whether it asks about a quantity whose value is not yet known."""
+        found = self._asked_about(comparison, scope)
+        return found is not None and not found[1].known
+
+    def _asked_about(self, comparison: Node, scope: Scope) -> tuple[Isolated, Bounds] | None:
+        if id(comparison) not in self._isolated:
+            self._isolated[id(comparison)] = costliest(comparison), comparison
+        isolated = self._isolated[id(comparison)][0]
+        if isolated is None or _has_stand_in(scope):
+            return None
+        return isolated, self._bounds_in(isolated.quantity, scope)
+
+    def _arguments(self, quantity: Node, scope: Scope) -> dict[str, Any]:
+        given = {name: self.value(part, scope) for name, part in quantity.keywords}
+        subject = next(iter(given.values()), None)
+        return {name: _argument(value, subject) for name, value in given.items()}
+
+    def _quantity(self, quantity: Node, scope: Scope) -> Any:
+        if not _has_stand_in(scope):
+            bounds = self._bounds_in(quantity, scope)
+        else:
+            arguments = self._arguments(quantity, scope)
+            values = list(arguments.values())
+            if any(isinstance(value, StandIn) for value in values):
+                if any(isinstance(value, StandIn | Interval) for value in values[1:]):
+                    raise Opaque
+                return values[0].ask((quantity.value, tuple(arguments.items())[1:]))
+            bounds = self._bounds(quantity.value, arguments)
+        value = _in_time(bounds.value)
+        return value if type(value) is int else reals.inward(read_value(value))
+
+    def _bounds_in(self, quantity: Node, scope: Scope) -> Bounds:
+        """A case asks several times. Not for a scope with a stand-in, whose answers change."""
+        last = self._last.get(id(quantity))
+        if last is None or last[0] is not scope:
+            bounds = self._bounds(quantity.value, self._arguments(quantity, scope))
+            last = self._last[id(quantity)] = scope, bounds, quantity
+        return last[1]
+
+    def _bounds(self, q: Quantity[Any], arguments: dict[str, Any]) -> Bounds:
+        values = list(arguments.values())
+        if any(isinstance(value, Interval) for value in values):
+            raise Undecided(f"{q.claim} was given a number that is neither rational nor a root")
+        bounds: Bounds = self._remembered((q, *arguments), values, partial(Bounds, q, arguments))
+        return bounds
+
+    def _quantified(self, node: Node, scope: Scope) -> Any:
+        (quantifier, variable), (source, condition, body) = node.value, node.args
+        limits = [self.value(part, scope) for part in source.args]
+        if any(isinstance(value, StandIn) for value in limits):
+            raise Opaque
+
+        def scopes() -> Iterator[Scope]:
+            for member in SOURCES[source.value].compute(*limits):
+                if (run := CURRENT.get()) is not None:
+                    run.tick()
+                yield {**scope, variable: member}
+
+        def instance(inner: Scope) -> bool:
+            return self.truth(body, inner) if self.truth(condition, inner) else quantifier == "all"
+
+        if quantifier in ("all", "any"):
+            return _some(quantifier == "any", (partial(instance, inner) for inner in scopes()))
+        terms = (number(self.value(body, s)) for s in scopes() if self.truth(condition, s))
+        if quantifier == "sum":
+            return reduce(reals.add, terms, 0)
+        better, start = (
+            (reals.larger, -math.inf) if quantifier == "max" else (reals.smaller, math.inf)
+        )
+        return reduce(better, terms, start)
+
+
+def _has_stand_in(scope: Scope) -> bool:
+    for value in scope.values():  # noqa: SIM110
+        if isinstance(value, StandIn):
+            return True
+    return False
+
+
+def _argument(value: Any, subject: Any) -> Any:
+    """A function becomes its row in the quantity's class, which may order the points otherwise."""
+    if isinstance(value, Function):
+        return tuple(values_on(value, getattr(subject, "points", tuple(value))))
+    return reals.outward(value, True)
+
+
+def _in_time(search: Callable[..., Any], *arguments: Any) -> Any:
+    """Raises ``Stop`` in the place of ``Unfinished`` if it is the claim's time that ran out."""
+    try:
+        return search(*arguments)
+    except Unfinished:
+        if (run := CURRENT.get()) is not None:
+            run.tick()
+        raise
+
+
+def _some(deciding: bool, parts: Iterable[Callable[[], bool]]) -> bool:
+    """``deciding`` if some part has that value, even if others have none: order cannot matter."""
+    trouble = None
+    for part in parts:
+        try:
+            if part() == deciding:
+                return deciding
+        except UNSETTLED as error:
+            trouble = error if trouble is None or isinstance(trouble, UNDEFINED) else trouble
+    if trouble is not None:
+        raise trouble
+    return not deciding

@@ -1,0 +1,1 @@
+"""Searching for a class with a SAT solver."""

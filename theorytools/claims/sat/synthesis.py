@@ -1,0 +1,208 @@
+"""Searching for a class with a SAT solver.
+
+Every model is judged by the ordinary searches. One that is not a hit is excluded, and the solver
+goes on (counterexample-guided refinement), so a quantity needs no encoding to take part.
+"""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from ...core.errors import TooLarge, brief
+from ...core.interval import Interval
+from ...core.run import Run, Stop
+from ...encodings.formula import Formula
+from ..language import reals
+from ..search.question import Inquiry, Stage
+from ..search.tally import Judge, Tally
+from ..wording import stage_text
+from .conditions import MAX_AUTOMATIC_POOL, MAX_COMBINATIONS, MAX_POOL, Conditions, Members, fits
+
+MODELS_WITHOUT_TIMEOUT = 1 << 17
+CONFLICTS_FOR_MINIMALITY = 30_000
+MODELS_FOR_MINIMALITY = 2000
+
+
+@dataclass
+class Synthesis:
+    """``smallest`` says that the stage has no hit with fewer functions than the one found."""
+
+    note: str = ""
+    exhausted: bool = False
+    gave_up: bool = False
+    smallest: bool = False
+    proof: tuple[tuple[Members, ...], str] | None = None
+
+
+class _GaveUp(Exception):
+    pass
+
+
+def require_encodable(inquiry: Inquiry, stage: Stage) -> None:
+    if not stage or inquiry.dependent:
+        raise ValueError(
+            "a search by SAT needs tt.spaces.classes or subclasses, and no range that depends on "
+            "the class; leave method= and symmetry= out"
+        )
+    if not fits(inquiry, stage, MAX_POOL):
+        raise TooLarge(
+            f"a search by SAT takes at most {MAX_POOL:,} possible functions and "
+            f'{MAX_COMBINATIONS:,} choices of parameters; use fewer, or method="local"'
+        )
+
+
+def read_group(symmetry: Any, stage: Stage) -> list[list[int]]:
+    """Generators of a group of permutations of the points, each as its list of images."""
+    if symmetry is None:
+        return []
+    if len({(layer.points, layer.source is None) for layer in stage.values()}) > 1 or any(
+        layer.source is not None for layer in stage.values()
+    ):
+        raise ValueError("symmetry= needs tt.spaces.classes, all on the same points")
+    points = list(next(iter(stage.values())).points)
+    turn = points[1:] + points[:1]
+    named = {"cyclic": [turn], "dihedral": [turn, points[::-1]]}
+    named["symmetric"] = [turn, points[1::-1] + points[2:]]
+    if isinstance(symmetry, str) and symmetry in named:
+        return named[symmetry]
+    with suppress(TypeError, ValueError):
+        given = getattr(symmetry, "generators", symmetry)  # a sympy PermutationGroup
+        generators = [[int(x) for x in getattr(order, "array_form", order)] for order in given]
+        if generators and all(sorted(order) == points for order in generators):
+            return generators
+    raise ValueError(
+        f"symmetry is {brief(symmetry)}; give one of {list(named)}, or a list of permutations, "
+        f"each a list of the images of 0 to {len(points) - 1}"
+    )
+
+
+def final_formula(
+    run: Run[Any], inquiry: Inquiry, stage: Stage, excluded: tuple[Members, ...], best: Any
+) -> Formula:
+    """The formula whose models are the cases still in question. A proof is about this one."""
+    conditions = Conditions(run, inquiry, stage)
+    hit, undefined = conditions.sought(best)
+    conditions.formula.add([hit] if inquiry.optimizes else [hit, undefined])
+    for members in excluded:
+        conditions.exclude(members)
+    return conditions.formula
+
+
+def to_beat(inquiry: Inquiry, tally: Tally) -> Any:
+    """The best value so far, or for an interval the end that is known to be reached."""
+    if tally.best is None:
+        return None
+    value = tally.best[0].lower if isinstance(tally.best[0], Interval) else tally.best[0]
+    return reals.multiply(1 if inquiry.goal == "maximize" else -1, value)
+
+
+def search(
+    run: Run[Any], inquiry: Inquiry, stage: Stage, tally: Tally, symmetry: Any, certify: bool
+) -> Synthesis:
+    from ...solvers.sat import Solver, refutation
+
+    generators = read_group(symmetry, stage)
+    conditions, found = Conditions(run, inquiry, stage, generators), Synthesis()
+    searched = stage_text(stage) + " that have the given symmetry" * bool(generators)
+    run.status = f"searching {searched} by SAT"
+    with Solver(conditions.formula) as solver:
+        search = _Refinement(run, conditions, solver, tally)
+        try:
+            search.exhaust()
+        except _GaveUp:
+            found.gave_up = True
+            found.note = f"A search by SAT of {searched} gave up; give it a timeout to go on."
+            if search.only_undefined_left:
+                found.note += (
+                    " All that was left was to rule out an undefined case, which is quicker if "
+                    "the conditions that have no encoding come last."
+                )
+            return found
+        if tally.hits:
+            with suppress(_GaveUp, Stop, TooLarge):
+                search.lessen()
+                found.smallest = not generators
+            return found
+    found.exhausted = not generators
+    found.note = f"A SAT solver went through {searched}, and no others."
+    if certify and found.exhausted and (inquiry.optimizes or not tally.troubles):
+        excluded = tuple(search.excluded)
+        with suppress(Stop):
+            formula = final_formula(run, inquiry, stage, excluded, to_beat(inquiry, tally))
+            if (proof := refutation(run, formula)) is None:
+                raise RuntimeError(f"a bug in an encoding: {searched} were ruled out wrongly")
+            found.proof = excluded, proof
+    return found
+
+
+class _Refinement:
+    def __init__(self, run: Run[Any], conditions: Conditions, solver: Any, tally: Tally) -> None:
+        self.run, self.conditions, self.solver, self.tally = run, conditions, solver, tally
+        self.inquiry = conditions.inquiry
+        self.judge = Judge(self.inquiry)
+        self.excluded: list[Members] = []
+        self.only_undefined_left = False
+        self.models = MODELS_WITHOUT_TIMEOUT if run.remaining() == math.inf else math.inf
+
+    def judge_next(self, assumptions: list[int], conflicts: int | None = None) -> bool:
+        """Judge the classes of one more model, if there is one."""
+        self.models -= 1
+        answer = self.solver.attempt(self.run, assumptions, conflicts)
+        if answer is None or self.models < 0:
+            raise _GaveUp
+        if not answer:
+            return False
+        members = self.conditions.members(self.solver.model())
+        for scope in self.inquiry.scopes(self.conditions.classes(members)):
+            self.run.tick()
+            outcome = self.judge.outcome(scope, self.tally.least)
+            self.tally.record(outcome, scope)
+            if outcome.kind == "hit":
+                del self.tally.hits[:-1]
+                return True
+        self.conditions.exclude(members)
+        self.excluded.append(members)
+        return True
+
+    def exhaust(self) -> None:
+        conditions, tally = self.conditions, self.tally
+        best = to_beat(self.inquiry, tally)
+        hit, undefined = conditions.sought(best)
+        while not tally.hits and self.judge_next([hit]):
+            if (better := to_beat(self.inquiry, tally)) != best:
+                best, (hit, _) = better, conditions.sought(better)
+        # One undefined case is enough to withhold a verdict, and one that meets the premise
+        # to show that it is not vacuous.
+        self.only_undefined_left = True
+        while not (tally.hits or tally.troubles) and self.judge_next([undefined]):
+            pass
+        self.only_undefined_left = False
+        if self.inquiry.goal == "check" and not (tally.hits or tally.met):
+            premise = conditions.premise()
+            while not (tally.hits or tally.met) and self.judge_next([premise]):
+                pass
+
+    def lessen(self) -> None:
+        """Ask for fewer functions in all, until there is no such hit."""
+        conditions, gates = self.conditions, self.conditions.gates
+        hit, _ = conditions.sought()
+        first, *others = conditions.unknowns.values()
+        self.models = MODELS_FOR_MINIMALITY
+        if len(first.F.members) > MAX_AUTOMATIC_POOL:
+            raise _GaveUp  # counting so many functions would dwarf the rest of the formula
+
+        def total(unknowns: list[Any], size: int) -> int:
+            if len(unknowns) == 1:
+                return conditions.has_size(unknowns[0], size)
+            return gates.any_of(
+                gates.all_of([conditions.has_size(unknowns[0], k), total(unknowns[1:], size - k)])
+                for k in range(1, size + 1)
+            )
+
+        while True:
+            size = sum(len(self.tally.hits[0][name]) for name in conditions.unknowns)
+            if not self.judge_next([hit, -total([first, *others], size)], CONFLICTS_FOR_MINIMALITY):
+                return

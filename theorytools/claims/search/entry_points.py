@@ -1,0 +1,253 @@
+"""Checking a claim, finding examples, optimising, counting, and evaluating an expression."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import Any
+
+from ...core.errors import TooLarge, Unfinished, brief
+from ...core.numbers import whole_number
+from ...core.result import Result
+from ...core.run import Run, Stop
+from ..language import reals
+from ..language.binding import as_text, read_statement
+from ..language.evaluation import Evaluator, read_value
+from .methods import METHODS, Options, Search
+from .question import Inquiry, kind_of, read_inquiry, read_subject, subjects_of
+from .reports import case_of, optimum_of, verdict_of
+from .sweeps import sweep
+from .tally import Tally
+from .verdicts import Optimum, Verdict
+
+
+def _read(
+    goal: str, claim: Any, over: Any, where: Any, timeout: Any, keywords: dict[str, Any]
+) -> tuple[Inquiry, Options]:
+    named = {name: keywords.pop(name) for name in Options.__dataclass_fields__ if name in keywords}
+    options = Options(timeout, **named)
+    steps = options.local_steps and whole_number(options.local_steps, "local_steps")
+    options = replace(options, seed=whole_number(options.seed, "seed"), local_steps=steps)
+    if options.method not in METHODS:
+        raise ValueError(f"method is {brief(options.method)}; choose from {METHODS}")
+    if options.executor is not None and not isinstance(options.executor, Executor):
+        raise TypeError(
+            f"executor is {brief(options.executor)}; give a concurrent.futures.Executor, "
+            "such as a Dask client's get_executor(pure=False)"
+        )
+    if options.symmetry is not None and options.method in ("sweep", "local"):
+        raise ValueError("symmetry= is a search by SAT; leave method= out")
+    return read_inquiry(goal, claim, over, where, keywords, options.symmetries), options
+
+
+def _read_sweep(goal: str, *arguments: Any) -> tuple[Inquiry, Options]:
+    inquiry, options = _read(goal, *arguments)
+    plain = Options(options.timeout, "sweep", options.symmetries, executor=options.executor)
+    if options not in (plain, replace(plain, method="auto")):
+        raise ValueError(f"{goal} is a sweep, and takes only symmetries= and executor=")
+    return inquiry, plain
+
+
+def check(
+    claim: Any, over: Any = None, where: Any = None, timeout: float | None = None, **parameters: Any
+) -> Verdict:
+    """Whether a claim holds in every case, and if not, a smallest counterexample.
+
+    Parameters
+    ----------
+    claim, where
+        Text, a sympy relation over ``tt.symbols``, or a Python predicate. Only the cases that
+        meet the premise ``where`` count.
+    over
+        A class or a problem, an iterable of them, or one of ``tt.spaces``.
+    **parameters
+        The range of each other name in the claim, and these options:
+
+        ``method``: ``"auto"``, ``"sweep"``, ``"sat"`` or ``"local"``.
+        ``symmetries``: those that a predicate respects; ``()`` makes any search skip nothing.
+        ``symmetry``: ``"cyclic"``, ``"dihedral"`` or permutations, to try only invariant classes.
+        ``certify``: search by SAT where the claim allows, and keep a DRAT proof for ``verify``.
+        ``executor``, ``checkpoint``: where a sweep runs, and the file that lets it resume.
+        ``seed``, ``local_steps``: those of a local search.
+
+    >>> verdict = check("ldim <= vc", over=tt.spaces.classes(max_points=5))
+    >>> verdict.status, len(verdict.counterexample), verdict.minimality
+    ('refuted', 4, 'proved')
+    """
+    inquiry, options = _read("check", claim, over, where, timeout, parameters)
+    return verdict_of(inquiry, Search(inquiry, options).run())
+
+
+def find(
+    condition: Any,
+    over: Any = None,
+    where: Any = None,
+    timeout: float | None = None,
+    **parameters: Any,
+) -> Verdict:
+    """A smallest case that meets a condition. The arguments are those of ``check``.
+
+    >>> find("vc == 1 and ldim == 2", over=tt.spaces.classes(points=2)).status
+    'none'
+    """
+    inquiry, options = _read("find", condition, over, where, timeout, parameters)
+    return verdict_of(inquiry, Search(inquiry, options).run())
+
+
+def maximize(
+    expression: Any,
+    over: Any = None,
+    where: Any = None,
+    timeout: float | None = None,
+    **parameters: Any,
+) -> Optimum:
+    """The largest value of an expression. The arguments are those of ``check``.
+
+    Cases where it is undefined are skipped, and counted in ``undefined``.
+
+    >>> maximize("size", over=tt.spaces.classes(points=4), where="vc <= 2").value
+    11
+    """
+    inquiry, options = _read("maximize", expression, over, where, timeout, parameters)
+    return optimum_of(inquiry, Search(inquiry, options).run())
+
+
+def minimize(
+    expression: Any,
+    over: Any = None,
+    where: Any = None,
+    timeout: float | None = None,
+    **parameters: Any,
+) -> Optimum:
+    """The smallest value of an expression, as for ``maximize``."""
+    inquiry, options = _read("minimize", expression, over, where, timeout, parameters)
+    return optimum_of(inquiry, Search(inquiry, options).run())
+
+
+def find_all(
+    condition: Any,
+    over: Any = None,
+    where: Any = None,
+    timeout: float | None = None,
+    **parameters: Any,
+) -> Iterator[Any]:
+    """Every example, smallest first and up to the symmetries that the condition respects.
+
+    It yields what ``over`` ranges over, or a dict of all the names if there are others. If time
+    runs out, or a case was undefined or undecided, it raises ``Unfinished`` after the last one.
+
+    >>> [len(F) for F in find_all("vc == 1", over=tt.spaces.classes(points=2))]
+    [2, 2, 3]
+    """
+    inquiry, options = _read_sweep("find_all", condition, over, where, timeout, parameters)
+    Search(inquiry, options).plan()
+    return _examples(inquiry, Run("find_all", timeout), options.executor)
+
+
+def _examples(inquiry: Inquiry, run: Run[Any], executor: Executor | None) -> Iterator[Any]:
+    tally, found = Tally(), 0
+    with closing(sweep(run, inquiry, inquiry.stages(), tally, executor)) as steps:
+        while True:
+            # The run is current only while it works, not while the caller holds an example.
+            with run:
+                try:
+                    next(steps)
+                except StopIteration:
+                    break
+                except Stop:
+                    tally.complete = False
+                    break
+            for scope in tally.hits:
+                yield case_of(inquiry, scope).example if len(scope) == 1 else dict(scope)
+            found += len(tally.hits)
+            tally.hits.clear()
+    if tally.troubles or not tally.complete:
+        raise _unfinished("the number of examples", found, tally)
+
+
+def _unfinished(what: str, counted: int, tally: Tally) -> Unfinished:
+    error = Unfinished(Result(what, {}, counted, math.inf))
+    for kind, (reason, _) in tally.troubles.items():
+        error.add_note(f"some case was {kind}: {reason}")
+    return error
+
+
+class Table(dict[Any, int]):
+    """Numbers of orbits by value. ``symmetries`` are those that make the orbits."""
+
+    symmetries: frozenset[str]
+
+
+def tabulate(
+    expressions: Any, over: Any, where: Any = None, timeout: float | None = None, **parameters: Any
+) -> Table:
+    """How many classes have each value of an expression, or each tuple of values of a list of them.
+
+    Classes are counted up to the symmetries that the expressions and the premise respect, which
+    the answer has as ``.symmetries``; ``symmetries=()`` counts every class. If time runs out, or a
+    case is undefined or undecided, it raises ``Unfinished``.
+
+    >>> tabulate(["vc", "ldim"], tt.spaces.classes(3))
+    {(0, 0): 1, (1, 1): 7, (1, 2): 1, (2, 2): 11, (3, 3): 1}
+    """
+    if isinstance(expressions, list | tuple):
+        texts = list(map(as_text, expressions))
+        if not texts or not all(isinstance(text, str) for text in texts):
+            raise TypeError(
+                f"expressions is {brief(expressions)}; list text, quantities or sympy "
+                "expressions, or give one function that returns a tuple"
+            )
+        expressions = "(" + "".join(f"{text}, " for text in texts) + ")"
+    inquiry, options = _read_sweep("tabulate", expressions, over, where, timeout, parameters)
+    if inquiry.layered[1:] or inquiry.dependent:
+        # Only the first class is listed by orbits, so the cases would not be one for each orbit.
+        inquiry = replace(inquiry, symmetries=frozenset())
+    search = Search(inquiry, options)
+    search.plan()
+    for layer in (stage[inquiry.layered[0]] for stage in search.stages):
+        if not layer.lists_each_orbit_once(inquiry.symmetries):
+            raise TooLarge(
+                f"the group of the classes on {len(layer.points)} points is too large to count "
+                'their orbits; give symmetries=["points"] or symmetries=(), or use fewer points'
+            )
+    progress = search.run()
+    if progress.tally.troubles or not progress.exhausted:
+        raise _unfinished("the number of cases", progress.tally.met, progress.tally)
+    entries = list(progress.tally.table.items())
+    with suppress(TypeError):  # values that have no order
+        entries = sorted(entries)
+    table = Table(entries)
+    table.symmetries = progress.symmetries
+    return table
+
+
+def evaluate(
+    expression: Any, F: Any = None, timeout: float | None = None, **parameters: Any
+) -> Any:
+    """The value of an expression of the claim language, for one class or problem.
+
+    Each parameter is a single value. An irrational number comes back as an ``Interval``.
+    An undefined one raises ``ArithmeticError``, and a timeout ``Unfinished``.
+
+    >>> evaluate("seq_fat(a) / log2(size)", tt.classes.thresholds(7), a="1/2")
+    1
+    """
+    scope = {name: read_value(value) for name, value in parameters.items()}
+    if F is not None:
+        scope = {"F" if read_subject(F) == "class" else "problem": F, **scope}
+    kinds = {name: kind_of((value,)) for name, value in scope.items()}
+    statement = read_statement(expression, kinds, subjects_of(kinds))
+    bounds: Result[Any] = Result(statement.title, {}, -math.inf, math.inf)
+    try:
+        with Run(statement.title, timeout):
+            return reals.outward(Evaluator().value(statement.node, scope))
+    except Stop as stop:
+        alone = [node for node in statement.node.walk() if node.form == "quantity"] == [
+            statement.node
+        ]
+        if alone and isinstance(stop.__context__, Unfinished):
+            bounds = stop.__context__.result
+    raise Unfinished(bounds)

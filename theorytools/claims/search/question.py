@@ -1,0 +1,327 @@
+"""What is being asked: a goal, a claim, a premise, and the range of every name."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import chain, islice, product
+from typing import Any
+
+from ...core.errors import TooLarge, brief
+from ...core.function_class import FunctionClass
+from ...core.interval import Interval
+from ...core.labels import label_order
+from ...core.problem import LearningProblem
+from ...core.quantities import read_symmetries
+from ...core.roots import Root
+from ...core.tree import Tree
+from ..language.binding import Statement, read_statement
+from ..language.evaluation import Scope, read_value
+from ..language.syntax import Node
+from ..language.vocabulary import EVERY, NONE
+from ..spaces.kinds import ClassSpace, Layered, ProblemSpace, Space, TreeSpace
+from ..spaces.pools import COUNTLESS, Layer
+from ..spaces.rule_spaces import DistributionSpace, RuleSpace
+from ..wording import counted, sketch
+
+MAX_RANGE = 1 << 20
+
+Stage = dict[str, Layer]
+"""A layer for each name that ranges over a space of classes."""
+
+_KINDS = (
+    (FunctionClass, "class"),
+    (LearningProblem, "problem"),
+    (Tree, "tree"),
+    (int | Fraction | float | str | Root | Interval | None, "value"),
+)
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """``goal`` is "check", "find", "find_all", "tabulate", "maximize" or "minimize".
+
+    ``leader`` is the name whose range is cut into chunks: the class or problem, if there is one.
+    ``over`` is the name that ``over=`` gave its range to. A generator's range is ``stream``.
+    """
+
+    goal: str
+    claim: Statement
+    where: Statement | None
+    ranges: dict[str, Any]
+    kinds: dict[str, str]
+    leader: str | None
+    over: str | None
+    symmetries: frozenset[str] = NONE
+    stream: Iterator[Any] | None = None
+
+    @property
+    def optimizes(self) -> bool:
+        return self.goal in ("maximize", "minimize")
+
+    @property
+    def statements(self) -> list[Statement]:
+        return [self.claim] if self.where is None else [self.where, self.claim]
+
+    @property
+    def nodes(self) -> list[Node]:
+        return [node for statement in self.statements for node in statement.node.walk()]
+
+    @property
+    def layered(self) -> list[str]:
+        """The names that are searched stage by stage. The first is the leader."""
+        if self.leader is None or not isinstance(self.ranges[self.leader], Layered):
+            return []
+        return [name for name, values in self.ranges.items() if isinstance(values, Layered)]
+
+    @property
+    def varying(self) -> list[str]:
+        """The names that are not known to have a single value."""
+        ranges = self.ranges.items()
+        return [
+            name for name, values in ranges if not (isinstance(values, tuple) and len(values) == 1)
+        ]
+
+    @property
+    def dependent(self) -> list[str]:
+        return [name for name, values in self.ranges.items() if _depends(values)]
+
+    @property
+    def paired(self) -> bool:
+        """Whether there are several spaces of classes, all with the same numbers of points."""
+        points = {getattr(self.ranges[name], "points", None) for name in self.layered}
+        return len(self.layered) > 1 and len(points) == 1 and None not in points
+
+    def stages(self) -> list[Stage]:
+        if not self.layered:
+            return []
+        layers = [self.ranges[name].layers() for name in self.layered]
+        choices = zip(*layers) if self.paired else product(*layers)
+        stages = (dict(zip(self.layered, choice)) for choice in choices)
+        return [stage for stage in stages if all(layer.sizes for layer in stage.values())]
+
+    def scopes(self, fixed: Scope, overrides: Mapping[str, Any] | None = None) -> Iterator[Scope]:
+        """Every way to give the other names values. An override is a function giving a range."""
+        waiting = [name for name in self.ranges if name not in fixed]
+        if not waiting:
+            yield fixed
+            return
+        name = waiting[0]
+        values = self.ranges[name]
+        if overrides and name in overrides:
+            values = overrides[name]()
+        elif _depends(values):
+            values = map(read_value, values.for_case(fixed))
+        for value in values:
+            yield from self.scopes({**fixed, name: value}, overrides)
+
+    def cases_each(self, stage: Stage) -> int:
+        """Roughly how many cases each value of the leader has."""
+        total = 1
+        for name, values in self.ranges.items():
+            if name == self.leader:
+                continue
+            if name in stage:
+                total *= stage[name].estimate()
+            elif isinstance(values, TreeSpace):
+                total *= values.count(self._most_points(stage))
+            elif isinstance(values, RuleSpace | DistributionSpace):
+                total *= self._most_for_a_problem(values)
+            else:
+                total *= _estimate(values)
+        return total
+
+    def _most_for_a_problem(self, values: RuleSpace | DistributionSpace) -> int:
+        problems, sizes = self.ranges.get("problem"), self.ranges.get("n")
+        if isinstance(problems, ProblemSpace):
+            problems = (LearningProblem([[0] * problems.instances[-1]] * problems.hypotheses[-1]),)
+        if not (isinstance(problems, tuple) and problems and self.kinds["problem"] == "problem"):
+            return 1
+        if isinstance(values, DistributionSpace):
+            return values.count(problems[-1])
+        if not (isinstance(sizes, tuple) and sizes):
+            return 1
+        return -(-values.count(problems[-1], max(sizes)) // len(sizes))
+
+    def _most_points(self, stage: Stage) -> int:
+        subjects: Any = stage.values() or self.ranges.get(self.leader or "", ())
+        return max(map(width, subjects), default=1) if isinstance(subjects, Collection) else 1
+
+    def cases(self, stage: Stage) -> int:
+        """Roughly how many cases a sweep would evaluate: in one stage, or in all if it has none."""
+        if stage:
+            layer = stage[self.layered[0]]
+            leading = -(-layer.estimate() // layer.subgroup(self.symmetries)[1])
+        else:
+            leading = 1 if self.leader is None else _estimate(self.ranges[self.leader])
+        return leading * self.cases_each(stage)
+
+    def scope(self) -> str:
+        """The ranges in words."""
+        parts = []
+        for name, values in self.ranges.items():
+            if name == self.leader and self.stream is not None:
+                text = f"each {self.kinds[name]} that the iterator gave"
+            else:
+                text = _described(values, self.kinds[name])
+            sign = "in" if name in self.varying else "="
+            parts.append(text if name == self.over else f"{name} {sign} {text}")
+        return "; ".join(parts) + "; all on the same points" * self.paired
+
+
+def width(subject: Any) -> int:
+    return len(subject.instances if isinstance(subject, LearningProblem) else subject.points)
+
+
+def smallness(subject: Any) -> tuple[int, int]:
+    """Smallest means fewest points, and then fewest functions."""
+    return width(subject), len(getattr(subject, "hypotheses", subject))
+
+
+def _depends(values: Any) -> bool:
+    return hasattr(values, "for_case")
+
+
+def _estimate(values: Any) -> int:
+    if isinstance(values, Layered):
+        return sum(layer.estimate() for layer in values.layers())
+    if isinstance(values, range):
+        return max(0, (values.stop - values.start) // values.step)
+    if isinstance(values, Space):
+        return min(values.count(), COUNTLESS)
+    return len(values) if isinstance(values, tuple) else 1
+
+
+def _described(values: Any, kind: str) -> str:
+    if kind == "value" and isinstance(values, tuple | range) and values[4:]:
+        whole = isinstance(values, range) or all(type(value) is int for value in values)
+        steps = range(values[0], values[-1] + 1) if whole else range(0)
+        if steps == values or (
+            isinstance(values, tuple) and tuple(steps[: len(values) + 1]) == values
+        ):
+            return f"{{{values[0]}, ..., {values[-1]}}}"
+    if not isinstance(values, tuple | range):
+        return str(values)
+    if values and not values[1:]:
+        return sketch(values[0])
+    if kind in ("class", "problem") or values[12:]:
+        return f"the {counted(_estimate(values), 'value' if kind == 'object' else kind)} given"
+    return "{" + ", ".join(map(sketch, values)) + "}"
+
+
+def _is_range(value: Any) -> bool:
+    single = isinstance(value, str | bytes | Mapping | FunctionClass | Tree) or callable(value)
+    return isinstance(value, Iterable) and not single and not hasattr(value, "_fields")
+
+
+def kind_of(values: Any) -> str:
+    if isinstance(values, range):
+        return "value"
+    if not isinstance(values, tuple):
+        return str(getattr(values, "kind", "object"))
+    kinds = {next((k for types, k in _KINDS if isinstance(v, types)), "object") for v in values}
+    return kinds.pop() if len(kinds) == 1 else "object" if kinds else "value"
+
+
+def _read_range(name: str, given: Any) -> Any:
+    if isinstance(given, Space) or _depends(given) or (isinstance(given, range) and given[1024:]):
+        return given
+    if not _is_range(given):
+        return (read_value(given),)
+    listed = sorted(given, key=label_order) if isinstance(given, Set) else given
+    values = tuple(map(read_value, islice(listed, MAX_RANGE + 1)))
+    if len(values) > MAX_RANGE:
+        raise TooLarge(f"{name} has more than {MAX_RANGE:,} values; use a range() or a space")
+    return (
+        tuple(sorted(values, key=smallness)) if kind_of(values) in ("class", "problem") else values
+    )
+
+
+def read_subject(member: Any, kind: str | None = None) -> str:
+    found = kind_of((member,))
+    if found not in ("class", "problem") or kind not in (None, found):
+        raise TypeError(
+            f"over has {brief(member)}; give a class, a problem, a space, or an iterable of "
+            "classes or of problems. Build a class from rows with tt.FunctionClass(rows)"
+        )
+    return found
+
+
+def subjects_of(kinds: Mapping[str, str]) -> dict[str, str]:
+    """The class and the problem that a claim means when it names none."""
+    subjects = {}
+    for usual, kind in (("F", "class"), ("problem", "problem")):
+        names = [name for name in kinds if kinds[name] == kind]
+        if usual in names or len(names) == 1:
+            subjects[kind] = usual if usual in names else names[0]
+    return dict(sorted(subjects.items(), key=lambda item: list(kinds).index(item[1])))
+
+
+def read_inquiry(
+    goal: str,
+    claim: Any,
+    over: Any,
+    where: Any,
+    parameters: Mapping[str, Any],
+    symmetries: Any = None,
+    strict: bool = True,
+) -> Inquiry:
+    ranges = {name: _read_range(name, given) for name, given in parameters.items()}
+    kinds = {name: kind_of(values) for name, values in ranges.items()}
+    stream = subject = None
+    if over is not None:
+        if _is_range(over) and not isinstance(over, Space | Collection):
+            rest = iter(over)
+            values = tuple(islice(rest, 1))
+            stream = chain(values, rest)
+        else:
+            values = _read_range("over", over)
+        if isinstance(values, Space) and values.kind in ("class", "problem"):
+            kind = values.kind
+        else:
+            members = values if isinstance(values, tuple) else (values,)
+            kind = read_subject(members[0]) if members else "class"
+            for member in members:
+                read_subject(member, kind)
+        subject = "F" if kind == "class" else "problem"
+        if subject in ranges:
+            raise TypeError(f"over= and {subject}= both give the {kind}; keep one")
+        ranges, kinds = {subject: () if stream else values, **ranges}, {subject: kind, **kinds}
+    leaders = [n for n in ranges if kinds[n] in ("class", "problem") and not _depends(ranges[n])]
+    leader = subject or min(leaders, key=lambda n: not isinstance(ranges[n], Layered), default=None)
+    order = sorted(ranges, key=lambda name: (name != leader, _depends(ranges[name])))
+    ranges, kinds = {n: ranges[n] for n in order}, {n: kinds[n] for n in order}
+    subjects = subjects_of(kinds)
+    statement = read_statement(claim, kinds, subjects)
+    premise = None if where is None else read_statement(where, kinds, subjects)
+    inquiry = Inquiry(goal, statement, premise, ranges, kinds, leader, subject, NONE, stream)
+    used = {name for statement in inquiry.statements for name in statement.names}
+    unused = [name for name in parameters if name not in used and name != leader]
+    if strict and unused and all(isinstance(ranges[name], TreeSpace) for name in inquiry.dependent):
+        raise TypeError(f"the claim does not use {unused[0]}; leave it out, or check its spelling")
+    return replace(inquiry, symmetries=_respected(inquiry, symmetries))
+
+
+def _respected(inquiry: Inquiry, declared: Any) -> frozenset[str]:
+    """The symmetries under which a case and its image are both in scope, with one answer."""
+    if inquiry.leader is None or not isinstance(
+        space := inquiry.ranges[inquiry.leader], ClassSpace
+    ):
+        return NONE
+    kept = EVERY if declared is None else read_symmetries(declared)
+    for statement in inquiry.statements:
+        if statement.text is not None or declared is None:
+            kept &= statement.symmetries
+    for name, values in inquiry.ranges.items():
+        if name == inquiry.leader:
+            continue
+        if isinstance(values, ClassSpace) and inquiry.paired and values.values == space.values:
+            continue
+        if _depends(values):
+            kept &= read_symmetries(getattr(values, "symmetries", ()))
+        elif inquiry.kinds[name] == "tree":
+            kept -= {"points"}
+        elif inquiry.kinds[name] != "value":
+            return NONE
+    return kept

@@ -1,0 +1,156 @@
+"""The answers of the searches, with their scope and their evidence."""
+
+from __future__ import annotations
+
+import textwrap
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from ...core.hooks import load
+from ...core.records import Record
+from ...core.result import Result, Verifiable
+
+
+@dataclass(frozen=True)
+class Case(Record):
+    """``example`` is the class or problem, or a dict if there are several or none."""
+
+    example: Any
+    parameters: dict[str, Any] = field(hash=False)
+
+
+@dataclass(frozen=True)
+class Slack(Record):
+    """The least slack of one inequality, a case that has it, and how many cases have none."""
+
+    inequality: str
+    least: Any
+    case: Case
+    ties: int
+    tight: tuple[Case, ...]
+
+
+@dataclass(frozen=True)
+class Exhaustion(Record):
+    """Evidence that no case is a hit: for each stage, the cases judged singly and a DRAT proof."""
+
+    ranges: dict[str, Any] = field(hash=False)
+    stages: tuple[tuple[tuple[tuple[tuple[int, ...], ...], ...], str], ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Unsaved(Record):
+    """In the place of a range that Python code computes, which no file can hold."""
+
+    description: str
+    kind: str
+
+    def for_case(self, case: Any) -> NoReturn:
+        raise ValueError(f"{self.description} was not saved; pass the range itself")
+
+    def __str__(self) -> str:
+        return self.description
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Finding(Record, Verifiable):
+    """What a search was asked and what it did.
+
+    Attributes
+    ----------
+    claim, where
+        As text, or None for a Python function.
+    scope
+        The ranges, in words.
+    example, parameters
+        The case that was found, if any. ``parameters`` has every name but that of ``over``.
+    ranges
+        If there is such a case, the range of each name, to which ``verify`` holds it. That of an
+        iterator is None.
+    finished
+        Whether it came to its end, rather than running out of time or of steps.
+    checked, met, undefined, undecided
+        How many cases were evaluated, met the premise, had no value, and could not be settled.
+        Cases that a symmetry or the SAT solver ruled out are not counted.
+    symmetries
+        Those under which cases were skipped.
+    summary
+        A paragraph that says what was and was not searched.
+    """
+
+    goal: str
+    claim: str | None
+    where: str | None
+    scope: str
+    over: str | None
+    example: Any = field(hash=False)
+    parameters: dict[str, Any] = field(hash=False)
+    ranges: dict[str, Any] | None = field(default=None, hash=False)
+    finished: bool = True
+    checked: int
+    met: int
+    undefined: int
+    undecided: int
+    symmetries: frozenset[str]
+    summary: str
+
+    def __str__(self) -> str:
+        paragraphs = self.summary.split("\n")
+        return "\n".join(
+            part if part.startswith(" ") else textwrap.fill(part, 88, break_on_hyphens=False)
+            for part in paragraphs
+        )
+
+    def _verify(self) -> set[str]:
+        return set(load("claims.search.rechecking").recheck(self))
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Verdict(Finding):
+    """The answer of ``check`` or ``find``. It refuses ``bool``, since it has three values.
+
+    ``verify()`` returns what it rechecked, out of "example" and "exhaustion".
+
+    Attributes
+    ----------
+    status
+        "refuted", "holds" or "unknown" from ``check``; "found", "none" or "unknown" from ``find``.
+    minimality
+        "proved" if nothing smaller in the scope is an example, "local" if dropping any one point
+        or function spoils this one, and else None.
+    slacks
+        For each inequality that the claim asserts, how near it came to failing.
+    unmeasured
+        How many cases ``slacks`` leaves out, since a slack was too costly or too vague to find.
+    proof
+        With ``certify=True``, the evidence for "holds" or "none" if the SAT solver could give any.
+    """
+
+    status: str
+    minimality: str | None
+    slacks: tuple[Slack, ...]
+    proof: Exhaustion | None
+    unmeasured: int = 0
+
+    @property
+    def counterexample(self) -> Any:
+        return self.example if self.status == "refuted" else None
+
+    @property
+    def tight(self) -> tuple[Case, ...]:
+        """The first few equality cases of each inequality."""
+        return tuple(case for slack in self.slacks for case in slack.tight)
+
+    def __bool__(self) -> bool:
+        raise TypeError(f"a verdict may be unknown, so compare its .status, here {self.status!r}")
+
+    def __repr__(self) -> str:
+        return f"<Verdict: {self.status}: {self.claim or 'a Python function'}>"
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Optimum(Finding, Result[Any]):
+    """The ``Result`` of ``maximize`` or ``minimize``. Its ``witness`` is the best ``example``."""
+
+    def __repr__(self) -> str:
+        return Result.__repr__(self)

@@ -1,0 +1,5 @@
+"""What a claim can range over: classes, subclasses, trees, samples and learning problems."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

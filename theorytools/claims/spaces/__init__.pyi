@@ -1,0 +1,9 @@
+from .kinds import classes as classes
+from .kinds import depending as depending
+from .kinds import problems as problems
+from .kinds import random_classes as random_classes
+from .kinds import samples as samples
+from .kinds import subclasses as subclasses
+from .kinds import trees as trees
+from .rule_spaces import distributions as distributions
+from .rule_spaces import rules as rules

@@ -1,0 +1,234 @@
+"""The classes that can be drawn from one pool of functions, and the symmetries among them."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import combinations_with_replacement, permutations, product
+from typing import Any
+
+import numpy as np
+
+from ...core.config import require_memory
+from ...core.function_class import FunctionClass
+from ...core.labels import Label, Point
+from ...core.run import Run
+from ...core.storage import Dense
+
+MAX_TABLE = 1 << 23
+MAX_PERMUTED_LABELS = 6
+COUNTLESS = 1 << 200
+
+Relabeling = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The classes of certain sizes within ``source``, or else within all functions on ``points``.
+
+    In the second case the pool is in dictionary order, with ``STAR`` (if ``partial``) first.
+    """
+
+    points: tuple[Point, ...]
+    labels: tuple[Label, ...]
+    partial: bool
+    min_size: int
+    max_size: int | None
+    source: FunctionClass | None = None
+
+    @property
+    def letters(self) -> int:
+        return len(self.labels) + self.partial
+
+    @property
+    def pool_size(self) -> int:
+        return self.letters ** len(self.points) if self.source is None else len(self.source)
+
+    @property
+    def sizes(self) -> range:
+        return range(self.min_size, min(self.max_size or self.pool_size, self.pool_size) + 1)
+
+    @cached_property
+    def digits(self) -> np.ndarray:
+        """A row per function of the pool: its codes, plus one if the layer is partial."""
+        require_memory(8 * self.pool_size * len(self.points), "listing every function")
+        return np.arange(self.pool_size)[:, None] // self._weights % self.letters
+
+    @property
+    def _weights(self) -> np.ndarray:
+        return self.letters ** np.arange(len(self.points))[::-1]
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        if self.source is not None:
+            return self.source.codes
+        return (self.digits - self.partial).astype(np.int8)
+
+    def with_codes(self, codes: np.ndarray) -> FunctionClass:
+        return FunctionClass.from_storage(Dense(codes), self.points, self.labels, distinct=True)
+
+    def take(self, members: Any) -> FunctionClass:
+        """The class of the functions at these places in the pool."""
+        if self.source is not None:
+            return self.source.take(members)
+        return self.with_codes(self.codes[members])
+
+    def has(self, F: FunctionClass) -> bool:
+        if (F.points, F.labels) != (self.points, self.labels) or len(F) not in self.sizes:
+            return False
+        if self.source is not None:
+            return len(self.source | F) == len(self.source)
+        return self.partial or not F.is_partial
+
+    def count(self, size: int) -> int:
+        """The number of classes of one size, or ``COUNTLESS`` if it is more."""
+        pool = self.pool_size
+        return COUNTLESS if min(size, pool - size) > 200 else min(math.comb(pool, size), COUNTLESS)
+
+    def estimate(self) -> int:
+        """The number of classes, or ``COUNTLESS`` if it is more."""
+        total = 0
+        for size in self.sizes:
+            total += self.count(size)
+            if total >= COUNTLESS:
+                return COUNTLESS
+        return total
+
+    def chunks(
+        self, run: Run[Any], size: int, symmetries: frozenset[str], rows: int
+    ) -> Iterator[np.ndarray]:
+        """At least one class of this size from each orbit, as rows of places in the pool."""
+        from .orderly_generation import representatives
+
+        rows = max(1, min(rows, (1 << 22) // self.pool_size))
+        return representatives(run, _group_table(self, self.usable(symmetries)), size, rows)
+
+    def classes(self, size: int) -> Iterator[FunctionClass]:
+        for chunk in self.chunks(Run(), size, frozenset(), 256):
+            yield from map(self.take, chunk)
+
+    # Symmetries.
+
+    def usable(self, symmetries: frozenset[str]) -> frozenset[str]:
+        """Those that take the layer to itself: a flip must take labels to labels."""
+        if self.source is not None:
+            return frozenset()
+        if len(self.labels) <= 2:
+            return symmetries - {"labels"} if len(self.labels) == 2 else symmetries & {"points"}
+        numeric = all(isinstance(y, int | Fraction) for y in self.labels)
+        if numeric and len({a + b for a, b in zip(self.labels, reversed(self.labels))}) == 1:
+            return symmetries
+        return symmetries - {"flip", "reverse"}
+
+    def relabelings(self, symmetries: frozenset[str]) -> list[Relabeling]:
+        """What may be done to the digits at any one point, the identity first."""
+        digits = tuple(range(self.partial, self.letters))
+        if "labels" in symmetries and len(digits) <= MAX_PERMUTED_LABELS:
+            moves = list(permutations(digits))
+        else:
+            moves = [digits, digits[::-1]] if symmetries & {"flip", "labels"} else [digits]
+        return [(0,) * self.partial + move for move in moves]
+
+    @property
+    def reversal(self) -> Relabeling:
+        return self.relabelings(frozenset({"flip"}))[1]
+
+    def moved(self, order: Sequence[int], relabelings: Sequence[Relabeling] = ()) -> np.ndarray:
+        """Where each function goes when the points are reordered and then relabeled."""
+        digits = self.digits[:, list(order)]
+        if relabelings:
+            digits = np.array(relabelings)[np.arange(len(order)), digits]
+        return digits @ self._weights
+
+    def subgroup(self, symmetries: frozenset[str]) -> tuple[int, int]:
+        """How many points the listing can afford to move, and the order of that subgroup."""
+        symmetries = self.usable(symmetries)
+        moves, orders = len(self.relabelings(symmetries)), [(0, 1)]
+        whole = 2 if moves == 1 and "reverse" in symmetries else 1
+        for count in range(len(self.points) + 1):
+            order = whole * moves**count * (math.factorial(count) if "points" in symmetries else 1)
+            if order * self.pool_size > MAX_TABLE:
+                break
+            orders.append((count, order))
+        return orders[-1]
+
+    def lists_each_orbit_once(self, symmetries: frozenset[str]) -> bool:
+        """Whether ``subgroup`` is the whole group."""
+        usable = self.usable(symmetries)
+        if "labels" in usable and len(self.labels) > MAX_PERMUTED_LABELS:
+            return False
+        return not usable or self.subgroup(symmetries)[0] == len(self.points)
+
+    def orbit_count(self) -> int:
+        """Burnside's lemma, over the signed cycle types of point permutations and flips."""
+        flips = "flip" in self.usable(frozenset({"flip"}))
+        moves = self.relabelings(frozenset({"flip"} if flips else ()))
+        total = Fraction(0)
+        for cycles in _signed_partitions(len(self.points), len(self.points), len(moves)):
+            order: list[int] = []
+            relabelings = []
+            for length, move in cycles:
+                order += [len(order) + (i + 1) % length for i in range(length)]
+                relabelings += [moves[move], *[moves[0]] * (length - 1)]
+            centralizer = math.prod(
+                (length * len(moves)) ** times * math.factorial(times)
+                for (length, _), times in Counter(cycles).items()
+            )
+            total += Fraction(self._fixed_classes(self.moved(order, relabelings)), centralizer)
+        return int(total)
+
+    def _fixed_classes(self, image: np.ndarray) -> int:
+        lengths = Counter(Counter(orbit_leaders([image]).tolist()).values())
+        if self.min_size == 1 and self.sizes.stop > self.pool_size:
+            return 2 ** lengths.total() - 1
+        ways = [1] + [0] * (self.sizes.stop - 1)
+        for length in lengths.elements():
+            ways[length:] = [a + b for a, b in zip(ways[length:], ways)]
+        return sum(ways[self.min_size :])
+
+
+def same_pool(a: Any, b: Any) -> bool:
+    """Whether two layers, or two unknown classes, list the same functions in the same order."""
+    return (a.points, a.labels) == (b.points, b.labels) and np.array_equal(a.codes, b.codes)
+
+
+def orbit_leaders(generators: Sequence[np.ndarray]) -> np.ndarray:
+    """The least member of each element's orbit."""
+    leaders = np.arange(len(generators[0]))
+    while True:
+        lowered = np.minimum.reduce([leaders, *(leaders[image] for image in generators)])
+        if (lowered == leaders).all():
+            return leaders
+        leaders = lowered
+
+
+def _signed_partitions(total: int, longest: int, signs: int) -> Iterator[list[tuple[int, int]]]:
+    if total == 0:
+        yield []
+    elif longest:
+        for times in range(total // longest + 1):
+            for chosen in combinations_with_replacement(range(signs), times):
+                for rest in _signed_partitions(total - times * longest, longest - 1, signs):
+                    yield [*((longest, sign) for sign in chosen), *rest]
+
+
+@lru_cache(2)
+def _group_table(layer: Layer, symmetries: frozenset[str]) -> np.ndarray:
+    """The image of each function under each member of the subgroup, as a column per member."""
+    count, order = layer.subgroup(symmetries)
+    if order == 1:
+        return np.arange(layer.pool_size, dtype=np.uint16)[:, None].copy()
+    points, moves = range(len(layer.points)), layer.relabelings(symmetries)
+    relabelings = [
+        [*chosen, *[moves[0]] * (len(points) - count)] for chosen in product(moves, repeat=count)
+    ]
+    if len(moves) == 1 and "reverse" in symmetries:
+        relabelings.append([layer.reversal] * len(points))
+    orders = permutations(range(count)) if "points" in symmetries else [tuple(range(count))]
+    relabeled = np.array([layer.moved(points, chosen) for chosen in relabelings], np.uint16)
+    reordered = np.array([layer.moved([*head, *points[count:]]) for head in orders])
+    return np.ascontiguousarray(relabeled[:, reordered].reshape(order, -1).T)

@@ -1,0 +1,1 @@
+"""Claims as sympy expressions and as LaTeX."""

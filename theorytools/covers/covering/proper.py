@@ -1,0 +1,159 @@
+"""Proper covers: the fewest projections among which each demand has a near one, a hitting set."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from ...checkers.cover_numbers import DemandsApart, NoSmallCover, WeightedDemands
+from ...core.config import require_memory
+from ...core.roots import Scale
+from ...core.run import Run
+from ...core.tree import Signs, Tree
+from ...encodings.covering import maximal, selection
+from ...runtime.bitset import from_words, transposed
+from ...solvers.colouring.search import SLICE, large_clique
+from ...solvers.hitting_set import branching
+from ...solvers.hitting_set.local_search import new_trading, trade
+from ...solvers.independent_set.graphs import pack, unpack
+from ..paths import View
+from .conflict_graph import size_in_question
+from .fractional_bound import weigh
+
+SLICES_BEFORE_WEIGHING = 3
+
+
+def projections(view: View, chosen: Iterable[int]) -> Iterator[Tree]:
+    """The trees f(z) of these projections."""
+    labels, nodes = view.F.labels, view.tree.to_nodes()
+    for f in chosen:
+        row = view.codes[f].tolist()
+        yield Tree.from_nodes((labels[row[view.column[x]]], a, b) for x, a, b in nodes)
+
+
+def proper_cover(run: Run[int], view: View, scale: Scale, p: int | float) -> Callable[[], Any]:
+    """Report bounds, and return a function that proves the lower one."""
+    search = _Search(run, view, *_demands(run, view, scale, p))
+    while not run.exact:
+        search.settle(size_in_question(run))
+    return search.proof
+
+
+class _Search:
+    """``near`` has for each demand the packed set of the projections that can serve it."""
+
+    def __init__(
+        self, run: Run[int], view: View, names: list[tuple[int, Signs]], near: np.ndarray
+    ) -> None:
+        self.run, self.view = run, view
+        self.report(_greedy(run, near, len(view)))
+        kept = _least_rows(run, near)
+        self.names, self.near = [names[d] for d in kept], near[kept]
+        require_memory(len(kept) * (len(view) + len(kept)), f"comparing {len(kept)} demands")
+        graph = np.array([_disjoint(run, self.near, row) for row in self.near])
+        self.apart = large_clique(graph, 1)
+        run.bound_below(len(self.apart))
+
+    def report(self, chosen: Sequence[int]) -> None:
+        self.chosen, trees = list(chosen), []
+        for tree in projections(self.view, chosen) if self.run.wants_witness else ():
+            self.run.tick()
+            trees.append(tree)
+        self.run.bound_above(len(chosen), tuple(trees) if trees else None)
+
+    def settle(self, size: int) -> None:
+        """Find a cover of this size, or raise the lower bound above it."""
+        run, shape = self.run, (len(self.near), len(self.view))
+        require_memory(branching.hitting_bytes(*shape), "a search for a proper cover")
+        search = branching.new_hitting(*shape)
+        search.edges[:] = self.near.T
+        branching.begin(search, np.ones(len(self.near), bool), size)
+        local, steps = None, 1 + SLICE // 8 // (sum(shape) + self.near.size // 4)
+        for slices in count(1):
+            run.tick()
+            answer = branching.resume(search, search.at[branching.WORK] + SLICE // 2)
+            if answer == branching.YES:
+                return self.report(sorted(search.chosen[: search.at[branching.DEPTH]].tolist()))
+            if slices == SLICES_BEFORE_WEIGHING:
+                run.bound_below(self.weighed[0])
+            if answer == branching.NO or run.lower > size:
+                return run.bound_below(size + 1)
+            local = local or new_trading(self.near, self.incidence, self.chosen[1:])
+            if trade(local, steps):
+                return self.report(sorted(local.chosen.tolist()))
+
+    @cached_property
+    def incidence(self) -> np.ndarray:
+        return transposed(self.near)[: len(self.view)]
+
+    @cached_property
+    def serves(self) -> list[int]:
+        return list(map(from_words, self.incidence))
+
+    @cached_property
+    def weighed(self) -> tuple[int, list[int]]:
+        return weigh(self.run, [[([], served) for served in set(self.serves)]], len(self.near))
+
+    def proof(self) -> Any:
+        size, view = self.run.lower, self.view
+        demands = tuple((view.F.row(view.rows[f]), signs) for f, signs in self.names)
+        if size == len(self.apart):
+            return DemandsApart(tuple(demands[d] for d in self.apart))
+        if size == self.weighed[0]:
+            return WeightedDemands(*zip(*(d for d in zip(demands, self.weighed[1]) if d[1])))
+        from ...solvers.sat import refutation
+
+        drat = refutation(self.run, selection(maximal(self.serves), len(demands), size - 1)[0])
+        return drat and NoSmallCover(demands, size - 1, drat)
+
+
+def _demands(
+    run: Run[Any], view: View, scale: Scale, p: int | float
+) -> tuple[list[tuple[int, Signs]], np.ndarray]:
+    """A projection and a path for each distinct set of near projections, and those sets."""
+    found: dict[bytes, tuple[int, Signs]] = {}
+    for signs, columns in view.distinct_paths(run, p):
+        run.tick()
+        for f, row in enumerate(view.near(run, columns, scale, p)):
+            found.setdefault(row.tobytes(), (f, signs))
+        require_memory(len(found) * (200 + len(view) // 4), "the demands on a proper cover")
+    return list(found.values()), np.frombuffer(b"".join(found), np.uint64).reshape(len(found), -1)
+
+
+def _least_rows(run: Run[Any], near: np.ndarray) -> list[int]:
+    """The sets that hold no other. Whatever hits those hits all."""
+    left, kept = np.argsort(np.bitwise_count(near).sum(axis=1), kind="stable"), []
+    while len(left):
+        run.tick()
+        kept.append(int(left[0]))
+        left = left[(near[left[0]] & ~near[left]).any(axis=1)]
+    return kept
+
+
+def _disjoint(run: Run[Any], near: np.ndarray, row: np.ndarray) -> np.ndarray:
+    run.tick()
+    return pack(~(near & row).any(axis=1))
+
+
+def _greedy(run: Run[Any], near: np.ndarray, size: int) -> list[int]:
+    """Take the projection with the most weight, a demand weighing more the fewer can serve it."""
+    weights = (1 << 20) // np.bitwise_count(near).sum(axis=1, dtype=np.int64) + 1
+    step = 1 + SLICE // size
+
+    def total(demands: np.ndarray) -> Any:
+        sums = 0
+        for start in range(0, len(demands), step):
+            run.tick()
+            block = demands[start : start + step]
+            sums += np.einsum("d,df->f", weights[block], unpack(near[block], size))
+        return sums
+
+    left, chosen = np.arange(len(near)), []
+    scores = total(left)
+    while len(left):
+        chosen.append(f := int(scores.argmax()))
+        served = (near[left, f >> 6] >> np.uint64(f & 63) & np.uint64(1)).astype(bool)
+        scores, left = scores - total(left[served]), left[~served]
+    return sorted(chosen)

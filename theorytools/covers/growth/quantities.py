@@ -1,0 +1,109 @@
+"""The growth function."""
+
+from collections.abc import Callable
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from ...checkers.packing import Sample, distinct_points
+from ...checkers.zero_cover import AllSamples
+from ...core.arguments import require_total
+from ...core.config import require_memory, settings
+from ...core.function_class import FunctionClass
+from ...core.quantities import quantity
+from ...core.run import Run
+from ...runtime.parallel_max import contest
+from ..paths import padded, require_sample
+from .trace_search import TraceRunner
+
+FIRST_BUDGET = 1 << 18
+PATIENCE = 6
+
+
+@quantity(claim="growth", latex=r"\Pi", symmetries=("points", "labels"), checker="zero_cover")
+def growth_function(run: Run[int], F: FunctionClass, on: Sample | int) -> None:
+    """The most distinct traces that F has on ``on`` points, or their number on a given sample.
+
+    The labels need not be numbers. The witness is the sample. On a binary class a long search
+    stops at the bound of the Sauer-Shelah lemma.
+
+    >>> [growth_function(tt.classes.intervals(6), n) for n in range(5)]
+    [1, 2, 4, 7, 11]
+    """
+    require_total(F, "growth_function")
+    require_sample(on, "growth_function", "zero_cover_number")
+    if not isinstance(on, int):
+        return run.exactly(len(F.restrict(on)), tuple(F.points[F.column(x)] for x in on))
+    run.bound_below(min(1, len(F)), padded((), F, on))
+    run.bound_above(len(F) if on else run.lower)
+    if not run.exact:
+        points = distinct_points(F)
+
+        def found(traces: int, columns: list[int]) -> None:
+            run.bound_below(traces, padded([points[column] for column in columns], F, on))
+
+        codes = F.storage.take_columns(np.array([F.column(x) for x in points])).dense()
+        most_traces(run, F, codes, on, run.next_question() - 1, found, run.bound_above)
+    if run.certify:
+        run.proof = AllSamples(run.upper)
+
+
+def most_traces(
+    run: Run[Any],
+    F: FunctionClass,
+    codes: np.ndarray,
+    size: int,
+    floor: int,
+    found: Callable[[int, list[int]], object],
+    narrowed: Callable[[int], object],
+) -> None:
+    """Seek ``size`` columns of F's ``codes``, or all of them, with over ``floor`` traces."""
+    height, width = codes.shape
+    size, kinds = min(size, width), len(F.labels)
+    require_memory(
+        4 * height * (width + 2 * settings.threads * (size + 1)), "the search for a sample"
+    )
+    narrowed(most := min(height, kinds ** min(size, 64)))
+    best = floor
+    columns = np.empty((width, height), np.uint32)
+    for column in range(width):
+        run.tick()
+        columns[column] = codes[:, column]
+
+    def shatters(dimension: int) -> bool:
+        from ...dimensions.vc.quantities import vc_dimension
+
+        return vc_dimension.at_least(dimension, F)
+
+    ceiling = sauer_ceiling(size, most, shatters if F.is_binary else None, narrowed)
+    new_runner = lambda: TraceRunner(columns, size, kinds)  # noqa: E731
+    for _, runner in contest(run, width - size + 1, new_runner, floor, ceiling, FIRST_BUDGET):
+        found(best := runner.value(), runner.stack.found.tolist())
+    narrowed(best)
+
+
+def sauer_ceiling(
+    rounds: int, most: int, reaches: Callable[[int], bool] | None, narrowed: Callable[[int], object]
+) -> Callable[[int], int]:
+    """A ``ceiling`` for a contest, which tries the sums of binomials once the contest has gone on.
+
+    The sum of C(rounds, i) up to d is a bound if the dimension that ``reaches`` tests is <= d.
+    """
+    calls, tested = 0, -1
+
+    def ceiling(best: int) -> int:
+        nonlocal calls, tested, most
+        calls += 1
+        if reaches is not None and calls > PATIENCE and best < most:
+            dimension, total = 0, 1
+            while total < best:
+                dimension += 1
+                total += comb(rounds, dimension)
+            if total < most and dimension > tested:
+                tested = dimension
+                if not reaches(dimension + 1):
+                    narrowed(most := total)
+        return most
+
+    return ceiling

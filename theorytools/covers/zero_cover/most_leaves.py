@@ -1,0 +1,85 @@
+"""Trees of two-way splits with the most non-empty leaves."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ...core.config import require_memory, settings
+from ...core.run import Run
+from ...runtime.bitset import to_words
+from ...runtime.memo import grown, new_table
+from ...runtime.parallel_max import contest
+from ...solvers.independent_set.graphs import pack, stretches
+from .most_leaves_kernels import ANSWER, MOST, OPEN, advance, begin, new_stack
+
+FIRST_BUDGET = 1 << 18
+
+
+class LeafSearch:
+    """Questions about a table of distinct rows that has at most two codes in each column.
+
+    A set of rows is a Python integer, and an intersection of sides. An answer is exact if it is
+    above the question's floor, and else an upper bound.
+    """
+
+    def __init__(self, run: Run[Any], codes: np.ndarray, depth: int) -> None:
+        (height, width), self.depth = codes.shape, depth
+        self.words, self.everything = (height + 63) // 64, (1 << height) - 1
+        stack_size = (depth + 2) * (17 * width + 8 * self.words)
+        require_memory(stack_size * (settings.threads + 1), "the search for a tree")
+        table = np.empty((self.words, width), np.uint64)
+        for block in stretches(run, width, 4 * height):
+            table[:, block] = pack((codes[:, block] != codes[0, block]).T).T
+        self.table = table.ravel()
+        self.stack = new_stack(depth, self.words, width)
+        self.memo = new_table(1024, self.stack.keys.shape[1])
+
+    def attempt(self, rows: int, depth: int, floor: int) -> tuple[bool, int]:
+        """After a little work: whether there is an answer, and that or else an upper bound."""
+        begin(self.stack, to_words(rows, self.words), depth, floor, -1)
+        answer = advance(self.table, self.stack, self.memo, FIRST_BUDGET)
+        return answer != OPEN, int(self.stack.frames[0, MOST] if answer == OPEN else answer)
+
+    def answer(self, run: Run[Any], rows: int, depth: int, floor: int = 0) -> int:
+        done, answer = self.attempt(rows, depth, floor)
+        run.tick()
+        budgets = run.budgets(FIRST_BUDGET)
+        while not done:
+            self.memo = grown(self.memo)
+            answer = advance(self.table, self.stack, self.memo, next(budgets))
+            done = answer != OPEN
+        return answer
+
+    def roots(
+        self, run: Run[Any], columns: list[int], floor: int, ceiling: Callable[[int], int]
+    ) -> Iterator[tuple[int, int]]:
+        """``(column, leaves)`` for each new leader in a ``contest`` of these root splits."""
+
+        def between_slices(best: int) -> int:
+            self.memo = grown(self.memo)
+            return ceiling(best)
+
+        new_runner = lambda: _Root(self, columns)  # noqa: E731
+        for task, runner in contest(
+            run, len(columns), new_runner, floor, between_slices, FIRST_BUDGET
+        ):
+            yield columns[task], runner.value()
+
+
+class _Root:
+    def __init__(self, search: LeafSearch, columns: list[int]) -> None:
+        self.search, self.columns, self.floor = search, columns, 0
+        self.stack = new_stack(search.depth, search.words, search.stack.counts.shape[1])
+
+    def begin(self, task: int, floor: int) -> None:
+        search, self.floor = self.search, floor
+        everything = to_words(search.everything, search.words)
+        begin(self.stack, everything, search.depth, floor, self.columns[task])
+
+    def advance(self, budget: int) -> bool:
+        return bool(advance(self.search.table, self.stack, self.search.memo, budget) != OPEN)
+
+    def value(self) -> int:
+        answer = int(self.stack.state[ANSWER])
+        return answer if answer > self.floor else 0

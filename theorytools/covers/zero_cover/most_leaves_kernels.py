@@ -1,0 +1,185 @@
+"""The most non-empty leaves that a tree of two-way splits of a given depth can make of a set.
+
+It is a depth-first search on an explicit stack. A question has a floor: its answer is exact if
+it is above the floor, and else only an upper bound. A set's memo key is its depth and the sides
+that contain it, whose intersection it is.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...runtime.bitset import ZERO, bit, count_within, popcount
+from ...runtime.jit import hot
+from ...runtime.memo import recall, remember
+
+LEVEL, ANSWER, ONLY = range(3)
+
+# The fields of a frame. BEST is the most leaves reached, and CAP the most that a split tried so
+# far could reach. SMALL is the value of the current split's smaller side, once it is known.
+DEPTH, FLOOR, SIZE, MOST, BEST, CAP, LIVE, TRIED, SMALL = range(9)
+
+OPEN = -1
+
+
+class Stack(NamedTuple):
+    state: np.ndarray
+    frames: np.ndarray
+    masks: np.ndarray
+    counts: np.ndarray
+    splits: np.ndarray  # the smaller side's size, times 2^32, less the split's number
+    keys: np.ndarray
+
+
+def new_stack(depth: int, words: int, width: int) -> Stack:
+    return Stack(
+        np.zeros(3, np.int64),
+        np.zeros((depth + 2, 9), np.int64),
+        np.empty((depth + 2, words), np.uint64),
+        np.empty((depth + 2, width), np.int64),
+        np.empty((depth + 2, width), np.int64),
+        np.empty((depth + 2, 1 + (2 * width + 63) // 64), np.uint64),
+    )
+
+
+@hot
+def _at_most(size: int, depth: int) -> int:
+    return min(size, 1 << min(depth, 62))
+
+
+@hot
+def _side(split: int) -> int:
+    return (split + (1 << 32) - 1) >> 32
+
+
+@hot
+def _bring_forward(splits: np.ndarray, place: int, live: int) -> None:
+    """Put the most even of the remaining splits at this place."""
+    best = place
+    for other in range(place + 1, live):
+        best = other if splits[other] > splits[best] else best
+    splits[place], splits[best] = splits[best], splits[place]
+
+
+@hot
+def _enter(table: np.ndarray, stack: Stack, memo: np.ndarray, level: int) -> int:
+    """The answer to this level's question if it needs no search, and else OPEN."""
+    frame, mask, counts = stack.frames[level], stack.masks[level], stack.counts[level]
+    depth, floor, size, width = frame[DEPTH], frame[FLOOR], frame[SIZE], len(counts)
+    only = stack.state[ONLY] if level == 0 else -1
+    most = _at_most(size, depth)
+    # Distinct rows can be peeled off one a level.
+    if only < 0 and (most <= depth + 1 or most <= floor):
+        return most
+    count_within(table, width, mask, counts)
+    key, splits, live = stack.keys[level], stack.splits[level], 0
+    for word in range(len(key)):
+        key[word] = ZERO
+    key[0] = depth
+    for split in range(width):
+        smaller = min(counts[split], size - counts[split])
+        if not smaller:
+            side = 2 * split + (counts[split] > 0)
+            key[1 + (side >> 6)] |= bit(side)
+        elif only < 0 or split == only:
+            splits[live] = (smaller << 32) - split
+            live += 1
+    if only < 0:
+        if live <= depth:
+            return size
+        # On the path that keeps to the larger sides, each split sheds at most its smaller side.
+        shed = 1
+        for place in range(depth):
+            _bring_forward(splits, place, live)
+            shed += _at_most(_side(splits[place]), depth - 1 - place)
+        most = min(most, shed)
+        if most <= depth + 1 or most <= floor:
+            return most
+        known = recall(memo, key) & ((1 << 40) - 1) if depth > 2 else 0
+        if known & 1 or (known and known >> 1 <= floor):
+            return known >> 1
+        most = known >> 1 if known else most
+    frame[MOST], frame[LIVE], frame[TRIED], frame[SMALL] = most, live, 0, 0
+    frame[BEST] = frame[CAP] = depth + 1 if only < 0 else 0
+    return OPEN
+
+
+@hot
+def _descend(table: np.ndarray, stack: Stack, level: int, floor: int) -> None:
+    """Put the question about the next side of the current split on the next level."""
+    frame, width = stack.frames[level], stack.counts.shape[1]
+    entry = stack.splits[level, frame[TRIED]]
+    split = (_side(entry) << 32) - entry
+    takes_ones = (stack.counts[level, split] == _side(entry)) == (frame[SMALL] == 0)
+    flip, size = ZERO if takes_ones else ~ZERO, 0
+    for word in range(stack.masks.shape[1]):
+        kept = stack.masks[level, word] & (table[word * width + split] ^ flip)
+        stack.masks[level + 1, word] = kept
+        size += popcount(kept)
+    below = stack.frames[level + 1]
+    below[DEPTH], below[FLOOR], below[SIZE] = frame[DEPTH] - 1, floor, size
+
+
+@hot
+def _resume(table: np.ndarray, stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
+    """Take the last side's answer, if any. Returns this level's, or OPEN after ``_descend``."""
+    frame, splits = stack.frames[level], stack.splits[level]
+    depth, size, floor = frame[DEPTH], frame[SIZE], max(frame[FLOOR], frame[BEST])
+    if answer != OPEN:
+        if frame[SMALL]:
+            total = frame[SMALL] + answer
+        else:
+            total = answer + _at_most(size - _side(splits[frame[TRIED]]), depth - 1)
+            if total > floor:
+                frame[SMALL] = answer
+                _descend(table, stack, level, floor - answer)
+                return OPEN
+        if total > floor:
+            frame[BEST] = floor = total
+        frame[CAP], frame[SMALL] = max(frame[CAP], total), 0
+        frame[TRIED] += 1
+    if frame[TRIED] < frame[LIVE] and frame[BEST] < frame[MOST]:
+        _bring_forward(splits, frame[TRIED], frame[LIVE])
+        smaller = _side(splits[frame[TRIED]])
+        larger = _at_most(size - smaller, depth - 1)
+        if _at_most(smaller, depth - 1) + larger > floor:
+            _descend(table, stack, level, floor - larger)
+            return OPEN
+        # Less even splits have no larger bound.
+        frame[CAP] = max(frame[CAP], _at_most(smaller, depth - 1) + larger)
+    answer = min(frame[CAP], frame[MOST])
+    if depth > 2 and (level or stack.state[ONLY] < 0):
+        remember(memo, stack.keys[level], depth << 40 | answer << 1 | (answer == frame[BEST]))
+    return answer
+
+
+@hot
+def begin(stack: Stack, mask: np.ndarray, depth: int, floor: int, only: int) -> None:
+    """Ask about a set. If ``only`` is not -1, the root must use that split, which parts the set."""
+    size = 0
+    for word in range(len(mask)):
+        stack.masks[0, word] = mask[word]
+        size += popcount(mask[word])
+    frame = stack.frames[0]
+    frame[DEPTH], frame[FLOOR], frame[SIZE] = depth, floor, size
+    stack.state[LEVEL], stack.state[ANSWER], stack.state[ONLY] = 0, OPEN, only
+
+
+@hot
+def advance(table: np.ndarray, stack: Stack, memo: np.ndarray, budget: int) -> int:
+    """The answer, or OPEN if the budget ran out. ``table`` is laid out for ``count_within``."""
+    level, cost = stack.state[LEVEL], stack.counts.shape[1]
+    while budget > 0:
+        budget -= 16 + cost * (stack.masks.shape[1] + stack.frames[level, DEPTH]) // 4
+        answer = _enter(table, stack, memo, level)
+        if answer == OPEN:
+            answer = _resume(table, stack, memo, level, answer)
+        while answer != OPEN:
+            if not level:
+                stack.state[ANSWER] = answer
+                return answer
+            level -= 1
+            answer = _resume(table, stack, memo, level, answer)
+        level += 1
+    stack.state[LEVEL] = level
+    return OPEN

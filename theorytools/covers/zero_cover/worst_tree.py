@@ -1,0 +1,295 @@
+"""The searches for the tree on which a class needs its largest 0-cover.
+
+At the root, the class falls into a piece for each value, and each piece counts on the subtree
+where it needs more trees. With two pieces, each can have a subtree made for it. With more, some
+must share one, so the search is over groups of functions that share a tree.
+"""
+
+from collections.abc import Callable, Generator, Iterator
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from ...checkers.rowsets import everything
+from ...checkers.zero_cover import Groups, Parts, in_order, plain_bound
+from ...core.config import require_memory, settings
+from ...core.function_class import FunctionClass
+from ...core.run import Run
+from ...core.tree import Tree
+from ...solvers.independent_set.graphs import stretches
+from ..growth.quantities import sauer_ceiling
+from .most_leaves import LeafSearch
+from .shallow_trees import best_two_levels
+
+Move = tuple[int, Groups, Groups]
+"""A root's column, and the pieces of two or more functions that go left and right."""
+Plan = Callable[[Groups, int], Move]
+Claims = tuple[tuple[Groups, int, int], ...]
+Question = tuple[Groups, int, int]
+"""Groups, a depth and a floor. The answer is exact if above the floor, and else an upper bound."""
+
+
+def tree_search(run: Run[int], F: FunctionClass, depth: int) -> "TreeSearch":
+    parts = Parts(F)
+    codes = F.storage.take_columns(np.array([F.column(x) for x in parts.points])).dense()
+    kinds = 2
+    for block in stretches(run, codes.shape[1], 16 * len(codes)) if not F.is_binary else ():
+        changes = np.count_nonzero(np.diff(np.sort(codes[:, block], axis=0), axis=0), axis=0)
+        kinds = max(kinds, int(changes.max()) + 1)
+    require_memory(kinds * codes.size // 6, "the sets of functions with each value")
+    return (TwoWays if kinds == 2 else ManyWays)(run, F, parts, codes, kinds, depth)
+
+
+class TreeSearch:
+    def __init__(
+        self, run: Run[int], F: FunctionClass, parts: Parts, codes: Any, kinds: int, depth: int
+    ) -> None:
+        self.run, self.F, self.parts, self.codes = run, F, parts, codes
+        self.kinds, self.depth = kinds, depth
+        self.whole: Groups = (everything(F),)
+        run.bound_above(plain_bound(everything(F), kinds, depth))
+
+    def improvements(self) -> Iterator[tuple[int, Plan]]:
+        """Yields better trees as their values and plans, and reports upper bounds to the run."""
+        raise NotImplementedError
+
+    def claims(self) -> Claims:
+        """After the search, the claims that prove its upper bound."""
+        raise NotImplementedError
+
+    def best_move(self, groups: Groups, depth: int) -> Move:
+        """The first move, in a fixed order, of a best tree for these groups."""
+        raise NotImplementedError
+
+    def best_after(self, first: Move) -> Plan:
+        return lambda groups, depth: first if depth == self.depth else self.best_move(groups, depth)
+
+    def floor(self) -> int:
+        return max(int(self.run.lower), self.run.next_question() - 1)
+
+    def pieces(self, column: int, groups: Groups) -> Groups:
+        self.run.tick()
+        return self.parts.at(self.parts.points[column], groups)
+
+    def by_evenness(self, groups: Groups) -> list[tuple[int, Groups]]:
+        """The columns that cut some group, with their pieces: the most even cuts first."""
+        cuts = [(column, self.pieces(column, groups)) for column in range(self.codes.shape[1])]
+        cuts = [cut for cut in cuts if len(cut[1]) > 1]
+        return sorted(cuts, key=lambda cut: sum(piece.bit_count() ** 2 for piece in cut[1]))
+
+    def greedy(self) -> tuple[int, Plan]:
+        """The tree that takes the most even cut at each node, and deals its pieces in turn."""
+        moves: dict[Groups, Move] = {}
+        level, count = [self.whole], 1
+        for _ in range(self.depth):
+            below: list[Groups] = []
+            for groups in level:
+                column, pieces = self.by_evenness(groups)[0]
+                count += len(pieces) - len(groups)
+                moves[groups] = column, _large(pieces)[::2], _large(pieces)[1::2]
+                below += filter(None, moves[groups][1:])
+            level = below
+        return count, lambda groups, _: moves[groups]
+
+    def tree(self, plan: Plan, below: Tree) -> Tree:
+        """The tree of a plan, with ``below`` under each of its last nodes."""
+        levels: list[dict[Groups, Move]] = []
+        reached = [self.whole]
+        for depth in range(self.depth, 0, -1):
+            levels.append({g: plan(g, depth) if g else (0, (), ()) for g in dict.fromkeys(reached)})
+            reached = [side for move in levels[-1].values() for side in move[1:]]
+        trees = dict.fromkeys(reached, below)
+        for level in reversed(levels):
+            self.run.tick()
+            trees = {
+                groups: Tree.join(self.parts.points[column], trees[left], trees[right])
+                for groups, (column, left, right) in level.items()
+            }
+        return trees[self.whole]
+
+
+def _large(pieces: Groups) -> Groups:
+    return tuple(piece for piece in pieces if piece & (piece - 1))
+
+
+class TwoWays(TreeSearch):
+    """At most two values at each point: the most non-empty leaves of a tree of splits."""
+
+    def improvements(self) -> Iterator[tuple[int, Plan]]:
+        run = self.run
+        self.search = LeafSearch(run, self.codes, self.depth)
+        done, most = self.search.attempt(everything(self.F), self.depth, self.floor())
+        run.bound_above(most)
+        if done:
+            yield most, self.best_move
+            return
+        yield self.greedy()
+        roots = dict(self.by_evenness(self.whole))
+        ceiling = sauer_ceiling(self.depth, most, self._shatters, run.bound_above)
+        for column, count in self.search.roots(run, list(roots), self.floor(), ceiling):
+            first = column, _large(roots[column][:1]), _large(roots[column][1:])
+            yield count, self.best_after(first)
+        run.bound_above(self.floor())
+
+    def _shatters(self, depth: int) -> bool:
+        from ...dimensions.littlestone.quantities import littlestone_dimension
+
+        F = self.F if self.F.is_binary else FunctionClass(self.codes != self.codes[0])
+        return littlestone_dimension.at_least(depth, F)
+
+    def best_move(self, groups: Groups, depth: int) -> Move:
+        run, answer = self.run, self.search.answer
+        count = answer(run, groups[0], depth)
+        for column, (larger, smaller) in self.by_evenness(groups):
+            missing = count - answer(run, smaller, depth - 1)
+            if answer(run, larger, depth - 1, missing - 1) == missing:
+                return column, _large((larger,)), _large((smaller,))
+        raise AssertionError("some split attains the value")
+
+    def claims(self) -> Claims:
+        run, answer = self.run, self.search.answer
+        claims: list[tuple[Groups, int, int]] = []
+        level = {everything(self.F): run.upper}
+        for depth in range(self.depth, 0, -1):
+            below: dict[int, int] = {}
+            for group, most in level.items():
+                if most >= plain_bound(group, 2, depth):
+                    continue
+                claims.append(((group,), depth, most))
+                require_memory((len(claims) + len(below)) * (300 + len(self.F) // 7), "this proof")
+                for _, (larger, smaller) in self.by_evenness((group,)):
+                    plain = plain_bound(smaller, 2, depth - 1)
+                    if plain + plain_bound(larger, 2, depth - 1) > most:
+                        count = answer(run, smaller, depth - 1)
+                        below[smaller] = count
+                        below[larger] = min(below.get(larger, most), most - count)
+            level = below
+        return tuple(claims)
+
+
+class ManyWays(TreeSearch):
+    """Branch and bound over the roots, and over the ways to send their pieces left and right."""
+
+    def improvements(self) -> Iterator[tuple[int, Plan]]:
+        self.memo: dict[tuple[Groups, int], tuple[int, bool]] = {}
+        self.codes = self.codes.astype(np.int32)
+        yield self.greedy()
+        if not self.run.exact:
+            for count, first in self._solve(self._moves(self.whole, self.depth, self.floor())):
+                if first is not None:
+                    yield count, self.best_after(first)
+                self.memo[self.whole, self.depth] = count, False
+        self.run.bound_above(self.floor())
+
+    def best_move(self, groups: Groups, depth: int) -> Move:
+        count = next(self._solve(self._value(groups, depth)))[0]
+        move = next(self._solve(self._moves(groups, depth, count - 1)))[1]
+        assert move is not None
+        return move
+
+    def claims(self) -> Claims:
+        return tuple((groups, depth, most) for (groups, depth), (most, _) in self.memo.items())
+
+    # The searches are generators, so that their depth is not Python's. One yields a ``Question``
+    # to be sent its answer, or a value and its move, and last of all its own answer and None.
+
+    def _solve(self, search: Generator[Any, Any, None]) -> Iterator[tuple[int, Move | None]]:
+        """The values and moves of one search, whose questions are answered by more searches."""
+        stack: list[tuple[Generator[Any, Any, None], Question]] = []
+        answer = None
+        while True:
+            said = (stack[-1][0] if stack else search).send(answer)
+            answer = None
+            if len(said) == 3:
+                most, exact = self.memo.get(said[:2], (None, False))
+                if exact or (most is not None and most <= said[2]):
+                    answer = most
+                else:
+                    stack.append((self._moves(*said), said))
+            elif not stack:
+                yield said
+                if said[1] is None:
+                    return
+            elif said[1] is None:
+                answer, (groups, depth, floor) = said[0], stack.pop()[1]
+                self._remember(groups, depth, answer, answer > floor)
+
+    def _remember(self, groups: Groups, depth: int, most: int, exact: bool) -> None:
+        size = len(self.memo) * (500 + len(self.F))
+        if self.run.certify:
+            require_memory(size, "this proof")
+        elif 2 * size > settings.memory:
+            self.memo.clear()
+        self.memo[groups, depth] = most, exact
+
+    def _value(self, groups: Groups, depth: int) -> Generator[Any, Any, None]:
+        yield (yield groups, depth, 0), None
+
+    def _moves(self, groups: Groups, depth: int, floor: int) -> Generator[Any, Any, None]:
+        most = plain_bound(groups[0], self.kinds, depth)
+        if len(groups) > 1:
+            most = 0
+            for group in groups:
+                most += yield (group,), depth, 0
+        if most > floor and depth <= 2:
+            most, move = self._two_levels(groups, depth, floor)
+            if most > floor:
+                yield most, move
+        elif most > floor:
+            for column, pieces in self.by_evenness(groups):
+                for said in (sending := self._sendings(column, pieces, depth - 1, floor)):
+                    while len(said) == 3:
+                        said = sending.send((yield said))
+                    if said[1] is not None:
+                        floor = said[0]
+                        yield said
+                    if floor == most:
+                        break
+                if floor == most:
+                    break
+            most = floor
+        yield most, None
+
+    def _sendings(
+        self, column: int, pieces: Groups, depth: int, floor: int
+    ) -> Generator[Any, Any, None]:
+        """Deal the pieces one by one. One not yet dealt adds at most what it would by itself."""
+        large, alone = _large(pieces), []
+        singles = len(pieces) - len(large)
+        if singles + sum(plain_bound(piece, self.kinds, depth) for piece in large) > floor:
+            for piece in large:
+                alone.append((yield (piece,), depth, 0))
+            rest = list(accumulate(reversed(alone), initial=singles))[::-1]
+            # Each entry is a side that has just been dealt a piece, the other side, and its value.
+            pending: list[tuple[Groups, Groups, int]] = [(large[:1], (), 0)]
+            while pending and rest[0] > floor:
+                self.run.tick()
+                side, other, others = pending.pop()
+                dealt = len(side) + len(other)
+                own = (yield side, depth, floor - others - rest[dealt]) if side else 0
+                if own + others + rest[dealt] <= floor:
+                    continue
+                if dealt == len(large):
+                    floor = own + others + singles
+                    yield floor, (column, side, other)
+                else:
+                    pending.append(((*side, large[dealt]), other, others))
+                    pending.append(((*other, large[dealt]), side, own))
+        yield floor, None
+
+    def _two_levels(self, groups: Groups, depth: int, floor: int) -> tuple[int, Move]:
+        (height, width), best = self.codes.shape, (floor, -1, -1, -1)
+        size = 8 * ((height + 63) // 64)
+        packed = np.frombuffer(b"".join(g.to_bytes(size, "little") for g in groups), "<u8")
+        table = self.codes, len(self.F.labels), packed.reshape(len(groups), -1)
+        cost = width * (4 * height + width * min(height, self.kinds * len(groups)))
+        for block in stretches(self.run, width if depth == 2 else 1, cost // 8):
+            roots = (block.start, min(block.stop, width)) if depth == 2 else (-1, 0)
+            best = max(best, best_two_levels(*table, roots, best[0]), key=lambda tree: tree[0])
+        count, root, left, right = best
+        if depth == 1 or count == floor or not self.run.wants_witness:
+            return count, (left, (), ())
+        pieces = _large(self.pieces(root, groups))
+        lefts = {p for p in pieces if len(self.pieces(left, (p,))) >= len(self.pieces(right, (p,)))}
+        return count, (root, in_order(lefts), in_order(set(pieces) - lefts))

@@ -1,0 +1,1 @@
+"""The shapes that most dimensions have, each with its search."""

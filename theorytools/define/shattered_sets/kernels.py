@@ -1,0 +1,390 @@
+"""The kernel that looks for a given number of splits whose sides meet in every combination.
+
+The splits chosen so far cut the rows into cells. With k splits still missing, a split stays a
+candidate only if both of its sides have 2**(k - 1) rows in every cell. A cell is a list of
+entries, each a word of the table and a mask. Splits are tested eight at a time.
+
+A frame tries its candidates from the last to the first, each with those after it. So by the time
+that it descends, it knows which pairs of the later ones go together, and passes that down.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...runtime.bit_compress import repack
+from ...runtime.bitset import (
+    ONE,
+    ZERO,
+    bit,
+    count_within,
+    fill_first,
+    highest_bit,
+    lowest_bit,
+    popcount,
+    words_for,
+)
+from ...runtime.jit import hot, inlined, kernel
+from ...runtime.simd import add_counts, exchange, lesser, no_counts, reaching, taken_from
+from ...solvers.splits import Sides, in_blocks, place, row_length
+
+NO, YES, OPEN = range(3)
+
+# The fields of a frame: where the tables that it uses end in the pool, its number of cells,
+# and the candidate that it is trying.
+END, CELLS, CHOSEN = range(3)
+
+# The fields of ``state``. TASK counts the first splits that this lane has come to.
+LEVEL, WANTED, HALVES, STRIDE, SPLITS, TASK = range(6)
+
+# The fields of a cell: its entries, and its number of rows.
+FIRST, LAST, ROWS = range(3)
+
+MOST_PAIRED = 4096
+_BUCKETS = 32
+_ORDERLY_LEVELS = 3
+
+
+class Lane(NamedTuple):
+    """One thread's stack. The arrays from ``frames`` on have a row per level."""
+
+    state: np.ndarray
+    order: np.ndarray  # the caller's number for each split; the least balanced comes first
+    pool: np.ndarray
+    buckets: np.ndarray
+    frames: np.ndarray
+    candidates: np.ndarray
+    partners: np.ndarray  # for a candidate that was tried, the later ones that go with it
+    cells: np.ndarray  # one more level, to sort from
+    offsets: np.ndarray
+    masks: np.ndarray
+
+
+@kernel
+def smaller_sides(sides: Sides) -> np.ndarray:
+    """The number of rows on the smaller side of each split."""
+    splits, width = sides.splits, sides.splits * (1 if sides.halves else 2)
+    everything, counts = np.empty(words_for(sides.size), np.uint64), np.empty(width, np.int32)
+    fill_first(everything, sides.size)
+    count_within(sides.table, width, everything, counts)
+    for split in range(splits):
+        high = sides.size - counts[split] if sides.halves else counts[splits + split]
+        counts[split] = min(counts[split], high)
+    return counts[:splits]
+
+
+@kernel
+def _by_balance(sides: Sides) -> np.ndarray:
+    splits, counts = sides.splits, smaller_sides(sides)
+    starts, order = np.zeros(sides.size + 2, np.int64), np.empty(splits, np.int64)
+    for split in range(splits):
+        starts[counts[split] + 1] += 1
+    for smaller in range(sides.size):
+        starts[smaller + 1] += starts[smaller]
+    for split in range(splits):
+        order[starts[counts[split]]] = split
+        starts[counts[split]] += 1
+    return order
+
+
+@kernel
+def new_lane(sides: Sides, wanted: int, boundary: int) -> Lane:
+    """A search for ``wanted`` >= 1 splits. A ``boundary`` above 0 parts the rows beforehand."""
+    size, splits, words = sides.size, sides.splits, words_for(sides.size)
+    stride, order = row_length(splits, sides.halves), _by_balance(sides)
+    pool = in_blocks(sides, order, 3 * words * stride + min(size * stride, 1 << 16) + stride)
+    sets, paired = words_for(splits), splits if splits <= MOST_PAIRED and wanted > 2 else 0
+    most = min(size, 2 << wanted) + 2
+    lane = Lane(
+        np.zeros(6, np.int64),
+        order,
+        pool,
+        np.empty(_BUCKETS + 1, np.int64),
+        np.zeros((wanted, 3), np.int64),
+        np.zeros((wanted, sets), np.uint64),
+        np.empty((wanted, paired, sets), np.uint64),
+        np.empty((wanted + 1, most, 3), np.int64),
+        np.empty((wanted, min(size, most * words) + 2), np.int64),
+        np.empty((wanted, min(size, most * words) + 9), np.uint64),
+    )
+    lane.state[WANTED], lane.state[HALVES] = wanted, sides.halves
+    lane.state[STRIDE], lane.state[SPLITS] = stride, splits
+    _begin(lane, size, boundary)
+    return lane
+
+
+@hot
+def _begin(lane: Lane, size: int, boundary: int) -> None:
+    root, entry, stride = lane.frames[0], 0, lane.state[STRIDE]
+    root[END], root[CHOSEN] = words_for(size) * stride, lane.state[SPLITS]
+    fill_first(lane.candidates[0], lane.state[SPLITS])
+    for part in range(0 if boundary else 1, 2):
+        first, last = (boundary, size) if part else (0, boundary)
+        cell = lane.cells[0, root[CELLS]]
+        cell[FIRST], cell[ROWS] = entry, last - first
+        for word in range(first >> 6, words_for(last)):
+            mask = ~(bit(first) - ONE) if word == first >> 6 else ~ZERO
+            lane.masks[0, entry] = mask & (bit(last) - ONE) if word == last >> 6 else mask
+            lane.offsets[0, entry] = word * stride
+            entry += 1
+        cell[LAST] = entry
+        root[CELLS] += 1
+        _drop_narrow(lane, cell, 1 << (lane.state[WANTED] - 1))
+
+
+@hot
+def _drop_narrow(lane: Lane, cell: np.ndarray, need: int) -> None:
+    """Keep the first frame's candidates that have ``need`` rows of the cell on each side."""
+    halves, offsets, masks = lane.state[HALVES], lane.offsets[0], lane.masks[0]
+    for first in range(0, lane.state[SPLITS], 8):
+        low, high, at = no_counts(), no_counts(), place(first, halves)
+        for entry in range(cell[FIRST], cell[LAST]):
+            low = add_counts(low, lane.pool, offsets[entry] + at, masks[entry])
+            if not halves:
+                high = add_counts(high, lane.pool, offsets[entry] + at + 8, masks[entry])
+        wide = reaching(lesser(low, taken_from(low, cell[ROWS]) if halves else high), need)
+        lane.candidates[0, first >> 6] &= ~((wide ^ np.uint64(255)) << np.uint64(first & 63))
+
+
+@inlined
+def _passing(
+    lane: Lane, level: int, cell: np.ndarray, chosen: int, at: int, block: np.uint64, need: int
+) -> np.uint64:
+    """Those of a block of splits that cut both parts of a cell into ``need`` rows a side.
+
+    ``chosen`` and ``at`` are the places of the split that makes the parts, and of the block.
+    """
+    pool, offsets, masks = lane.pool, lane.offsets[level], lane.masks[level]
+    low_low = low_high = high_low = high_high = no_counts()
+    lows, highs, done, last = 0, 0, np.uint64(cell[FIRST]), np.uint64(cell[LAST])
+    while True:
+        start, done = done, min(done + np.uint64(8), last)
+        if lane.state[HALVES]:
+            for entry in range(start, done):
+                low = masks[entry] & pool[np.uint64(offsets[entry] + chosen)]
+                high = masks[entry] ^ low
+                low_low = add_counts(low_low, pool, offsets[entry] + at, low)
+                high_low = add_counts(high_low, pool, offsets[entry] + at, high)
+                lows, highs = lows + popcount(low), highs + popcount(high)
+            low_high, high_high = taken_from(low_low, lows), taken_from(high_low, highs)
+        else:
+            for entry in range(start, done):
+                low = masks[entry] & pool[np.uint64(offsets[entry] + chosen)]
+                high = masks[entry] & pool[np.uint64(offsets[entry] + chosen + 8)]
+                low_low = add_counts(low_low, pool, offsets[entry] + at, low)
+                low_high = add_counts(low_high, pool, offsets[entry] + at + 8, low)
+                high_low = add_counts(high_low, pool, offsets[entry] + at, high)
+                high_high = add_counts(high_high, pool, offsets[entry] + at + 8, high)
+        least = lesser(lesser(low_low, low_high), lesser(high_low, high_high))
+        passed = block & reaching(least, need)
+        # A large cell is left as soon as the whole block has passed.
+        if done == last or passed == block:
+            return passed
+
+
+@inlined
+def _narrow(lane: Lane, level: int, left: int) -> tuple[int, int]:
+    """Keep the next frame's candidates that go with the chosen split, unless too few are left.
+
+    Returns how many are left, and the work done.
+    """
+    frame, halves, cells = lane.frames[level], lane.state[HALVES], lane.cells[level]
+    missing, candidates = lane.state[WANTED] - level - 1, lane.candidates[level + 1]
+    need, chosen, work = 1 << (missing - 1), place(frame[CHOSEN], halves), 0
+    for word in range(frame[CHOSEN] >> 6, len(candidates)):
+        untested = candidates[word]
+        while untested and left >= missing:
+            shift = np.uint64(lowest_bit(untested) & ~7)
+            passed = block = (untested >> shift) & np.uint64(255)
+            untested ^= block << shift
+            at, others = place(64 * word + np.int64(shift), halves), left - popcount(block)
+            for number in range(np.uint64(frame[CELLS])):
+                passed = _passing(lane, level, cells[number], chosen, at, passed, need)
+                work += 16 * (cells[number, LAST] - cells[number, FIRST] + 4)
+                if popcount(passed) < max(1, missing - others):
+                    break
+            candidates[word] ^= (block ^ passed) << shift
+            left = others + popcount(passed)
+    return left, work
+
+
+@inlined
+def _has_a_first(lane: Lane, level: int, missing: int) -> bool:
+    """Whether one of the next frame's candidates has enough partners among them."""
+    candidates = lane.candidates[level + 1]
+    for word in range(len(candidates)):
+        rest = candidates[word]
+        while rest:
+            partners, count = lane.partners[level, 64 * word + lowest_bit(rest)], 0
+            rest &= rest - ONE
+            for at in range(word, len(candidates)):
+                count += popcount(partners[at] & candidates[at])
+            if count >= missing - 1:
+                return True
+    return False
+
+
+@inlined
+def _cut(lane: Lane, level: int) -> int:
+    """Cut each cell by the chosen split. Returns the number of entries made."""
+    frame, halves, pool = lane.frames[level], lane.state[HALVES], lane.pool
+    at, entry = place(frame[CHOSEN], halves), np.uint64(0)
+    offsets, masks, cells = lane.offsets[level], lane.masks[level], lane.cells[level]
+    new_offsets, new_masks = lane.offsets[level + 1], lane.masks[level + 1]
+    for number in range(2 * frame[CELLS]):
+        cell, part, high = cells[number >> 1], lane.cells[lane.state[WANTED], number], number & 1
+        side = at + 8 if high and not halves else at
+        flip = ~ZERO if high and halves else ZERO
+        part[FIRST], rows = entry, 0
+        for old in range(np.uint64(cell[FIRST]), np.uint64(cell[LAST])):
+            mask = masks[old] & (pool[np.uint64(offsets[old] + side)] ^ flip)
+            new_offsets[entry], new_masks[entry] = offsets[old], mask
+            entry += np.uint64(mask != ZERO)
+            rows += popcount(mask)
+        part[LAST], part[ROWS] = entry, rows
+    return np.int64(entry)  # type: ignore[return-value]
+
+
+@hot
+def _sort_cells(lane: Lane, level: int) -> None:
+    """Move the cells just cut to their level, small ones first: those rule out the most."""
+    count, buckets = lane.frames[level, CELLS], lane.buckets
+    cut, cells = lane.cells[lane.state[WANTED]], lane.cells[level]
+    shift = max(0, lane.state[WANTED] - level - 2)
+    for bucket in range(len(buckets)):
+        buckets[bucket] = 0
+    for number in range(count):
+        buckets[_bucket(cut[number, ROWS] >> shift) + 1] += 1
+    for bucket in range(_BUCKETS):
+        buckets[bucket + 1] += buckets[bucket]
+    for number in range(count):
+        bucket = _bucket(cut[number, ROWS] >> shift)
+        for field in range(3):
+            cells[buckets[bucket], field] = cut[number, field]
+        buckets[bucket] += 1
+
+
+@hot
+def _bucket(rows: int) -> int:
+    return rows if rows < 16 else min(_BUCKETS - 1, 12 + highest_bit(np.uint64(rows)))
+
+
+@hot
+def _repack(lane: Lane, level: int, first_split: int) -> None:
+    """Copy each cell of a frame into a run of new words, if that halves its entries."""
+    frame, stride, cells = lane.frames[level], lane.state[STRIDE], lane.cells[level]
+    offsets, masks = lane.offsets[level], lane.masks[level]
+    skipped = place(first_split & ~7, lane.state[HALVES])
+    for number in range(frame[CELLS]):
+        cell, words = cells[number], words_for(cells[number, ROWS])
+        if 2 * words > cell[LAST] - cell[FIRST] or frame[END] + (words + 1) * stride > len(
+            lane.pool
+        ):
+            continue
+        first, last = cell[FIRST], cell[LAST]
+        repack(lane.pool, offsets[first:], masks[first:last], frame[END], skipped, stride)
+        cell[LAST], frame[END] = first + words, frame[END] + words * stride
+
+
+@inlined
+def _previous(candidates: np.ndarray, split: int) -> int:
+    """The last candidate before this split, or -1."""
+    for word in range(min(split >> 6, len(candidates) - 1), -1, -1):
+        before = candidates[word] & (bit(split) - ONE) if word == split >> 6 else candidates[word]
+        if before:
+            return 64 * word + highest_bit(before)
+    return -1
+
+
+@hot
+def _comes_first(chosen: np.ndarray, images: np.ndarray) -> bool:
+    """Whether no symmetry takes these rising splits to a set that is earlier as a rising list.
+
+    The first set of an orbit has no prefix that fails this (Read's orderly generation).
+    """
+    for number in range(len(images)):
+        least_new, kept = len(images[number]), ZERO
+        for split in chosen:
+            moved, new = images[number, split], True
+            for at in range(len(chosen)):
+                if chosen[at] == moved:
+                    new, kept = False, kept | bit(at)
+            least_new = min(least_new, moved) if new else least_new
+        lost = lowest_bit(~kept)
+        if lost < len(chosen) and least_new < chosen[lost]:
+            return False
+    return True
+
+
+@hot
+def advance(lane: Lane, next_task: np.ndarray, images: np.ndarray, budget: int) -> int:
+    """Search for about ``budget`` word operations. Returns YES, NO, or OPEN to be called again.
+
+    After YES the frames hold the splits, and another call goes on to the next set. Lanes that
+    share ``next_task`` divide the first splits between them. ``images[g, split]`` is where a
+    symmetry takes a split; of the sets in an orbit, one is then enough.
+    """
+    level, wanted, paired = lane.state[LEVEL], lane.state[WANTED], lane.partners.shape[1] > 0
+    answer = OPEN
+    while budget > 0:
+        frame, candidates = lane.frames[level], lane.candidates[level]
+        split = _previous(candidates, frame[CHOSEN])
+        if split < 0:
+            if level == 0:
+                answer = NO
+                break
+            level -= 1
+            continue
+        frame[CHOSEN] = split
+        missing = wanted - level - 1
+        if missing == 0:
+            answer = YES
+            break
+        below, left = lane.candidates[level + 1], 0
+        for word in range(len(below)):
+            later = candidates[word] if word >= split >> 6 else ZERO
+            if word == split >> 6:
+                later &= ~(bit(split) - ONE) << ONE
+            if paired and level:
+                later &= lane.partners[level - 1, split, word]
+            below[word] = later
+            left += popcount(later)
+        budget -= 100 + 8 * len(below)
+        if left >= missing:
+            left, work = _narrow(lane, level, left)
+            budget -= work
+        if paired:
+            for word in range(len(below)):
+                lane.partners[level, split, word] = below[word]
+        if left < missing or (paired and missing > 1 and not _has_a_first(lane, level, missing)):
+            continue
+        if level == 0:
+            lane.state[TASK] += 1
+            if not exchange(next_task, lane.state[TASK] - 1, lane.state[TASK]):
+                continue
+        if level < _ORDERLY_LEVELS and len(images):
+            budget -= 8 * len(images) * (level + 1)
+            if not _comes_first(lane.frames[: level + 1, CHOSEN], images):
+                continue
+        level += 1
+        child = lane.frames[level]
+        child[END], child[CELLS], child[CHOSEN] = frame[END], 2 * frame[CELLS], lane.state[SPLITS]
+        if missing > 1:
+            budget -= 16 * _cut(lane, level - 1)
+            _sort_cells(lane, level)
+            # Repacking costs as much as several children.
+            if left >= missing + 9:
+                _repack(lane, level, split)
+    lane.state[LEVEL] = level
+    return answer
+
+
+@kernel
+def quick_answer(sides: Sides, wanted: int, boundary: int, budget: int) -> int:
+    """YES, NO, or OPEN if it takes more than ``budget`` to tell."""
+    if sides.size >> wanted == 0 or sides.splits < wanted:
+        return NO
+    if wanted == 0:
+        return YES
+    lane, no_images = new_lane(sides, wanted, boundary), np.empty((0, 0), np.int32)
+    return advance(lane, np.zeros(1, np.int64), no_images, budget)

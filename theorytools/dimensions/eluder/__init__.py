@@ -1,0 +1,1 @@
+"""Eluder dimension and threshold dimension."""

@@ -1,0 +1,1 @@
+"""Littlestone dimension, with a scale and with randomisation."""

@@ -1,0 +1,1 @@
+"""The dimensions of classes with many labels."""

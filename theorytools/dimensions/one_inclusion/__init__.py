@@ -1,0 +1,1 @@
+"""The one-inclusion graph."""

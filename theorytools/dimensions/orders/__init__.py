@@ -1,0 +1,1 @@
+"""Mistake bounds that depend on the order of the points."""

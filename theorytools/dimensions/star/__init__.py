@@ -1,0 +1,1 @@
+"""The star number and the hollow star number."""

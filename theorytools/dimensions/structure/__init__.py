@@ -1,0 +1,1 @@
+"""Maximum, ample and intersection-closed classes."""

@@ -1,0 +1,1 @@
+"""VC dimension and fat-shattering dimension."""

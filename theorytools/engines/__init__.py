@@ -1,1 +1,0 @@
-"""Compiled searches, SAT, exact LP and ball arithmetic. Knows no learning theory."""

@@ -1,0 +1,1 @@
+"""The JSON format, in which every object can be saved."""

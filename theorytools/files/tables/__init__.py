@@ -1,0 +1,1 @@
+"""Reading a class from a table."""

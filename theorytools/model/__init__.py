@@ -1,0 +1,1 @@
+"""Rules, learners and distributions: what the searches and the checkers both run."""

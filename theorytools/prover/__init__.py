@@ -1,0 +1,5 @@
+"""Proving inequalities between real numbers, for all values of their variables."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

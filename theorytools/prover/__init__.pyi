@@ -1,0 +1,2 @@
+from .proofs import Proof as Proof
+from .proofs import prove as prove

@@ -1,0 +1,1 @@
+"""What compiled searches run on: compilation, threads, bitsets and hash tables."""

@@ -1,0 +1,1 @@
+"""Exact solvers for general problems, each used by several quantities."""

@@ -1,0 +1,1 @@
+"""Hitting sets, by branching and by local search."""

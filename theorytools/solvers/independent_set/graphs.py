@@ -1,0 +1,168 @@
+"""Graphs of conflicts: packing them, and shrinking them without losing a largest compatible set.
+
+A graph is a row of words per vertex: the vertices that it conflicts with, itself among them.
+A set of vertices is compatible if no two of them conflict.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.run import Run
+from ...runtime.bitset import ONE, ZERO, bit, lowest_bit, popcount, transposed
+from ...runtime.jit import hot
+
+STEP_WORK = 1 << 23
+"""The word operations after which one step of a search gives up on its optional reasoning."""
+
+
+def pack(flags: np.ndarray) -> np.ndarray:
+    """The last axis of a Boolean array, as words."""
+    size = flags.shape[-1]
+    packed = np.zeros((*flags.shape[:-1], (size + 63) // 64 * 8), np.uint8)
+    packed[..., : (size + 7) // 8] = np.packbits(flags, axis=-1, bitorder="little")
+    return packed.view("<u8")
+
+
+def unpack(words: np.ndarray, size: int) -> np.ndarray:
+    """The inverse of ``pack``."""
+    return np.unpackbits(words.view(np.uint8), axis=-1, count=size, bitorder="little").view(bool)
+
+
+def stretches(run: Run[Any], rows: int, width: int) -> Iterator[slice]:
+    """Consecutive blocks of the rows of a table, of a few million cells, with a tick for each."""
+    step = max(1, (1 << 22) // max(width, 1))
+    for start in range(0, rows, step):
+        run.tick()
+        yield slice(start, start + step)
+
+
+def gathered(run: Run[Any], sets: np.ndarray, rows: np.ndarray, bits: np.ndarray) -> np.ndarray:
+    """The sets at ``rows``, where the new member i stands for the old member ``bits[i]``."""
+    made = np.empty((len(rows), (len(bits) + 63) // 64), np.uint64)
+    for block in stretches(run, len(rows), 8 * sets.shape[1] + len(bits) // 8):
+        made[block] = transposed(transposed(sets[rows[block]])[bits])[: len(made[block])]
+    return made
+
+
+def components(run: Run[Any], graph: np.ndarray) -> list[np.ndarray]:
+    """The vertices of each connected part of a graph, the smallest part first."""
+    parts, unseen = [], np.ones(len(graph), bool)
+    while unseen.any():
+        before, new = unseen.copy(), unseen.nonzero()[0][:1]
+        while len(new):
+            run.tick()
+            unseen[new] = False
+            new = (unpack(np.bitwise_or.reduce(graph[new]), len(graph)) & unseen).nonzero()[0]
+        parts.append((before & ~unseen).nonzero()[0])
+    return sorted(parts, key=len)
+
+
+@hot
+def count(members: np.ndarray) -> int:
+    total = 0
+    for word in range(len(members)):
+        total += popcount(members[word])
+    return total
+
+
+@hot
+def degree(graph: np.ndarray, v: int, alive: np.ndarray) -> int:
+    total = 0
+    for word in range(len(alive)):
+        total += popcount(graph[v, word] & alive[word])
+    return total
+
+
+@hot
+def assign(target: np.ndarray, source: np.ndarray) -> None:
+    for at in range(len(source)):
+        target[at] = source[at]
+
+
+@hot
+def scrambled(state: int) -> int:
+    """The next state of a linear congruential generator. Its high bits are the good ones."""
+    return (state * 1103515245 + 12345) & 0x7FFFFFFF
+
+
+@hot
+def _dominated(graph: np.ndarray, alive: np.ndarray, u: int, common: np.ndarray) -> int:
+    """Write the others that conflict with all that u does. Returns the work, negated if none."""
+    words, work = len(alive), 1
+    for word in range(words):
+        common[word] = graph[u, word] & alive[word]
+    common[u >> 6] &= ~bit(u)
+    for at in range(words):
+        rivals = graph[u, at] & alive[at]
+        while rivals:
+            w = (at << 6) + lowest_bit(rivals)
+            rivals &= rivals - ONE
+            some = ZERO
+            for word in range(words):
+                common[word] &= graph[w, word]
+                some |= common[word]
+            work += words
+            if not some:
+                return -work
+    return work
+
+
+@hot
+def reduce(graph: np.ndarray, sets: np.ndarray, dirty: np.ndarray, trail: np.ndarray) -> Any:
+    """Drop each vertex that another can always replace, and choose those without a conflict.
+
+    ``sets`` has the candidates, then the chosen. ``dirty`` has the vertices still to be tried,
+    then room to work. Those that drop another or are chosen go on the trail. Returns how many
+    they are, and the work done.
+    """
+    alive, chosen, untried, common = sets[0], sets[1], dirty[0], dirty[1]
+    words, steps, work, again = len(alive), 0, 0, True
+    while again:
+        again = False
+        for at in range(words):
+            while untried[at] & alive[at] and work < STEP_WORK:
+                u = (at << 6) + lowest_bit(untried[at] & alive[at])
+                spent = _dominated(graph, alive, u, common)
+                work += abs(spent) + words
+                if spent > 0:
+                    again = True
+                    for source in range(words):
+                        dropped = common[source]
+                        alive[source] &= ~dropped
+                        while dropped:
+                            v = (source << 6) + lowest_bit(dropped)
+                            dropped &= dropped - ONE
+                            for word in range(words):
+                                untried[word] |= graph[v, word]
+                untried[at] &= ~bit(u)
+                alone = degree(graph, u, alive) == 1
+                if alone:
+                    alive[at] &= ~bit(u)
+                    chosen[at] |= bit(u)
+                if spent > 0 or alone:
+                    trail[steps] = u
+                    steps += 1
+    return steps, work
+
+
+class Reduction(NamedTuple):
+    """What ``reduce`` does to a whole graph."""
+
+    trail: list[int]
+    chosen: list[int]
+    left: np.ndarray
+
+
+def reduction(run: Run[Any], graph: np.ndarray) -> Reduction:
+    size = len(graph)
+    flags = np.zeros((4, size), bool)
+    flags[::2] = True
+    sets, room, trail, work = pack(flags), np.empty(size, np.int32), [], STEP_WORK
+    while work >= STEP_WORK:
+        steps, work = reduce(graph, sets[:2], sets[2:], room)
+        trail += room[:steps].tolist()
+        run.tick()
+    left, chosen = unpack(sets[:2], size)
+    return Reduction(trail, chosen.nonzero()[0].tolist(), left.nonzero()[0])

@@ -1,0 +1,119 @@
+"""The rows of a table that have, or do not have, each code in each column."""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.config import require_memory
+from ..core.run import Run
+from ..runtime.bitset import ZERO, bit, from_words, words_for
+from ..runtime.jit import kernel
+
+EVERY_CODE = -1
+"""In a ``wanted`` array: take each code that occurs in this column. Below it: take none."""
+
+
+class Literals(NamedTuple):
+    """Sets of ``size`` rows, as a ``count_within`` table. Each belongs to a column and a code.
+
+    Those of column c are numbered from ``starts[c]`` up to ``starts[c + 1]``.
+    """
+
+    table: np.ndarray
+    size: int
+    starts: np.ndarray
+    columns: np.ndarray
+    codes: np.ndarray
+
+
+@kernel
+def pack_literals(codes: np.ndarray, top: int, wanted: np.ndarray, unequal: bool) -> Literals:
+    """For each wanted code below ``top`` that occurs, the rows with it (or else with another)."""
+    size, points = codes.shape
+    starts = np.zeros(points + 1, np.int64)
+    columns = np.empty(points * min(top, size), np.int64)
+    taken = np.empty(len(columns), np.int64)
+    seen, width = np.full(top, -1), 0
+    for column in range(points):
+        for row in range(size):
+            if width - starts[column] == (top if wanted[column] == EVERY_CODE else 1):
+                break
+            code = codes[row, column]
+            if code >= 0 and seen[code] != column:
+                seen[code] = column
+                if wanted[column] == EVERY_CODE or wanted[column] == code:
+                    place = width
+                    while place > starts[column] and taken[place - 1] > code:
+                        taken[place] = taken[place - 1]
+                        place -= 1
+                    columns[width], taken[place] = column, code
+                    width += 1
+        starts[column + 1] = width
+    table = np.zeros(words_for(size) * width, np.uint64)
+    seen[:] = -1  # from here on, each code's literal in the last column that has one
+    for word in range((size + 63) >> 6):
+        words = table[word * width :]
+        for column in range(points):
+            first, last, defined = starts[column], starts[column + 1], ZERO
+            for literal in range(first, last):
+                seen[taken[literal]] = literal
+            for row in range(64 * word, min(64 * word + 64, size)):
+                code = codes[row, column]
+                if code >= 0:
+                    defined |= bit(row)
+                    if first <= seen[code] < last:
+                        words[seen[code]] |= bit(row)
+            if unequal:
+                for literal in range(first, last):
+                    words[literal] ^= defined
+    return Literals(table, size, starts, columns[:width], taken[:width])
+
+
+def literals(
+    codes: np.ndarray, top: int, wanted: np.ndarray | None = None, unequal: bool = False
+) -> Literals:
+    """``pack_literals``, refused at once if the table could not fit in memory."""
+    size, points = codes.shape
+    most = points * (min(top, size) if wanted is None else 1)
+    require_memory(most * (size // 4 + 32), f"searching {most} labelled points of {size} rows")
+    wanted = np.full(points, EVERY_CODE) if wanted is None else wanted
+    return pack_literals(codes, top, wanted, unequal)
+
+
+def without_repeats(run: Run[Any], sets: Literals) -> Literals:
+    """The same, but a column that has just the sets of an earlier column has none."""
+    width, starts = len(sets.columns), sets.starts.tolist()
+    kept, seen = np.zeros(width, bool), set()
+    for first, last in pairwise(starts):
+        column = frozenset(sets.table[side::width].tobytes() for side in range(first, last))
+        kept[first:last] = column not in seen
+        seen.add(column)
+        run.tick()
+    if kept.all():
+        return sets
+    table = sets.table.reshape(-1, width).compress(kept, axis=1).ravel()
+    renumbered = np.append(0, np.cumsum(kept))[sets.starts]
+    return Literals(table, sets.size, renumbered, sets.columns[kept], sets.codes[kept])
+
+
+def independent(run: Run[Any], sets: Literals) -> int:
+    """The rank of the sets over the field of two elements, modulo the set of all rows.
+
+    It bounds the length of a list of sets in which each lacks a row that all earlier ones have,
+    if some row is in all: the complements then have a triangle of ones.
+    """
+    basis = {sets.size: (1 << sets.size) - 1}
+    for rows in as_integers(sets):
+        while rows.bit_length() in basis:
+            rows ^= basis[rows.bit_length()]
+        if rows:
+            basis[rows.bit_length()] = rows
+        run.tick()
+    return len(basis) - 1
+
+
+def as_integers(sets: Literals) -> list[int]:
+    """Each set as a Python bitset."""
+    width = len(sets.columns)
+    return [from_words(sets.table[literal::width]) for literal in range(width)]

@@ -1,0 +1,1 @@
+"""Exact linear programs and matrix games."""

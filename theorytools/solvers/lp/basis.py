@@ -1,0 +1,131 @@
+"""Guessing the optimal basis of a large linear program in floats, and solving it exactly.
+
+The program is "maximise c.x with Ax <= b and x >= 0", in integers, with A in sparse rows.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import highspy
+from flint import fmpz_mat
+
+from ...core.config import require_memory
+from ...core.run import Run
+
+Matrix = Sequence[Mapping[int, int]]
+
+
+class Guess(NamedTuple):
+    """The basic columns and the tight rows at which HiGHS stopped, and its unchecked x there.
+
+    If every bound is tiny beside its row, or every one is huge, x is given only up to a factor.
+    """
+
+    infeasible: bool
+    columns: list[int]
+    tight: list[int]
+    values: list[float]
+
+
+def guess_basis(run: Run[Any], objective: Sequence[int], A: Matrix, b: Sequence[int]) -> Guess:
+    # Each row is divided by its largest entry, as an integer may be too large for a float.
+    sizes: list[int] = []
+    entries: list[float] = []
+    for row in A:
+        run.tick()
+        sizes.append(size := max(map(abs, row.values()), default=1))
+        entries += [a / size for a in row.values()]
+    largest = max(map(abs, objective)) or 1
+    lp = highspy.HighsLp()
+    lp.num_col_, lp.num_row_ = len(objective), len(A)
+    lp.col_cost_ = [-c / largest for c in objective]
+    lp.col_lower_, lp.col_upper_ = [0.0] * len(objective), [highspy.kHighsInf] * len(objective)
+    lp.row_lower_ = [-highspy.kHighsInf] * len(A)
+    lp.row_upper_ = _float_bounds(b, sizes)
+    lp.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
+    lp.a_matrix_.start_ = [0, *accumulate(map(len, A))]
+    lp.a_matrix_.index_ = [j for row in A for j in row]
+    lp.a_matrix_.value_ = entries
+    solver = highspy.Highs()
+    # Slices of a fixed length, each starting from the last, give the same basis on every run.
+    options = {"output_flag": False, "presolve": "off", "simplex_iteration_limit": 250}
+    for option, value in options.items():
+        solver.setOptionValue(option, value)
+    solver.passModel(lp)
+    for _ in range(20 + (len(A) + len(objective)) // 5):
+        run.tick()
+        _run_on_one_thread(solver)
+        if solver.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
+            break
+    basis, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
+    return Guess(
+        solver.getModelStatus() == highspy.HighsModelStatus.kInfeasible,
+        [j for j, status in enumerate(basis.col_status) if basis.valid and status == basic],
+        [i for i, status in enumerate(basis.row_status) if basis.valid and status != basic],
+        list(solver.getSolution().col_value),
+    )
+
+
+def _float_bounds(b: Sequence[int], sizes: Sequence[int]) -> list[float]:
+    """Each bound over its row's size, times a common factor, which changes no basis.
+
+    HiGHS's tolerances are absolute: it takes a bound below 10^-7 for 0, and 10^20 for infinity.
+    """
+    powers = [bound.bit_length() - size.bit_length() for bound, size in zip(b, sizes) if bound]
+    least, most = min(powers, default=0), max(powers, default=0)
+    up, down = -most if most < -10 else 0, least if least > 10 else 0
+    scaled = ((bound << up, size << down) for bound, size in zip(b, sizes))
+    return [max(-size << 60, min(bound, size << 60)) / size for bound, size in scaled]
+
+
+def _run_on_one_thread(solver: Any) -> None:
+    """HiGHS keeps a pool for each calling thread, and refuses to run there with another size.
+
+    So leave none behind, and share one that the user's own programs have made.
+    """
+    solver.setOptionValue("threads", 1)
+    if solver.run() != highspy.HighsStatus.kError:
+        highspy.Highs.resetGlobalScheduler(False)
+    else:
+        solver.setOptionValue("threads", 0)
+        solver.run()
+
+
+def confirm(
+    run: Run[Any], objective: Sequence[int], A: Matrix, b: Sequence[int], guess: Guess
+) -> tuple[list[int], list[int], int] | None:
+    """x and y, as numerators and their denominator, if the basis is optimal in exact arithmetic.
+
+    Both are checked to be feasible. Their values then agree, since they share the basis.
+    """
+    columns, tight = guess.columns, guess.tight
+    if len(columns) != len(tight):
+        return None
+    x, y, scale = [0] * len(objective), [0] * len(A), 1
+    if columns:
+        require_memory(48 * len(columns) ** 2, "the basis of this linear program")
+        square, place = fmpz_mat(len(tight), len(columns)), {j: k for k, j in enumerate(columns)}
+        for k, i in enumerate(tight):
+            for j in A[i].keys() & place.keys():
+                square[k, place[j]] = A[i][j]
+        try:
+            primal, below = square.solve(fmpz_mat([[b[i]] for i in tight])).numer_denom()
+            run.tick()
+            costs = fmpz_mat([[objective[j]] for j in columns])
+            dual, under = square.transpose().solve(costs).numer_denom()
+        except ZeroDivisionError:
+            return None
+        scale = int(below * under)
+        for k, (i, j) in enumerate(zip(tight, columns)):
+            x[j], y[i] = int(primal[k, 0] * under), int(dual[k, 0] * below)
+    paid = [0] * len(objective)
+    for row, bound, price in zip(A, b, y):
+        run.tick()
+        if price < 0 or sum(a * x[j] for j, a in row.items()) > bound * scale:
+            return None
+        if price:
+            for j, a in row.items():
+                paid[j] += price * a
+    feasible = min(x) >= 0 and all(p >= c * scale for p, c in zip(paid, objective))
+    return (x, y, scale) if feasible else None

@@ -1,0 +1,1 @@
+"""The maximum of a piecewise polynomial over the simplex."""

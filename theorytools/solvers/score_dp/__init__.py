@@ -1,0 +1,1 @@
+"""Dynamic programming on score vectors, for games in which the best total counts."""

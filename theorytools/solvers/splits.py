@@ -1,0 +1,179 @@
+"""Splits of the rows of a table into two disjoint sides, and their packed form.
+
+A split is five numbers: a column, then the first and last code of its low side, then those of
+its high side. Rows with any other code in that column are on neither side.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.config import require_memory
+from ..runtime.bitset import ONE, ZERO, fill_first, words_for
+from ..runtime.hashing import slots_for
+from ..runtime.jit import hot, kernel
+
+COLUMN, LOW_FIRST, LOW_LAST, HIGH_FIRST, HIGH_LAST = range(5)
+
+MOST_COMPARED = 1 << 24  # words, which take a tenth of a second
+
+
+class Sides(NamedTuple):
+    """The sides of ``splits`` splits of ``size`` rows, as a ``count_within`` table.
+
+    It has the low sides, then the high sides. ``halves`` says that each split covers all rows
+    and that any two rows are parted by some split; the high sides are then left out.
+    """
+
+    table: np.ndarray
+    size: int
+    splits: int
+    halves: bool
+
+
+@kernel
+def gap_splits(codes: np.ndarray, above: np.ndarray) -> np.ndarray:
+    """The splits into "code <= c" and "code >= above[c]" that no other such split contains.
+
+    ``above`` does not fall, ``above[c] > c``, and ``len(above)`` means that nothing is above.
+    They come in order of column, and both inner codes occur in the column.
+    """
+    height, width = codes.shape
+    top = len(above)
+    splits = np.empty((width * max(0, min(top, height) - 1), 5), np.int64)
+    # Few labels are found by marking, which stops early, and many by sorting the column.
+    present, seen, count = np.empty(min(top, height), np.int64), np.full(top, -1), 0
+    for column in range(width):
+        found = 0
+        for row in range(height):
+            code = codes[row, column]
+            if code >= 0 and seen[code] != column:
+                seen[code] = column
+                present[found] = code
+                found += 1
+                if found == top:
+                    break
+        if top <= 64 * found:
+            found = 0
+            for code in range(top):
+                if seen[code] == column:
+                    present[found] = code
+                    found += 1
+        else:
+            _insertion_sort(present, found)
+        high = 0
+        for low in range(found):
+            previous = high
+            while high < found and present[high] < above[present[low]]:
+                high += 1
+            if high == found:
+                break
+            if high == previous:
+                count -= 1  # the same high side with a larger low side
+            split = splits[count]
+            split[COLUMN], split[LOW_FIRST], split[LOW_LAST] = column, 0, present[low]
+            split[HIGH_FIRST], split[HIGH_LAST] = present[high], top - 1
+            count += 1
+    return splits[:count]
+
+
+@kernel
+def _insertion_sort(values: np.ndarray, count: int) -> None:
+    for end in range(1, count):
+        value, place = values[end], end
+        while place and values[place - 1] > value:
+            values[place] = values[place - 1]
+            place -= 1
+        values[place] = value
+
+
+@kernel
+def pack_sides(codes: np.ndarray, splits: np.ndarray, halves: bool) -> Sides:
+    size, count = len(codes), len(splits)
+    width = count if halves else 2 * count
+    table = np.zeros(words_for(size) * width, np.uint64)
+    # A block of 64 rows is turned on its side, so that a word is one pass over 64 codes.
+    block = np.full((codes.shape[1], 64), -1, codes.dtype)
+    for word in range(words_for(size)):
+        rows = min(64, size - 64 * word)
+        for row in range(rows):
+            for column in range(codes.shape[1]):
+                block[column, row] = codes[64 * word + row, column]
+        for side in range(width):
+            split, at = (side, LOW_FIRST) if side < count else (side - count, HIGH_FIRST)
+            column, first, last = splits[split, COLUMN], splits[split, at], splits[split, at + 1]
+            members = np.uint64(0)
+            for row in range(rows):
+                code = block[column, row]
+                members |= np.uint64((first <= code) & (code <= last)) << np.uint64(row)
+            table[word * width + side] = members
+    return Sides(table, size, count, halves)
+
+
+def require_room(rows: int, splits: int, halves: bool) -> None:
+    """Refuse a table on which a search could not fit in memory."""
+    per_split = 8 * ((rows + 63) // 64 * 4 * (1 if halves else 2) + 4 * (rows.bit_length() + 2))
+    require_memory(per_split * splits, f"searching {splits} splits of {rows} rows")
+
+
+def packed(codes: np.ndarray, splits: np.ndarray, halves: bool = False) -> Sides:
+    """``pack_sides``, after ``require_room``."""
+    require_room(len(codes), len(splits), halves)
+    return pack_sides(codes, splits, halves)
+
+
+@kernel
+def _as_rows(sides: Sides) -> np.ndarray:
+    """A row of words per split. Of halves, it is the side without the table's first row."""
+    words = words_for(sides.size) * (1 if sides.halves else 2)
+    rows, everything = np.empty((sides.splits, words), np.uint64), np.zeros(words, np.uint64)
+    fill_first(everything, sides.size * sides.halves)
+    for word in range(words):
+        for split in range(sides.splits):
+            flip = everything[word] if sides.table[split] & ONE else ZERO
+            rows[split, word] = sides.table[word * sides.splits + split] ^ flip
+    return rows
+
+
+def without_repeats(sides: Sides) -> tuple[np.ndarray, Sides]:
+    """The splits that part the rows as no earlier one does, and their table."""
+    if not 0 < len(sides.table) <= MOST_COMPARED:
+        return np.arange(sides.splits), sides
+    slots = slots_for(_as_rows(sides))
+    kept = np.sort(slots[slots >= 0])
+    if len(kept) < sides.splits:
+        table = sides.table.reshape(-1, sides.splits).take(kept, axis=1).ravel()
+        sides = Sides(table, sides.size, len(kept), sides.halves)
+    return kept, sides
+
+
+@hot
+def place(split: int, halves: int) -> int:
+    """Where a split's low side is in a row of blocks. Its high side, if stored, is 8 further on."""
+    return split if halves else split + (split & ~7)
+
+
+@hot
+def row_length(splits: int, halves: int) -> int:
+    return place((splits + 7) & ~7, halves)
+
+
+@kernel
+def in_blocks(sides: Sides, order: np.ndarray, room: int) -> np.ndarray:
+    """The table with its splits in this order, in blocks of eight that vectors can load.
+
+    Empty splits fill the last block, and ``room`` spare words follow the table.
+    """
+    copies, stride = 1 if sides.halves else 2, row_length(sides.splits, sides.halves)
+    pool = np.empty(words_for(sides.size) * stride + room + 8, np.uint64)
+    pool = pool[-(np.int64(pool.ctypes.data) >> 3) & 7 :]  # a block is then one cache line
+    for word in range(words_for(sides.size)):
+        row, source = pool[word * stride :], sides.table[word * copies * sides.splits :]
+        for at in range(max(0, stride - 16), stride):
+            row[at] = ZERO
+        for split in range(sides.splits):
+            for copy in range(copies):
+                row[place(split, sides.halves) + 8 * copy] = source[
+                    copy * sides.splits + order[split]
+                ]
+    return pool

@@ -1,0 +1,1 @@
+"""Memoised games whose positions are subclasses."""
