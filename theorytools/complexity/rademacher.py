@@ -23,6 +23,7 @@ from .horizons import bounds_if_too_large, positions_of, restarting, shorter_gam
     latex=r"\mathcal{R}^{\mathrm{seq}}",
     symmetries=("points",),  # negating F mirrors a given tree
     checker="rademacher",
+    always_finite=True,
 )
 def sequential_rademacher_complexity(
     run: Run[Rational], F: FunctionClass, on: Any, total: bool = False
@@ -44,7 +45,11 @@ def sequential_rademacher_complexity(
 
 
 @quantity(
-    claim="rademacher", latex=r"\mathcal{R}", symmetries=("points", "flip"), checker="rademacher"
+    claim="rademacher",
+    latex=r"\mathcal{R}",
+    symmetries=("points", "flip"),
+    checker="rademacher",
+    always_finite=True,
 )
 def rademacher_complexity(
     run: Run[Rational], F: FunctionClass, on: Any, total: bool = False

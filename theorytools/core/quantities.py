@@ -6,7 +6,7 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Concatenate, Generic, TypeVar, cast, overload
+from typing import Any, Concatenate, Generic, TypedDict, TypeVar, Unpack, cast, overload
 
 from .arguments import READERS
 from .errors import Undecided, Unfinished
@@ -29,7 +29,21 @@ SYMMETRIES = {
 
 _DECLARED: dict[str, Quantity[Any]] = {}
 
+SIDES = ("lower", "upper")
+
 BRIEF_SECONDS = 0.1
+"""How long a call with a timeout first tries without a witness. Most calls end within it."""
+
+
+class Declaration(TypedDict, total=False):
+    """The keywords of ``quantity``. Each becomes the attribute of ``Quantity`` with its name."""
+
+    claim: str | None
+    latex: str | None
+    symmetries: Iterable[str]
+    checker: str | Checker | None
+    certifies: Iterable[str]
+    always_finite: bool
 
 
 class Quantity(Generic[Value]):
@@ -41,26 +55,36 @@ class Quantity(Generic[Value]):
         Its name in Python, its name in claims, and its symbol.
     symmetries
         The keys of ``SYMMETRIES`` that leave it unchanged.
+    certifies
+        The sides, out of "lower" and "upper", that ``verify`` proves of a certified result.
+        By default they are both if there is a checker, and else none.
+    always_finite
+        Whether it has a finite value on every class that it accepts. A SAT search may then skip
+        it where it cannot change the answer.
+    builtin
+        Whether it is part of this package.
     parameters
         Its ``inspect.Parameter`` objects by name.
     parts
         The optional functions that ``provides`` has attached, by role.
     """
 
-    def __init__(
-        self,
-        function: Callable[..., Any],
-        claim: str | None = None,
-        latex: str | None = None,
-        symmetries: Iterable[str] = (),
-        checker: str | Checker | None = None,
-    ) -> None:
+    def __init__(self, function: Callable[..., Any], declared: Declaration) -> None:
+        if unknown := declared.keys() - Declaration.__annotations__.keys():
+            known = ", ".join(Declaration.__annotations__)
+            raise TypeError(f"a quantity has no option {min(unknown)!r}; choose from {known}")
         functools.update_wrapper(self, function)
         self.name: str = function.__name__
-        self.claim = claim or self.name
-        self.latex = latex or r"\operatorname{" + self.claim.replace("_", r"\_") + "}"
-        self.symmetries = read_symmetries(symmetries)
-        self.checker = checker
+        self.claim = declared.get("claim") or self.name
+        self.latex = (
+            declared.get("latex") or r"\operatorname{" + self.claim.replace("_", r"\_") + "}"
+        )
+        self.symmetries = read_symmetries(declared.get("symmetries", ()))
+        self.checker = declared.get("checker")
+        self.certifies = frozenset(declared.get("certifies", SIDES if self.checker else ()))
+        self.always_finite = declared.get("always_finite", False)
+        self.builtin = _is_builtin(function)
+        self._declared: Declaration = declared | {"symmetries": sorted(self.symmetries)}
         self.parts: dict[str, Callable[..., Any]] = {}
         self._function = function
         parameters = list(inspect.signature(function).parameters.values())
@@ -209,8 +233,7 @@ class Quantity(Generic[Value]):
         if self.__module__ != "__main__" and getattr(module, self.name, None) is self:
             return self.name
         # A quantity from a script or a notebook travels to worker processes by value.
-        declaration = self._function, self.claim, self.latex, self.symmetries, self.checker
-        return _declare, declaration, {"parts": self.parts}
+        return _declare, (self._function, self._declared), {"parts": self.parts}
 
     def __repr__(self) -> str:
         return f"<quantity {self.name}({', '.join(self.parameters)})>"
@@ -245,8 +268,12 @@ def _report(run: Run[Any], value: Any) -> None:
         raise TypeError(f"{run.name} returned {value!r}; return a number, Interval or Result")
 
 
-def _declare(function: Callable[..., Any], *declaration: Any) -> Quantity[Any]:
-    made: Quantity[Any] = Quantity(function, *declaration)
+def _is_builtin(function: Callable[..., Any]) -> bool:
+    return (function.__module__ or "").startswith("theorytools.")
+
+
+def _declare(function: Callable[..., Any], declared: Declaration) -> Quantity[Any]:
+    made: Quantity[Any] = Quantity(function, declared)
     _DECLARED[made.name] = made
     return made
 
@@ -254,27 +281,14 @@ def _declare(function: Callable[..., Any], *declaration: Any) -> Quantity[Any]:
 @overload
 def quantity(function: Callable[..., Value], /) -> Quantity[Value]: ...
 @overload
-def quantity(
-    *,
-    claim: str | None = None,
-    latex: str | None = None,
-    symmetries: Iterable[str] = (),
-    checker: str | Checker | None = None,
-) -> _Decorator: ...
-def quantity(
-    function: Callable[..., Any] | None = None,
-    /,
-    *,
-    claim: str | None = None,
-    latex: str | None = None,
-    symmetries: Iterable[str] = (),
-    checker: str | Checker | None = None,
-) -> Any:
+def quantity(**declared: Unpack[Declaration]) -> _Decorator: ...
+def quantity(function: Callable[..., Any] | None = None, /, **declared: Unpack[Declaration]) -> Any:
     """Declare a quantity, so that it works in claims and has ``.solve`` and ``.at_least``.
 
     The function either returns its value, or takes a ``Run`` named ``run`` first and reports
     bounds to that. ``checker(result, **arguments)`` returns the ``(lower, upper)`` that the
-    result's evidence proves, with None for a side that has none.
+    result's evidence proves, with None for a side that has none. ``Quantity`` explains the other
+    keywords: ``claim``, ``latex``, ``symmetries``, ``certifies`` and ``always_finite``.
 
     >>> @quantity(symmetries=["points"])
     ... def heaviest_row(F):
@@ -282,13 +296,13 @@ def quantity(
     >>> heaviest_row(tt.FunctionClass(["011", "100"]))
     2
     """
-    decorator = _Decorator(claim, latex, symmetries, checker)
+    decorator = _Decorator(declared)
     return decorator if function is None else decorator(function)
 
 
 class _Decorator:
-    def __init__(self, *declaration: Any) -> None:
-        self.declaration = declaration
+    def __init__(self, declared: Declaration) -> None:
+        self.declared = declared
 
     @overload
     def __call__(
@@ -297,12 +311,12 @@ class _Decorator:
     @overload
     def __call__(self, function: Callable[..., Value]) -> Quantity[Value]: ...
     def __call__(self, function: Callable[..., Any]) -> Quantity[Any]:
-        if not function.__module__.startswith("theorytools."):
-            for name in (function.__name__, self.declaration[0]):
+        if not _is_builtin(function):
+            for name in (function.__name__, self.declared.get("claim")):
                 known = find_quantity(name) if name else None
-                if known is not None and known.__module__.startswith("theorytools."):
+                if known is not None and known.builtin:
                     raise ValueError(f"{name} is already a built-in quantity; choose another name")
-        return _declare(function, *self.declaration)
+        return _declare(function, self.declared)
 
 
 def _loading() -> Iterator[None]:

@@ -22,6 +22,7 @@ from .vc.quantities import vc_dimension
     latex=r"\overline{\operatorname{VC}}",
     symmetries=("points", "flip"),
     checker="disambiguation",
+    always_finite=True,
 )
 def disambiguated_vc_dimension(run: Run[int], F: FunctionClass) -> None:
     """The least VC dimension of a total class that extends every function of a partial one.
@@ -42,6 +43,7 @@ def disambiguated_vc_dimension(run: Run[int], F: FunctionClass) -> None:
     latex=r"\overline{\operatorname{Ldim}}",
     symmetries=("points", "flip"),
     checker="disambiguation",
+    always_finite=True,
 )
 def disambiguated_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     """The same as ``disambiguated_vc_dimension`` for Littlestone dimension, with trees for sets.

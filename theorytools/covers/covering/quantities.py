@@ -22,6 +22,7 @@ from .worst_tree import worst_cover
     latex=r"\mathcal{N}^{\mathrm{seq}}",
     symmetries=("points", "flip"),
     checker="cover_numbers",
+    always_finite=True,
 )
 def sequential_covering_number(
     run: Run[int],
@@ -46,7 +47,11 @@ def sequential_covering_number(
 
 
 @quantity(
-    claim="cover", latex=r"\mathcal{N}", symmetries=("points", "flip"), checker="cover_numbers"
+    claim="cover",
+    latex=r"\mathcal{N}",
+    symmetries=("points", "flip"),
+    checker="cover_numbers",
+    always_finite=True,
 )
 def covering_number(
     run: Run[int],

@@ -21,7 +21,13 @@ FIRST_BUDGET = 1 << 18
 PATIENCE = 6
 
 
-@quantity(claim="growth", latex=r"\Pi", symmetries=("points", "labels"), checker="zero_cover")
+@quantity(
+    claim="growth",
+    latex=r"\Pi",
+    symmetries=("points", "labels"),
+    checker="zero_cover",
+    always_finite=True,
+)
 def growth_function(run: Run[int], F: FunctionClass, on: Sample | int) -> None:
     """The most distinct traces that F has on ``on`` points, or their number on a given sample.
 

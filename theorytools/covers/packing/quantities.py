@@ -21,7 +21,7 @@ On = Tree | Sample | int
 _DECLARATION: dict[str, Any] = {"symmetries": ("points", "flip"), "checker": "packing"}
 
 
-@quantity(claim="weak_packing", latex=r"\mathcal{D}", **_DECLARATION)
+@quantity(claim="weak_packing", latex=r"\mathcal{D}", always_finite=True, **_DECLARATION)
 def weak_packing_number(
     run: Run[int], F: FunctionClass, on: On, scale: Scale, p: int | float = math.inf
 ) -> None:
@@ -36,7 +36,7 @@ def weak_packing_number(
     _largest(run, F, on, scale, p, strong=False)
 
 
-@quantity(claim="strong_packing", latex=r"\mathcal{M}", **_DECLARATION)
+@quantity(claim="strong_packing", latex=r"\mathcal{M}", always_finite=True, **_DECLARATION)
 def strong_packing_number(
     run: Run[int], F: FunctionClass, on: On, scale: Scale, p: int | float = math.inf
 ) -> None:
@@ -52,7 +52,7 @@ def strong_packing_number(
     _largest(run, F, on, scale, p, strong=True)
 
 
-@quantity(claim="packing", latex=r"\mathcal{M}^{\mathrm{stat}}", **_DECLARATION)
+@quantity(claim="packing", latex=r"\mathcal{M}^{\mathrm{stat}}", always_finite=True, **_DECLARATION)
 def packing_number(
     run: Run[int], F: FunctionClass, on: On, scale: Scale, p: int | float = math.inf
 ) -> None:

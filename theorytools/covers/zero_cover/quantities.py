@@ -25,6 +25,7 @@ State = tuple[int, tuple[int, ...]]
     latex=r"\mathcal{N}_0",
     symmetries=("points", "labels"),
     checker="zero_cover",
+    always_finite=True,
 )
 def zero_cover_number(run: Run[int], F: FunctionClass, on: Tree | Sample | int) -> None:
     """The fewest trees such that each f, on each path, equals one of them (Sridharan, 4.4).

@@ -27,7 +27,13 @@ from .scaled_search import longer_sequences
 _QUICK = {game: partial(quick_values, game) for game in (CHAIN, LADDER)}
 
 
-@quantity(claim="eluder", latex=r"\mathfrak{e}", symmetries=("points", "flip"), checker="sequences")
+@quantity(
+    claim="eluder",
+    latex=r"\mathfrak{e}",
+    symmetries=("points", "flip"),
+    checker="sequences",
+    always_finite=True,
+)
 def eluder_dimension(
     run: Run[int], F: FunctionClass, scale: Scale | None = None, center: Any = None
 ) -> None:
@@ -62,6 +68,7 @@ def eluder_dimension(
     latex=r"\operatorname{Tdim}",
     symmetries=("points", "reverse"),
     checker="sequences",
+    always_finite=True,
 )
 def threshold_dimension(run: Run[int], F: FunctionClass, center: Any = None) -> None:
     """The largest k with k points on which a binary class has k + 1 nested traces.

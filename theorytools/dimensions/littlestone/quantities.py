@@ -38,6 +38,7 @@ from .sparse_search import SparseSplitSearch
     latex=r"\operatorname{Ldim}",
     symmetries=("points", "flip"),
     checker="shattering",
+    always_finite=True,
 )
 def littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     """The depth of a deepest tree that a binary class shatters (Sridharan, Definition 24).
@@ -59,6 +60,7 @@ def littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     latex=r"\operatorname{fat}^{\mathrm{seq}}",
     symmetries=("points", "flip"),
     checker="shattering",
+    always_finite=True,
 )
 def sequential_fat_shattering_dimension(run: Run[int], F: FunctionClass, scale: Scale) -> None:
     """The depth of a deepest tree that F shatters at this scale (Sridharan, Definition 25).

@@ -31,6 +31,7 @@ State = tuple[Lives, int]
     latex=r"\operatorname{RL}",
     symmetries=("points", "flip"),
     checker="mistakes",
+    always_finite=True,
 )
 def randomized_littlestone_dimension(
     run: Run[Rational], F: FunctionClass, rounds: int | None = None, mistakes: Any = 0

@@ -33,6 +33,7 @@ _SMALL_TREE = 500
     latex=r"\operatorname{Ldim}",
     symmetries=ANY_LABELS,
     checker="mistakes",
+    always_finite=True,
 )
 def multiclass_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     """The depth of a deepest complete tree, with two labels at each node, that F shatters.
@@ -60,7 +61,11 @@ def multiclass_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
 
 
 @quantity(
-    claim="bandit_ldim", latex=r"\operatorname{BLdim}", symmetries=ANY_LABELS, checker="mistakes"
+    claim="bandit_ldim",
+    latex=r"\operatorname{BLdim}",
+    symmetries=ANY_LABELS,
+    checker="mistakes",
+    always_finite=True,
 )
 def bandit_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     """The least mistake bound of a deterministic learner that is told only "right" or "wrong".

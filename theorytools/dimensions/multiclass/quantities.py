@@ -39,6 +39,7 @@ Search = tuple[Any, Callable[[list[int]], Any]]
     latex=r"\operatorname{VC}^{*}",
     symmetries=("points", "reverse"),
     checker="multiclass",
+    always_finite=True,
 )
 def dual_vc_dimension(run: Run[int], F: FunctionClass) -> None:
     """The most functions of a binary class on which the points take every sign pattern.
@@ -61,6 +62,7 @@ def dual_vc_dimension(run: Run[int], F: FunctionClass) -> None:
     latex=r"\operatorname{Pdim}",
     symmetries=("points", "flip"),
     checker="multiclass",
+    always_finite=True,
 )
 def pseudo_dimension(run: Run[int], F: FunctionClass) -> None:
     """The most points with a level each, such that F takes every pattern of above and below.
@@ -77,7 +79,11 @@ def pseudo_dimension(run: Run[int], F: FunctionClass) -> None:
 
 
 @quantity(
-    claim="natarajan", latex=r"\operatorname{Ndim}", symmetries=ANY_LABELS, checker="multiclass"
+    claim="natarajan",
+    latex=r"\operatorname{Ndim}",
+    symmetries=ANY_LABELS,
+    checker="multiclass",
+    always_finite=True,
 )
 def natarajan_dimension(run: Run[int], F: FunctionClass) -> None:
     """The most points with two labels each, such that F takes every choice between them.
@@ -92,7 +98,13 @@ def natarajan_dimension(run: Run[int], F: FunctionClass) -> None:
         _widen(run, *_pair_search(run, F))
 
 
-@quantity(claim="graph", latex=r"\operatorname{Gdim}", symmetries=ANY_LABELS, checker="multiclass")
+@quantity(
+    claim="graph",
+    latex=r"\operatorname{Gdim}",
+    symmetries=ANY_LABELS,
+    checker="multiclass",
+    always_finite=True,
+)
 def graph_dimension(run: Run[int], F: FunctionClass) -> None:
     """The most points with a label each, such that F takes every pattern of equal and unequal.
 
@@ -107,7 +119,13 @@ def graph_dimension(run: Run[int], F: FunctionClass) -> None:
         _widen(run, *_label_search(F, np.zeros(len(F.points), int) if F.is_binary else None))
 
 
-@quantity(claim="ds", latex=r"\operatorname{DS}", symmetries=ANY_LABELS, checker="multiclass")
+@quantity(
+    claim="ds",
+    latex=r"\operatorname{DS}",
+    symmetries=ANY_LABELS,
+    checker="multiclass",
+    always_finite=True,
+)
 def ds_dimension(run: Run[int], F: FunctionClass) -> None:
     """The most points on which some traces of F form a pseudo-cube.
 

@@ -19,7 +19,11 @@ from .hypergraph_orientation import share_out
 
 
 @quantity(
-    claim="density", latex=r"\operatorname{dens}", symmetries=ANY_LABELS, checker="one_inclusion"
+    claim="density",
+    latex=r"\operatorname{dens}",
+    symmetries=ANY_LABELS,
+    checker="one_inclusion",
+    always_finite=True,
 )
 def one_inclusion_density(run: Run[Rational], F: FunctionClass) -> None:
     """The most edges per function in the one-inclusion graph of any subclass.
@@ -45,7 +49,11 @@ def one_inclusion_density(run: Run[Rational], F: FunctionClass) -> None:
 
 
 @quantity(
-    claim="outdegree", latex=r"\operatorname{out}", symmetries=ANY_LABELS, checker="one_inclusion"
+    claim="outdegree",
+    latex=r"\operatorname{out}",
+    symmetries=ANY_LABELS,
+    checker="one_inclusion",
+    always_finite=True,
 )
 def one_inclusion_outdegree(run: Run[int], F: FunctionClass) -> None:
     """The least, over orientations of the one-inclusion graph, of the greatest out-degree.

@@ -32,7 +32,11 @@ Branchings = list[tuple[int, list[int]]]
 
 
 @quantity(
-    claim="self_directed", latex=r"M_{\mathrm{sd}}", symmetries=ANY_LABELS, checker="mistakes"
+    claim="self_directed",
+    latex=r"M_{\mathrm{sd}}",
+    symmetries=ANY_LABELS,
+    checker="mistakes",
+    always_finite=True,
 )
 def self_directed_complexity(run: Run[int], F: FunctionClass) -> None:
     """The least mistake bound of a learner that picks each next point, until it has done all.
@@ -86,7 +90,13 @@ def _self_directed_batch(batch: ClassBatch) -> np.ndarray | None:
     return over_batch(batch, _QUICK)
 
 
-@quantity(claim="best_order", latex=r"M_{\mathrm{best}}", symmetries=ANY_LABELS, checker="mistakes")
+@quantity(
+    claim="best_order",
+    latex=r"M_{\mathrm{best}}",
+    symmetries=ANY_LABELS,
+    checker="mistakes",
+    always_finite=True,
+)
 def best_order_mistake_bound(run: Run[int], F: FunctionClass) -> None:
     """The least mistake bound of a learner that fixes the order of all points beforehand.
 
@@ -102,7 +112,11 @@ def best_order_mistake_bound(run: Run[int], F: FunctionClass) -> None:
 
 
 @quantity(
-    claim="worst_order", latex=r"M_{\mathrm{worst}}", symmetries=ANY_LABELS, checker="mistakes"
+    claim="worst_order",
+    latex=r"M_{\mathrm{worst}}",
+    symmetries=ANY_LABELS,
+    checker="mistakes",
+    always_finite=True,
 )
 def worst_order_mistake_bound(run: Run[int], F: FunctionClass) -> None:
     """The least mistake bound of a learner that is shown the order first, on the worst order.

@@ -20,7 +20,13 @@ from .irredundant_families import largest_irredundant, quick_sizes
 _QUICK = {hollow: partial(quick_sizes, hollow) for hollow in (False, True)}
 
 
-@quantity(claim="star", latex=r"\mathfrak{s}", symmetries=("points", "labels"), checker="sequences")
+@quantity(
+    claim="star",
+    latex=r"\mathfrak{s}",
+    symmetries=("points", "labels"),
+    checker="sequences",
+    always_finite=True,
+)
 def star_number(run: Run[int], F: FunctionClass, center: Any = None) -> None:
     """The size of a largest star (Hanneke and Yang, "Minimax analysis of active learning").
 
@@ -40,7 +46,11 @@ def star_number(run: Run[int], F: FunctionClass, center: Any = None) -> None:
 
 
 @quantity(
-    claim="hollow_star", latex=r"k_{\circ}", symmetries=("points", "labels"), checker="sequences"
+    claim="hollow_star",
+    latex=r"k_{\circ}",
+    symmetries=("points", "labels"),
+    checker="sequences",
+    always_finite=True,
 )
 def hollow_star_number(run: Run[int], F: FunctionClass) -> None:
     """The size of a largest labelled sample that no function fits, unless one example is dropped.

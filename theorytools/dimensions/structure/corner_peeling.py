@@ -61,7 +61,9 @@ def corners(F: FunctionClass) -> list[Row]:
     return list(F.take(row.bit_length() - 1 for row in bits_of(found)))
 
 
-@quantity(latex=r"\text{peelable}", symmetries=("points", "flip"), checker="structure")
+@quantity(
+    latex=r"\text{peelable}", symmetries=("points", "flip"), checker="structure", always_finite=True
+)
 def has_corner_peeling(run: Run[bool], F: FunctionClass) -> None:
     """Whether F has an order in which each function is a corner of itself and the later ones.
 

@@ -40,7 +40,9 @@ def _cubes_witness(
     return Cubes(tuple(listed))
 
 
-@quantity(latex=r"\text{ample}", symmetries=("points", "flip"), checker="structure")
+@quantity(
+    latex=r"\text{ample}", symmetries=("points", "flip"), checker="structure", always_finite=True
+)
 def is_ample(run: Run[bool], F: FunctionClass) -> None:
     """Whether F strongly shatters every set that it shatters; also called extremal or lopsided.
 
@@ -65,7 +67,9 @@ def is_ample(run: Run[bool], F: FunctionClass) -> None:
         run.witness = points_of(F, min(loose, key=lambda free: (free.bit_count(), free)))
 
 
-@quantity(latex=r"\text{maximum}", symmetries=("points", "flip"), checker="structure")
+@quantity(
+    latex=r"\text{maximum}", symmetries=("points", "flip"), checker="structure", always_finite=True
+)
 def is_maximum(run: Run[bool], F: FunctionClass) -> None:
     """Whether F has as many functions as Sauer's lemma allows for its VC dimension.
 
@@ -111,7 +115,9 @@ def _gaps(run: Run[bool], F: FunctionClass, dimension: int) -> Iterator[Gap]:
                 yield tuple((y.bit_length() - 1, pattern >> place & 1) for place, y in places)
 
 
-@quantity(latex=r"\text{maximal}", symmetries=("points", "flip"), checker="structure")
+@quantity(
+    latex=r"\text{maximal}", symmetries=("points", "flip"), checker="structure", always_finite=True
+)
 def is_maximal(run: Run[bool], F: FunctionClass) -> None:
     """Whether adding any other function on the same points raises the VC dimension of F.
 
@@ -158,7 +164,9 @@ def is_maximal(run: Run[bool], F: FunctionClass) -> None:
         run.proof = NoExtension(dimension, tuple(gaps), refutation(run, formula) or "")
 
 
-@quantity(latex=r"\cap\text{-closed}", symmetries=("points",), checker="structure")
+@quantity(
+    latex=r"\cap\text{-closed}", symmetries=("points",), checker="structure", always_finite=True
+)
 def is_intersection_closed(run: Run[bool], F: FunctionClass) -> None:
     """Whether the pointwise minimum of any two functions of F is in F.
 

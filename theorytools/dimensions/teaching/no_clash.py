@@ -21,7 +21,11 @@ Lessons = list[list[int]]
 
 
 @quantity(
-    claim="nctd", latex=r"\operatorname{NCTD}", symmetries=("points", "labels"), checker="teaching"
+    claim="nctd",
+    latex=r"\operatorname{NCTD}",
+    symmetries=("points", "labels"),
+    checker="teaching",
+    always_finite=True,
 )
 def no_clash_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     """The least k for which each function can be shown at k points or fewer, without a clash.

@@ -118,7 +118,11 @@ def _is_quick(run: Run[int], F: FunctionClass, goal: int) -> bool:
 
 
 @quantity(
-    claim="td", latex=r"\operatorname{TD}", symmetries=("points", "labels"), checker="teaching"
+    claim="td",
+    latex=r"\operatorname{TD}",
+    symmetries=("points", "labels"),
+    checker="teaching",
+    always_finite=True,
 )
 def teaching_dimension(run: Run[int], F: FunctionClass, function: Any = None) -> None:
     """The most points that a function of F needs, for its values there to single it out in F.
@@ -152,6 +156,7 @@ def teaching_dimension(run: Run[int], F: FunctionClass, function: Any = None) ->
     latex=r"\operatorname{TD}_{\min}",
     symmetries=("points", "labels"),
     checker="teaching",
+    always_finite=True,
 )
 def best_case_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     """The size of a smallest teaching set of any function of F.
@@ -165,7 +170,11 @@ def best_case_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
 
 
 @quantity(
-    claim="rtd", latex=r"\operatorname{RTD}", symmetries=("points", "labels"), checker="teaching"
+    claim="rtd",
+    latex=r"\operatorname{RTD}",
+    symmetries=("points", "labels"),
+    checker="teaching",
+    always_finite=True,
 )
 def recursive_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     """The least k for which F has an order in which k points tell each function from later ones.

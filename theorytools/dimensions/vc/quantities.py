@@ -32,7 +32,11 @@ from .sparse_search import SparseSetSearch
 
 
 @quantity(
-    claim="vc", latex=r"\operatorname{VC}", symmetries=("points", "flip"), checker="shattering"
+    claim="vc",
+    latex=r"\operatorname{VC}",
+    symmetries=("points", "flip"),
+    checker="shattering",
+    always_finite=True,
 )
 def vc_dimension(run: Run[int], F: FunctionClass) -> None:
     """The size of a largest set of points on which a binary class takes every sign pattern.
@@ -49,7 +53,11 @@ def vc_dimension(run: Run[int], F: FunctionClass) -> None:
 
 
 @quantity(
-    claim="fat", latex=r"\operatorname{fat}", symmetries=("points", "flip"), checker="shattering"
+    claim="fat",
+    latex=r"\operatorname{fat}",
+    symmetries=("points", "flip"),
+    checker="shattering",
+    always_finite=True,
 )
 def fat_shattering_dimension(run: Run[int], F: FunctionClass, scale: Scale) -> None:
     """The size of a largest set that F shatters at this scale (Sridharan, Definition 13).
