@@ -69,7 +69,7 @@ class Quantity(Generic[Value]):
         The optional functions that ``provides`` has attached, by role.
     """
 
-    def __init__(self, function: Callable[..., Any], declared: Declaration) -> None:
+    def __init__(self, function: Callable[..., Any], **declared: Unpack[Declaration]) -> None:
         if unknown := declared.keys() - Declaration.__annotations__.keys():
             known = ", ".join(Declaration.__annotations__)
             raise TypeError(f"a quantity has no option {min(unknown)!r}; choose from {known}")
@@ -273,7 +273,7 @@ def _is_builtin(function: Callable[..., Any]) -> bool:
 
 
 def _declare(function: Callable[..., Any], declared: Declaration) -> Quantity[Any]:
-    made: Quantity[Any] = Quantity(function, declared)
+    made: Quantity[Any] = Quantity(function, **declared)
     _DECLARED[made.name] = made
     return made
 
