@@ -27,7 +27,7 @@ def small_class(rng):
 @pytest.fixture(params=["pairs", "leader"])
 def pruning(request, monkeypatch):
     if request.param == "leader":
-        monkeypatch.setattr(layers, "PAIRWISE_RUNNERS", 0)
+        monkeypatch.setattr(layers, "PAIRWISE_EXPERTS", 0)
 
 
 @pytest.mark.usefixtures("pruning")

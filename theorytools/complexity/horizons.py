@@ -11,7 +11,7 @@ from ..checkers.rademacher import per_round
 from ..core.errors import TooLarge
 from ..core.numbers import Rational, lowest
 from ..core.run import Run
-from ..solvers.score_dp.layers import Race, blocks
+from ..solvers.score_dp.layers import ScoreGame, blocks
 
 
 @contextmanager
@@ -51,15 +51,17 @@ def restarting(run: Run[Any], rounds: int, total: bool) -> Callable[[int, Ration
     return solved
 
 
-def positions_of(run: Run[Any], race: Race, unit: Rational) -> Positions:
-    """The race as evidence. A score of 1 in it stands for ``unit``."""
-    moves, runners = race.gains.shape
-    race.hold(sum(len(layer.keys) for layer in race.layers) * (120 + 40 * moves + 8 * runners))
+def positions_of(run: Run[Any], score_game: ScoreGame, unit: Rational) -> Positions:
+    """The game as evidence. A score of 1 in it stands for ``unit``."""
+    moves, experts = score_game.gains.shape
+    score_game.reserve(
+        sum(len(layer.keys) for layer in score_game.layers) * (120 + 40 * moves + 8 * experts)
+    )
     numbers: dict[int | None, Rational | None] = {None: None}
     scores, after = [], []
-    for layer in race.layers:
+    for layer in score_game.layers:
         rows = []
-        for row in race.scores(layer):
+        for row in score_game.scores(layer):
             numbers.update({s: lowest(s * unit) for s in row if s is not None and s not in numbers})
             rows.append(tuple(map(numbers.__getitem__, row)))
         scores.append(tuple(rows))

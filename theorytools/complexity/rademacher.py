@@ -14,7 +14,7 @@ from ..core.numbers import Rational
 from ..core.quantities import quantity
 from ..core.run import Run
 from ..core.tree import EMPTY, Tree
-from ..solvers.score_dp.layers import Race, Stage, blocks, find_twins
+from ..solvers.score_dp.layers import ScoreGame, Stage, blocks, find_twins
 from .horizons import bounds_if_too_large, positions_of, restarting, shorter_games
 
 
@@ -73,7 +73,7 @@ def rademacher_complexity(
 
 
 class _Signs:
-    """A class as the moves of a race: 2k and 2k + 1 put the signs -1 and +1 on ``points[k]``."""
+    """A class as the moves of a game: 2k and 2k + 1 put the signs -1 and +1 on ``points[k]``."""
 
     def __init__(self, run: Run[Any], F: FunctionClass, distinct: bool = False) -> None:
         require_memory(48 * len(F) * len(F.points), "the table of this class's signed values")
@@ -92,48 +92,50 @@ class _Signs:
         self.unit = Fraction(1, denominator)
 
     def twins(self, run: Run[Any]) -> list[list[int]]:
-        runners = self.gains.shape[1]
-        return find_twins(run, self.gains - self.gains.min(axis=1, keepdims=True), range(runners))
+        experts = self.gains.shape[1]
+        return find_twins(run, self.gains - self.gains.min(axis=1, keepdims=True), range(experts))
 
 
 class _Induction:
     """``values[t][i]`` is the best expectation from position i, times the paths that are left."""
 
-    def __init__(self, run: Run[Any], race: Race, unit: Rational) -> None:
-        self.run, self.race, n = run, race, race.rounds
-        largest = 4 * n * race.largest << n
+    def __init__(self, run: Run[Any], score_game: ScoreGame, unit: Rational) -> None:
+        self.run, self.score_game, n = run, score_game, score_game.rounds
+        largest = 4 * n * score_game.largest << n
         self.dtype = np.int64 if (largest | 1 << n) < 1 << 60 else object
-        race.hold(sum(len(layer.keys) for layer in race.layers) * race.cell(largest | 1 << n))
-        self.values = [np.zeros(len(layer.keys), self.dtype) for layer in race.layers]
+        score_game.reserve(
+            sum(len(layer.keys) for layer in score_game.layers) * score_game.cell(largest | 1 << n)
+        )
+        self.values = [np.zeros(len(layer.keys), self.dtype) for layer in score_game.layers]
         self.values.append(np.zeros(1, self.dtype))
         for t in reversed(range(n)):
-            for part in blocks(run, *race.layers[t].after.shape):
+            for part in blocks(run, *score_game.layers[t].after.shape):
                 self.values[t][part] = self.options(t, part).max(axis=1)
         self.unit = Fraction(unit, 1 << n)
         self.value = int(self.values[0][0]) * self.unit
 
     def rises(self, t: int, rows: Any) -> np.ndarray:
-        lift = self.race.layers[t].lift[rows].astype(self.dtype, copy=False)
-        return (lift[:, ::2] + lift[:, 1::2]) << (self.race.rounds - t - 1)
+        top_gain = self.score_game.layers[t].top_gain[rows].astype(self.dtype, copy=False)
+        return (top_gain[:, ::2] + top_gain[:, 1::2]) << (self.score_game.rounds - t - 1)
 
     def options(self, t: int, rows: Any) -> np.ndarray:
         """The value of each point from each of these positions."""
-        later = self.values[t + 1][self.race.layers[t].after[rows]]
+        later = self.values[t + 1][self.score_game.layers[t].after[rows]]
         return later[:, ::2] + later[:, 1::2] + self.rises(t, rows)
 
     def tree(self, points: Sequence[Any], below: Tree) -> Tree:
         """A best tree, with ``below`` under each leaf."""
         levels, reached = [], np.zeros(1, np.int64)
-        for t, layer in enumerate(self.race.layers):
+        for t, layer in enumerate(self.score_game.layers):
             parts = blocks(self.run, len(reached), layer.after.shape[1])
             best = np.concatenate([self.options(t, reached[p]).argmax(axis=1) for p in parts])
             children = layer.after[reached[:, None], 2 * best[:, None] + (0, 1)]
             reached, numbers = np.unique(children, return_inverse=True)
             levels.append((best, numbers.reshape(-1, 2)))
-            self.race.hold(24 * len(best))
+            self.score_game.reserve(24 * len(best))
         trees = [below]
         for best, numbers in reversed(levels):
-            self.race.hold(400 * len(best), keep=False)
+            self.score_game.reserve(400 * len(best), keep=False)
             trees = [
                 Tree.join(points[k], trees[left], trees[right])
                 for part in blocks(self.run, len(best), 8)
@@ -153,16 +155,16 @@ class _Induction:
             t, first = len(sample), sample[-1] if sample else 0
             if bound <= best:
                 continue
-            if t == self.race.rounds:
+            if t == self.score_game.rounds:
                 best = bound
                 yield best * self.unit, sample
                 continue
             if t:
-                children = self.race.layers[t - 1].after[reached, 2 * first : 2 * first + 2]
+                children = self.score_game.layers[t - 1].after[reached, 2 * first : 2 * first + 2]
                 reached, numbers = np.unique(children.ravel(), return_inverse=True)
                 paths, before = np.zeros(len(reached), self.dtype), paths
                 np.add.at(paths, numbers, before.repeat(2))
-            parts = list(blocks(self.run, len(reached), len(self.race.gains)))
+            parts = list(blocks(self.run, len(reached), len(self.score_game.gains)))
             bounds = risen + sum(paths[p] @ self.options(t, reached[p]) for p in parts)
             rises = risen + sum(paths[p] @ self.rises(t, reached[p]) for p in parts)
             for k in sorted(range(first, len(bounds)), key=lambda k: (bounds[k], -k)):
@@ -190,8 +192,8 @@ def _given(run: Run[Rational], F: FunctionClass, on: Any, total: bool) -> None:
     widest = sum(int(spreads[stage.moves].max()) for stage in stages)
     run.bound_above(per_round(widest * signs.unit / 2, n, total))
     with bounds_if_too_large(run):
-        race = Race(run, signs.gains, n, stages)
-        run.exactly(per_round(_Induction(run, race, signs.unit).value, n, total))
+        score_game = ScoreGame(run, signs.gains, n, stages)
+        run.exactly(per_round(_Induction(run, score_game, signs.unit).value, n, total))
 
 
 def _worst(run: Run[Rational], F: FunctionClass, n: int, total: bool, trees: bool) -> None:
@@ -204,10 +206,10 @@ def _worst(run: Run[Rational], F: FunctionClass, n: int, total: bool, trees: boo
     run.bound_below(0)
     signs, solved = _Signs(run, F, distinct=not run.certify), restarting(run, n, total)
 
-    def solve(depth: int, twins: Sequence[Sequence[int]] = ()) -> Race:
+    def solve(depth: int, twins: Sequence[Sequence[int]] = ()) -> ScoreGame:
         """Report what the game of this depth shows. More rounds never lower the value."""
-        race = Race(run, signs.gains, depth, twins=twins)
-        induction = _Induction(run, race, signs.unit)
+        score_game = ScoreGame(run, signs.gains, depth, twins=twins)
+        induction = _Induction(run, score_game, signs.unit)
         witness: Any = None
         rest = (signs.points[0],) * (n - depth)
         if trees:
@@ -221,15 +223,15 @@ def _worst(run: Run[Rational], F: FunctionClass, n: int, total: bool, trees: boo
                 run.bound_below(per_round(value, n, total), witness)
             if depth == n:
                 run.bound_above(run.lower)
-        return race
+        return score_game
 
     with bounds_if_too_large(run):
         twins = signs.twins(run) if trees and n > 3 else []
         for depth in shorter_games(run, n):
             solve(depth, twins)
-        race = solve(n, twins)
+        score_game = solve(n, twins)
         # A tree must tell twins apart, so it costs more than the value, which comes first.
         if twins and run.wants_witness:
-            race = solve(n)
+            score_game = solve(n)
         if run.certify:
-            run.proof = positions_of(run, race, signs.unit)
+            run.proof = positions_of(run, score_game, signs.unit)

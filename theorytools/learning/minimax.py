@@ -20,7 +20,7 @@ from ..core.quantities import quantity
 from ..core.run import Run
 from ..solvers.lp.parametric_games import BonusGames
 from ..solvers.lp.programs import matrix_game
-from ..solvers.score_dp.layers import Race, blocks, find_twins
+from ..solvers.score_dp.layers import ScoreGame, blocks, find_twins
 
 LONGEST_BITS = 1 << 17
 """Arithmetic on longer numbers than this could not be stopped in time."""
@@ -66,24 +66,26 @@ def distribution(names: Iterable[Any], amounts: Sequence[Rational]) -> dict[Any,
     return {name: lowest(Fraction(a, whole)) for name, a in zip(names, amounts) if a}
 
 
-def _induct(run: Run[Any], game: Game, race: Race, wanted: bool) -> tuple[Rational, list[Any]]:
+def _induct(
+    run: Run[Any], game: Game, score_game: ScoreGame, wanted: bool
+) -> tuple[Rational, list[Any]]:
     """The game's value, and if they are wanted the plans for each position of each round."""
     tops, bottoms = [0], [1]
     plans: list[Any] = []
-    moves, runners = race.gains.shape
-    for layer in reversed(race.layers):
+    moves, experts = score_game.gains.shape
+    for layer in reversed(score_game.layers):
         size, bits = len(layer.keys), 2 * max(bottoms).bit_length()
-        race.hold(size * (200 + bits), keep=False)
-        race.hold(size * (600 + (100 + bits // 4) * (moves + runners) // 2) * wanted)
+        score_game.reserve(size * (200 + bits), keep=False)
+        score_game.reserve(size * (600 + (100 + bits // 4) * (moves + experts) // 2) * wanted)
         plans.append([] if wanted else None)
         later, under, tops, bottoms = tops, bottoms, [], []
         for part in blocks(run, size, moves):
-            for after, lifts in zip(layer.after[part].tolist(), layer.lift[part].tolist()):
+            for after, top_gains in zip(layer.after[part].tolist(), layer.top_gain[part].tolist()):
                 run.tick()
                 weight = _multiple({under[j] for j in after if j >= 0})
                 worth = [
-                    later[j] * (weight // under[j]) + lift * weight if j >= 0 else None
-                    for j, lift in zip(after, lifts)
+                    later[j] * (weight // under[j]) + top_gain * weight if j >= 0 else None
+                    for j, top_gain in zip(after, top_gains)
                 ]
                 above, below = game.round(weight, worth, plans[-1])
                 common = math.gcd(above, below := below * weight)
@@ -113,13 +115,15 @@ def solve_game(run: Run[Rational], game: Game, rounds: int, total: bool) -> None
     solved = restarting(run, rounds, total)
 
     def solve(length: int, twins: list[list[int]], wanted: bool) -> None:
-        race = Race(run, game.gains, length, twins=twins, knockout=game.knockout)
-        value, plans = _induct(run, game, race, wanted)
+        score_game = ScoreGame(run, game.gains, length, twins=twins, knockout=game.knockout)
+        value, plans = _induct(run, game, score_game, wanted)
         run.bound_below(per_round(value + (rounds - length) * game.drift, rounds, total))
         solved(length, value)
         if wanted:
             players = (tuple(tuple(plan[i] for plan in layer) for layer in plans) for i in (0, 1))
-            run.witness = game.record(game.moves, positions_of(run, race, game.unit), *players)
+            run.witness = game.record(
+                game.moves, positions_of(run, score_game, game.unit), *players
+            )
 
     with bounds_if_too_large(run):
         twins = game.twins() if rounds > 2 else []

@@ -1,8 +1,9 @@
-"""One step of a race: from every position of a layer, by every move, to the next layer.
+"""One round of the dynamic program in ``layers``: every position of a layer, by every move.
 
-A position is a key of packed words. The low bits of its first word hold its place, and each
-runner has a field: 0 if it is out, and else 1 more than its distance behind the leader.
-Positions move in batches, a column each, so that every inner loop is a vector operation.
+A position is a key of packed words. The low bits of its first word hold its place, and each expert
+has a field: 0 if it is dropped, and else 1 more than its distance behind the leader. Positions move
+in batches, a column each, so that every inner loop is a vector operation. The results are hashed
+and compared in full, so each position of the next layer is listed once.
 
 The functions here also run uncompiled, on arrays of Python integers, when scores pass 64 bits.
 """
@@ -20,36 +21,42 @@ START, OPTION, FOUND, INDEXED = range(4)
 _helper = register_jitable(_nrt=False, error_model="numpy")
 
 
-class Rules(NamedTuple):
-    gains: np.ndarray  # [move, runner], less the move's offset; none is above 0
-    offsets: np.ndarray
-    word: np.ndarray  # where each runner's field is
-    shift: np.ndarray
+class Encoding(NamedTuple):
+    """The gains of a game, and how its positions are packed."""
+
+    gains: np.ndarray  # [move, expert], less the move's offset; none is above 0
+    offsets: np.ndarray  # [move]: the largest gain of any expert
+    word: np.ndarray  # [expert]: the word of a key that has its field
+    shift: np.ndarray  # [expert]: the field's lowest bit
     field_mask: int
     place_mask: int
-    out: int  # the score of a runner that is out: so low that any other is sure to beat it
+    dropped: int  # the score of a dropped expert: so low that any other is sure to beat it
     swaps: np.ndarray  # pairs of twins, which if ordered in turn sort each group
 
 
-class Step(NamedTuple):
+class Transition(NamedTuple):
+    """One round: the layer before it, its moves, and the links to the next layer."""
+
     keys: np.ndarray  # [position, word]
     moves: np.ndarray  # [place, option]
     places: np.ndarray  # [place, option]: the place that follows
-    reach: np.ndarray  # [g, f]: the lead with which f puts g out; or one entry for all pairs
-    last: bool
+    margin: np.ndarray  # [g, f]: the lead with which f dominates g; or one entry for all pairs
+    last: bool  # after the last round only the top score matters, so no positions are made
     after: np.ndarray  # [position, option], written here
-    lift: np.ndarray  # [position, option], written here
+    top_gain: np.ndarray  # [position, option], written here
 
 
 class Batch(NamedTuple):
-    before: np.ndarray  # [runner, column]
-    moved: np.ndarray  # [runner, column]
-    fields: np.ndarray  # [runner, column]: the scores that are left after the move
-    best: np.ndarray  # [column]
-    highest: np.ndarray  # [runner]: its best score in the batch
-    live: np.ndarray  # the runners that are in somewhere in the batch
+    """Room to move some positions at once, each in its own column."""
+
+    before: np.ndarray  # [expert, column]: the scores before the move
+    moved: np.ndarray  # [expert, column]: the scores after it
+    fields: np.ndarray  # [expert, column]: the same, with dominated experts dropped
+    best: np.ndarray  # [column]: the top score
+    highest: np.ndarray  # [expert]: its best score in the batch
+    live: np.ndarray  # the experts that are kept somewhere in the batch
     place: np.ndarray  # [column]
-    words: np.ndarray  # [word, column]
+    words: np.ndarray  # [word, column]: the keys
 
 
 @_helper
@@ -73,41 +80,49 @@ def _slot(slots: np.ndarray, keys: np.ndarray, number: int) -> int:
 
 
 @_helper
-def _unpack(rules: Rules, keys: np.ndarray, batch: Batch) -> int:
+def _unpack(encoding: Encoding, keys: np.ndarray, batch: Batch) -> int:
     """Fill in ``place``, ``before``, ``highest`` and ``live``. Returns the number of live ones."""
-    size, out, mask = 0, rules.out, rules.field_mask
+    size, dropped, mask = 0, encoding.dropped, encoding.field_mask
     for b in range(len(keys)):
-        batch.place[b] = keys[b, 0] & rules.place_mask
+        batch.place[b] = keys[b, 0] & encoding.place_mask
         for w in range(keys.shape[1]):
             batch.words[w, b] = keys[b, w]
-    for f in range(len(rules.word)):
-        row, words, shift, top = batch.before[f], batch.words[rules.word[f]], rules.shift[f], out
+    for f in range(len(encoding.word)):
+        row, words, shift, top = (
+            batch.before[f],
+            batch.words[encoding.word[f]],
+            encoding.shift[f],
+            dropped,
+        )
         for b in range(len(keys)):
             field = (words[b] >> shift) & mask
-            score = 1 - field if field else out
+            score = 1 - field if field else dropped
             row[b], top = score, max(top, score)
         batch.live[size], batch.highest[f] = f, top
-        size += top > out
+        size += top > dropped
     return size
 
 
 @_helper
-def _move(rules: Rules, moves: np.ndarray, batch: Batch, live: np.ndarray, width: int) -> None:
+def _move(
+    encoding: Encoding, moves: np.ndarray, batch: Batch, live: np.ndarray, width: int
+) -> None:
     """Fill in ``moved``. ``moves`` has the move from each place."""
     for f in live:
-        before, moved, gain = batch.before[f], batch.moved[f], rules.gains[moves[0], f]
+        before, moved, gain = batch.before[f], batch.moved[f], encoding.gains[moves[0], f]
         if len(moves) == 1:
             for b in range(width):
                 moved[b] = before[b] + gain
         else:
             for b in range(width):
-                moved[b] = before[b] + rules.gains[moves[batch.place[b]], f]
+                moved[b] = before[b] + encoding.gains[moves[batch.place[b]], f]
 
 
 @_helper
-def _top(scores: np.ndarray, live: np.ndarray, best: np.ndarray, out: int) -> None:
+def _top(scores: np.ndarray, live: np.ndarray, best: np.ndarray, dropped: int) -> None:
+    """Write each column's top score in ``best``."""
     for b in range(len(best)):
-        best[b] = out
+        best[b] = dropped
     for f in live:
         row = scores[f]
         for b in range(len(best)):
@@ -115,31 +130,39 @@ def _top(scores: np.ndarray, live: np.ndarray, best: np.ndarray, out: int) -> No
 
 
 @_helper
-def _drop_beaten(reach: np.ndarray, batch: Batch, live: np.ndarray, width: int, out: int) -> None:
-    """Fill in ``fields``, putting out each runner that another leads by enough."""
+def _drop_dominated(
+    margin: np.ndarray, batch: Batch, live: np.ndarray, width: int, dropped: int
+) -> None:
+    """Fill in ``fields``, dropping each expert g that some f leads by ``margin[g, f]``.
+
+    Then f ends no lower than g whatever follows, so g never decides the maximum.
+    """
     narrow = batch.moved.dtype.type  # keeps the vectors' lanes as narrow as the scores
     for g in live:
         mine, bar, lowest = batch.moved[g], batch.fields[g], narrow(0)
         for b in range(width):
-            lowest = min(lowest, narrow(mine[b] if mine[b] > out else 0))
-            bar[b] = batch.best[b] - reach[0, 0] if len(reach) == 1 else out
-        for f in live[: len(live) if len(reach) > 1 else 0]:
-            theirs, lead = batch.moved[f], reach[g, f]
+            lowest = min(lowest, narrow(mine[b] if mine[b] > dropped else 0))
+            bar[b] = batch.best[b] - margin[0, 0] if len(margin) == 1 else dropped
+        for f in live[: len(live) if len(margin) > 1 else 0]:
+            theirs, lead = batch.moved[f], margin[g, f]
+            # Skip an f that leads g by too little in every column.
             if f != g and batch.highest[f] - lead >= lowest:
                 for b in range(width):
                     bar[b] = max(bar[b], narrow(theirs[b] - lead))
         for b in range(width):
-            bar[b] = mine[b] if mine[b] > bar[b] and mine[b] > out else out
+            bar[b] = mine[b] if mine[b] > bar[b] and mine[b] > dropped else dropped
 
 
 @_helper
-def _pack(rules: Rules, places: np.ndarray, batch: Batch, live: np.ndarray, width: int) -> None:
+def _pack(
+    encoding: Encoding, places: np.ndarray, batch: Batch, live: np.ndarray, width: int
+) -> None:
     """Fill in ``words``, with twins in order of score. ``places`` has the next from each place."""
-    best, out = batch.best, rules.out
-    for i in range(len(rules.swaps)):
+    best, dropped = batch.best, encoding.dropped
+    for i in range(len(encoding.swaps)):
         # Twins were in order before the move, so those that are live come first.
-        if batch.highest[rules.swaps[i, 1]] > out:
-            first, second = batch.fields[rules.swaps[i, 0]], batch.fields[rules.swaps[i, 1]]
+        if batch.highest[encoding.swaps[i, 1]] > dropped:
+            first, second = batch.fields[encoding.swaps[i, 0]], batch.fields[encoding.swaps[i, 1]]
             for b in range(width):
                 first[b], second[b] = max(first[b], second[b]), min(first[b], second[b])
     for b in range(width):
@@ -148,15 +171,15 @@ def _pack(rules: Rules, places: np.ndarray, batch: Batch, live: np.ndarray, widt
         for b in range(width):
             batch.words[w, b] = 0
     for f in live:
-        row, words, shift = batch.fields[f], batch.words[rules.word[f]], rules.shift[f]
+        row, words, shift = batch.fields[f], batch.words[encoding.word[f]], encoding.shift[f]
         for b in range(width):
-            words[b] |= (best[b] - row[b] + 1 if row[b] > out else 0) << shift
+            words[b] |= (best[b] - row[b] + 1 if row[b] > dropped else 0) << shift
 
 
 @hot
 def advance(
-    rules: Rules,
-    step: Step,
+    encoding: Encoding,
+    transition: Transition,
     batch: Batch,
     found: np.ndarray,
     slots: np.ndarray,
@@ -169,22 +192,22 @@ def advance(
     while indexed < count and budget > 0:
         slots[_slot(slots, found, indexed)] = indexed + 1
         indexed, budget = indexed + 1, budget - 64 - found.shape[1]
-    while start < len(step.keys) and indexed == count and budget > 0:
-        width = min(len(batch.best), len(step.keys) - start)
+    while start < len(transition.keys) and indexed == count and budget > 0:
+        width = min(len(batch.best), len(transition.keys) - start)
         if count + width > len(found):
             break
         if option == 0 or size == 0:
-            size = _unpack(rules, step.keys[start : start + width], batch)
-        live, moves = batch.live[:size], step.moves[:, option]
-        _move(rules, moves, batch, live, width)
-        _top(batch.moved, live, batch.best[:width], rules.out)
-        if not step.last:
-            _drop_beaten(step.reach, batch, live, width, rules.out)
-            _top(batch.fields, live, batch.best[:width], rules.out)
-            _pack(rules, step.places[:, option], batch, live, width)
+            size = _unpack(encoding, transition.keys[start : start + width], batch)
+        live, moves = batch.live[:size], transition.moves[:, option]
+        _move(encoding, moves, batch, live, width)
+        _top(batch.moved, live, batch.best[:width], encoding.dropped)
+        if not transition.last:
+            _drop_dominated(transition.margin, batch, live, width, encoding.dropped)
+            _top(batch.fields, live, batch.best[:width], encoding.dropped)
+            _pack(encoding, transition.places[:, option], batch, live, width)
         for b in range(width):
             number = 0
-            if not step.last:
+            if not transition.last:
                 for w in range(found.shape[1]):
                     found[count, w] = batch.words[w, b]
                 slot = _slot(slots, found, count)
@@ -192,17 +215,15 @@ def advance(
                     count += 1
                     slots[slot] = count
                 number = slots[slot] - 1
-            step.after[start + b, option] = number
-            step.lift[start + b, option] = batch.best[b] + rules.offsets[moves[batch.place[b]]]
+            transition.after[start + b, option] = number
+            transition.top_gain[start + b, option] = (
+                batch.best[b] + encoding.offsets[moves[batch.place[b]]]
+            )
         budget -= (width + 16) * (
-            64 + len(rules.word) + size * (size if len(step.reach) > 1 else 8)
+            64 + len(encoding.word) + size * (size if len(transition.margin) > 1 else 8)
         )
         option, indexed = option + 1, count
-        if option == step.moves.shape[1]:
+        if option == transition.moves.shape[1]:
             start, option = start + width, 0
-    progress[START], progress[OPTION], progress[FOUND], progress[INDEXED] = (
-        start,
-        option,
-        count,
-        indexed,
-    )
+    progress[START], progress[OPTION] = start, option
+    progress[FOUND], progress[INDEXED] = count, indexed

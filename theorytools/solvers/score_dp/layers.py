@@ -1,7 +1,16 @@
-"""The positions of a race, in which each move adds to every runner's score.
+"""Dynamic programming on score vectors: the positions of a game, round by round.
 
-Only the final top score matters. So a position is the scores up to a shift, less the runners that
-another is sure to match whatever moves follow. Backward induction then runs over the layers.
+In each round a move adds ``gains[move, f]`` to the score of each expert f, and the payoff depends
+on the scores only through their maximum at the end. Sequential Rademacher complexity and minimax
+regret are such games. This module lists the positions that can occur, a layer per round, and its
+callers run backward induction over the layers.
+
+Three reductions merge positions. None changes the final maximum under any sequence of moves:
+
+- Translation. Scores are kept relative to the top one, whose change is recorded on each move.
+- Dominance. An expert is dropped once another leads it by as much as it can still catch up.
+- Symmetry. Twins are experts whose exchange permutes the moves. Their scores are sorted, which only
+  renames the moves that follow.
 """
 
 import math
@@ -13,21 +22,29 @@ import numpy as np
 
 from ...core.config import require_memory
 from ...core.run import Run
-from .kernels import FOUND, INDEXED, START, Batch, Rules, Step, advance
+from .kernels import FOUND, INDEXED, START, Batch, Encoding, Transition, advance
 
-PAIRWISE_RUNNERS = 1024
+# Dominance between all pairs takes a table quadratic in the experts, for each move. Past either
+# limit experts are compared with the leader alone, which keeps more positions but is as exact.
+PAIRWISE_EXPERTS = 1024
 PAIRWISE_WORK = 1 << 27
-"""Past either limit, runners are compared with the leader alone."""
 
-TWIN_RUNNERS = 64
+# Finding and sorting twins is quadratic in the experts, so with more than this it is not tried.
+TWIN_EXPERTS = 64
+
+# The most positions, and the most scores, in a batch: rows long enough for vector instructions, in
+# a table small enough for the processor's cache.
 WIDTH, BATCH_CELLS = 256, 1 << 15
+
+# The cells that NumPy or Python handles between two checks of the deadline.
 BLOCK = 1 << 15
 
 
 class Stage(NamedTuple):
-    """The choices in one round. From place p, option k makes ``moves[p, k]``.
+    """The choices in one round. From place p, option k makes the move ``moves[p, k]``.
 
-    The next round then starts at ``places[p, k]``. The first round starts at place 0.
+    A place is what decides the available moves, such as a node of a given tree. The next round
+    starts at ``places[p, k]``, and the first at place 0.
     """
 
     moves: np.ndarray
@@ -37,20 +54,22 @@ class Stage(NamedTuple):
 class Layer(NamedTuple):
     """The positions before one round. Option k leads from position i to ``after[i, k]``.
 
-    That is 0 in the last round, and -1 if no runner is left. The scores there are measured from
-    a mark that is ``lift[i, k]`` higher.
+    That is 0 in the last round, and -1 if no expert is left. The top score rises by ``top_gain[i,
+    k]`` on the way. ``keys[i]`` is position i, packed as ``kernels`` describes.
     """
 
     keys: np.ndarray
     after: np.ndarray
-    lift: np.ndarray
+    top_gain: np.ndarray
 
 
-class Race:
-    """``gains[move, runner]`` holds integers. With ``knockout``, a loss puts a runner out.
+class ScoreGame:
+    """The ``layers`` of a game of so many rounds, in which ``gains[move, expert]`` holds integers.
 
-    ``twins`` lists groups of runners whose order does not affect the value. The positions are
-    then fewer, but no longer say which runner is which.
+    Without ``stages``, every move is available in every round. With ``knockout``, an expert is
+    dropped at its first negative gain, as in a realisable game. ``twins`` lists groups of experts
+    whose order does not affect the value. The positions are then fewer, but no longer say which
+    expert is which.
     """
 
     def __init__(
@@ -66,109 +85,121 @@ class Race:
         self.run, self.rounds, self.stages, self.knockout = run, rounds, stages, knockout
         self.gains = -(gains < 0).astype(np.int64) if knockout else gains
         self.largest = max(int(self.gains.max()), -int(self.gains.min()))
+        # The type of keys and sums: Python integers if a total might pass 64 bits.
         self.wide = np.int64 if 16 * (rounds + 2) * self.largest < 1 << 62 else object
-        self.rules = self._rules(twins)
-        self.held = 0
+        self.encoding = self._encoding(twins)
+        self.reserved = 0
         self.layers = self._layers()
 
-    def _rules(self, twins: Sequence[Sequence[int]]) -> Rules:
+    def _encoding(self, twins: Sequence[Sequence[int]]) -> Encoding:
         offsets = self.gains.max(axis=1).astype(self.wide)
         gains = self.gains.astype(self.wide) - offsets[:, None]
-        spread, runners = -int(gains.min()), gains.shape[1]
-        out = -2 * (self.rounds + 1) * spread - 2
-        narrow = np.int16 if self.wide is not object and -2 * out < 1 << 15 else self.wide
-        # A runner that is still in is no further behind than it has had time to fall, or to return.
+        spread, experts = -int(gains.min()), gains.shape[1]
+        # So low that it stays below every real score after any move.
+        dropped = -2 * (self.rounds + 1) * spread - 2
+        narrow = np.int16 if self.wide is not object and -2 * dropped < 1 << 15 else self.wide
+        # An expert that is kept is no further behind than it has had time to fall, nor than it can
+        # still catch up. One of those times is at most half the rounds.
         bits = (self.rounds // 2 * spread + 1).bit_length()
         places = max((len(stage.moves) for stage in self.stages or ()), default=1)
         place_bits, per_word = (places - 1).bit_length(), max(1, 63 // bits)
-        taken = min(-(-place_bits // bits), per_word)
-        word, shift = np.divmod(np.arange(taken, taken + runners), per_word)
+        taken = min((place_bits + bits - 1) // bits, per_word)  # the fields that the place fills
+        word, shift = np.divmod(np.arange(taken, taken + experts), per_word)
         swaps = [pair for group in twins for pair in combinations(group, 2)]
-        return Rules(
+        return Encoding(
             np.ascontiguousarray(gains, narrow),
             offsets,
             word,
             (shift * bits).astype(self.wide),
             (1 << bits) - 1,
             (1 << place_bits) - 1,
-            out,
+            dropped,
             np.array(swaps, np.int64).reshape(-1, 2),
         )
 
-    def _reach(self, moves: np.ndarray, pairwise: bool) -> np.ndarray:
-        """The most that one runner gains on another by one of these moves."""
-        gains = self.rules.gains[moves]
+    def _catch_up(self, moves: np.ndarray, pairwise: bool) -> np.ndarray:
+        """``[g, f]``: the most that g gains on f by one of these moves.
+
+        Unless ``pairwise``, it is one entry that bounds this for all pairs.
+        """
+        gains = self.encoding.gains[moves]
         if not pairwise:
             return -gains.min(keepdims=True)
-        reach = gains[0, :, None] - gains[0]
-        for part in blocks(self.run, len(gains), reach.size):
-            reach = np.maximum(reach, (gains[part, :, None] - gains[part, None]).max(axis=0))
-        return reach
+        margin = gains[0, :, None] - gains[0]
+        for part in blocks(self.run, len(gains), margin.size):
+            margin = np.maximum(margin, (gains[part, :, None] - gains[part, None]).max(axis=0))
+        return margin
 
     def _plan(self) -> Iterator[tuple[Stage, np.ndarray]]:
-        """Each round's choices, and the lead with which one runner puts another out after it."""
-        moves, runners = self.gains.shape
-        work = runners**2 * sum((stage.moves.size for stage in self.stages or ()), moves)
-        pairwise = runners <= PAIRWISE_RUNNERS and not self.knockout
-        pairwise &= work * (500 if self.wide is object else 1) <= PAIRWISE_WORK
-        order = np.arange(runners if pairwise else 1)
+        """Each round's choices, and ``[g, f]``: the lead with which f dominates g after it."""
+        moves, experts = self.gains.shape
+        work = experts**2 * (moves + sum(stage.moves.size for stage in self.stages or ()))
+        if self.wide is object:
+            work *= 500  # the kernel runs uncompiled
+        pairwise = experts <= PAIRWISE_EXPERTS and work <= PAIRWISE_WORK and not self.knockout
+        order = np.arange(experts if pairwise else 1)
         earlier = order[:, None] <= order
 
-        def lead(reach: np.ndarray) -> np.ndarray:
-            # Of two runners that are bound to finish level, the first stays in.
-            return reach + (earlier & (reach == -reach.T))
+        def lead(margin: np.ndarray) -> np.ndarray:
+            # Two experts that are bound to finish level would dominate each other, and both be
+            # dropped. So the earlier one is dropped only if it will end strictly behind.
+            return margin + (earlier & (margin == -margin.T))
 
         if self.stages is None:
             stage = Stage(np.arange(moves)[None], np.zeros((1, moves), np.int64))
-            reach = self._reach(stage.moves[0], pairwise)
+            margin = self._catch_up(stage.moves[0], pairwise)
             for left in reversed(range(self.rounds)):
-                yield stage, lead(reach * (0 if self.knockout else left))
+                yield stage, lead(margin * (0 if self.knockout else left))
             return
-        later = sum(self._reach(stage.moves.ravel(), pairwise) for stage in self.stages)
+        later = sum(self._catch_up(stage.moves.ravel(), pairwise) for stage in self.stages)
         for stage in self.stages:
-            later = later - self._reach(stage.moves.ravel(), pairwise)
+            later = later - self._catch_up(stage.moves.ravel(), pairwise)
             yield stage, lead(later)
 
     def _batch(self) -> Batch:
-        rules, runners = self.rules, len(self.rules.word)
-        cells, narrow = BATCH_CELLS >> (7 if self.wide is object else 0), rules.gains.dtype
-        width = max(1, min(WIDTH, cells // runners))
-        before, moved, fields = np.empty((3, runners, width), narrow)
+        encoding, experts = self.encoding, len(self.encoding.word)
+        cells, narrow = BATCH_CELLS >> (7 if self.wide is object else 0), encoding.gains.dtype
+        width = max(1, min(WIDTH, cells // experts))
+        before, moved, fields = np.empty((3, experts, width), narrow)
         return Batch(
             before,
             moved,
             fields,
             np.empty(width, narrow),
-            np.empty(runners, narrow),
-            np.empty(runners, np.int64),
+            np.empty(experts, narrow),
+            np.empty(experts, np.int64),
             np.empty(width, np.int64),
-            np.empty((rules.word[-1] + 1, width), self.wide),
+            np.empty((encoding.word[-1] + 1, width), self.wide),
         )
 
     def _layers(self) -> list[Layer]:
-        rules, batch, layers = self.rules, self._batch(), []
+        encoding, batch, layers = self.encoding, self._batch(), []
         keys = np.zeros((1, len(batch.words)), self.wide)
-        np.add.at(keys[0], rules.word, 1 << rules.shift)
+        np.add.at(keys[0], encoding.word, 1 << encoding.shift)
         kernel, budget = (advance.py_func, 1 << 18) if self.wide is object else (advance, 1 << 24)
         cell = self.cell(self.largest * self.rounds)
-        for stage, reach in self._plan():
+        for stage, margin in self._plan():
             shape = len(keys), stage.moves.shape[1]
-            self.hold(math.prod(shape) * (4 + cell) + keys.size * cell)
+            self.reserve(math.prod(shape) * (4 + cell) + keys.size * cell)
             layer = Layer(keys, np.empty(shape, np.int32), np.empty(shape, self.wide))
             layers.append(layer)
-            step = Step(keys, *stage, reach, len(layers) == self.rounds, layer.after, layer.lift)
+            step = Transition(
+                keys, *stage, margin, len(layers) == self.rounds, layer.after, layer.top_gain
+            )
             found, progress = keys[:0], np.zeros(4, np.int64)
             while progress[START] < len(keys):
                 if progress[FOUND] + WIDTH > len(found):
-                    size = 1 << max(WIDTH, 2 * len(keys) * (not step.last), len(found)).bit_length()
-                    self.hold(size * (8 + keys.shape[1] * cell) + found.nbytes, keep=False)
+                    # Move the next layer to a larger table. The kernel then hashes it again.
+                    expected = 0 if step.last else 2 * len(keys)
+                    size = 1 << max(WIDTH, expected, len(found)).bit_length()
+                    self.reserve(size * (8 + keys.shape[1] * cell) + found.nbytes, keep=False)
                     old, found = found, np.empty((size, keys.shape[1]), self.wide)
                     found[: len(old)] = old
                     slots, progress[INDEXED] = np.zeros(2 * size, np.int32), 0
                 self.run.tick()
-                kernel(rules, step, batch, found, slots, progress, budget)
+                kernel(encoding, step, batch, found, slots, progress, budget)
             if self.knockout:
-                layer.after[layer.lift < 0] = -1
+                layer.after[layer.top_gain < 0] = -1
             keys = found[: progress[FOUND]].copy()
         return layers
 
@@ -177,16 +208,19 @@ class Race:
         """The bytes that an entry of an array takes, if none is larger than this."""
         return 8 if largest < 1 << 60 else 40 + largest.bit_length() // 7
 
-    def hold(self, size: int, keep: bool = True) -> None:
+    def reserve(self, size: int, keep: bool = True) -> None:
         """Refuse to go on if this many more bytes are past the memory cap."""
-        require_memory(self.held + size, f"the table of positions of a {self.rounds}-round game")
-        self.held += size * keep
+        require_memory(
+            self.reserved + size, f"the table of positions of a {self.rounds}-round game"
+        )
+        if keep:
+            self.reserved += size
 
     def scores(self, layer: Layer) -> Iterator[list[int | None]]:
-        """Each position's scores, the top one being 0, with None for a runner that is out."""
-        rules = self.rules
-        for part in blocks(self.run, len(layer.keys), len(rules.word)):
-            fields = (layer.keys[part][:, rules.word] >> rules.shift) & rules.field_mask
+        """Each position's scores, the top one being 0, with None for an expert that is dropped."""
+        encoding = self.encoding
+        for part in blocks(self.run, len(layer.keys), len(encoding.word)):
+            fields = (layer.keys[part][:, encoding.word] >> encoding.shift) & encoding.field_mask
             yield from ([1 - f if f else None for f in row] for row in fields.tolist())
 
 
@@ -203,7 +237,7 @@ def find_twins(run: Run[Any], vectors: np.ndarray, among: Sequence[int]) -> list
 
     Only the coordinates in ``among`` are tried, and they are named by their positions in it.
     """
-    if len(among) > TWIN_RUNNERS or vectors.size > 4 * BLOCK:
+    if len(among) > TWIN_EXPERTS or vectors.size > 4 * BLOCK:
         return []
     known = set(map(tuple, vectors.tolist()))
 
