@@ -11,7 +11,7 @@ import theorytools as tt
 from tests.support.cases import seeds
 from theorytools.dimensions.star import irredundant_families
 from theorytools.dimensions.teaching import quantities
-from theorytools.runtime import parallel_search
+from theorytools.runtime import parallel
 from theorytools.solvers.subclass_games import search
 
 # name: (functions, points, labels, other arguments)
@@ -41,7 +41,7 @@ def drawn(rng, functions, points, labels):
 def early_lanes(monkeypatch):
     for module in (quantities, irredundant_families, search):
         monkeypatch.setattr(module, "FIRST_BUDGET", 1 << 8)
-    monkeypatch.setattr(parallel_search, "FIRST_MICROSECONDS", 1)
+    monkeypatch.setattr(parallel, "FIRST_MICROSECONDS", 1)
 
 
 @pytest.mark.parametrize("name", SPREAD)
@@ -55,10 +55,8 @@ def test_any_interleaving_gives_the_same_result(name, monkeypatch):
         answers = {i: step(calls[i][0], calls[i][1] << turns.randrange(11) >> 4) for i in order}
         return [answers[i] for i in range(len(calls))]
 
-    monkeypatch.setattr(parallel_search, "side_by_side", contextmanager(lambda: (yield each)))
-    monkeypatch.setattr(
-        parallel_search, "slices", lambda run, first: repeat((first, tt.settings.threads))
-    )
+    monkeypatch.setattr(parallel, "side_by_side", contextmanager(lambda: (yield each)))
+    monkeypatch.setattr(parallel, "slices", lambda run, first: repeat((first, tt.settings.threads)))
     for rng in seeds(8):
         F, results = drawn(rng, *shape), []
         for tt.settings.threads in (1, 3):

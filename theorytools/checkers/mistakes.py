@@ -12,7 +12,8 @@ from ..core.labels import Label, Point
 from ..core.mistake_tree import MistakeTree
 from ..core.numbers import whole_number
 from ..core.result import Proved, Result, require
-from .recursion import Steps, label_sets, partitions, rank, recomputed, unwind
+from ..core.trampoline import Steps, trampoline
+from .recursion import label_sets, partitions, rank, recomputed
 from .rowsets import everything, functions_by_label
 
 Lives = tuple[int, ...]
@@ -37,7 +38,7 @@ def _best_of(
             options.append(combine(below))
         return choose(options, default=0)
 
-    return int(unwind(value, everything(F))) if len(F) else -1
+    return int(trampoline(value, everything(F))) if len(F) else -1
 
 
 def _walk(
@@ -46,7 +47,7 @@ def _walk(
     if tree is None:
         return None if len(F) else -1
     require(isinstance(tree, MistakeTree) and len(F), "the witness is not a tree for this class")
-    return unwind(step, (tree, start), memoised)
+    return trampoline(step, (tree, start), memoised)
 
 
 def _littlestone(F: FunctionClass) -> int:
@@ -137,7 +138,7 @@ def check_randomized_littlestone_dimension(
     lower = _walk(F, result.witness, half_length, start, memoised=len(start) > 1)
     if result.witness is not None and rounds is not None:
         require(result.witness.depth <= rounds, "the tree is deeper than the number of rounds")
-    upper = recomputed(result, lambda: unwind(value, (start, rounds)) if len(F) else -1)
+    upper = recomputed(result, lambda: trampoline(value, (start, rounds)) if len(F) else -1)
     return Proved(lower, upper)
 
 
@@ -181,7 +182,7 @@ def _in_order(columns: Sequence[list[int]], functions: int) -> int:
                 below.append((yield alive & side, seen + 1))
         return rank(below)
 
-    return int(unwind(mistakes, (functions, 0), memoised=False)) if functions else -1
+    return int(trampoline(mistakes, (functions, 0), memoised=False)) if functions else -1
 
 
 def _orders(

@@ -1,6 +1,6 @@
 """Definitions that are recursions over subclasses, and the evidence that stands for one."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +8,6 @@ from ..core.function_class import FunctionClass
 from ..core.records import Record
 from ..core.result import Result, require
 from .rowsets import functions_by_label
-
-Steps = Generator[Any, Any, Any]
 
 
 @dataclass(frozen=True)
@@ -28,27 +26,6 @@ def recomputed(result: Result[Any], definition: Callable[[], Any]) -> Any:
         return None
     value = definition()
     require(value == result.proof.value, f"the definition gives {value}")
-    return value
-
-
-def unwind(step: Callable[[Any], Steps], start: Any, memoised: bool = True) -> Any:
-    """A recursion of any depth: ``step(state)`` yields a state to get its value.
-
-    Where no state comes twice, a memo of subclasses would only take |F|^2 bits.
-    """
-    known: dict[Any, Any] = {}
-    pending, value = [(start, step(start))], None
-    while pending:
-        try:
-            state = pending[-1][1].send(value)
-        except StopIteration as finished:
-            state, value = pending.pop()[0], finished.value
-            if memoised:
-                known[state] = value
-            continue
-        value = known.get(state)
-        if state not in known:
-            pending.append((state, step(state)))
     return value
 
 

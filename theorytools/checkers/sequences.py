@@ -12,7 +12,8 @@ from ..core.labels import STAR, Label, Point, Row
 from ..core.result import Proved, Result, require
 from ..core.roots import Scale
 from ..core.sources import values_on
-from .recursion import Steps, recomputed, unwind
+from ..core.trampoline import Steps, trampoline
+from .recursion import recomputed
 from .rowsets import everything, functions_by_label
 
 Sample = tuple[tuple[Point, Label], ...]
@@ -132,7 +133,9 @@ def check_threshold_dimension(result: Result[int], F: FunctionClass, center: Any
         return best
 
     def definition() -> int:
-        return int(unwind(longest, (everything(F), frozenset(_sides(F, row))))) if len(F) else -1
+        return (
+            int(trampoline(longest, (everything(F), frozenset(_sides(F, row))))) if len(F) else -1
+        )
 
     return Proved(_length(result, F, row, _is_threshold), recomputed(result, definition))
 
@@ -183,7 +186,7 @@ def check_eluder_dimension(
                 best = max(best, 1 + (yield smaller))
             return best
 
-        upper = recomputed(result, lambda: unwind(longest, everything(F)) if len(F) else -1)
+        upper = recomputed(result, lambda: trampoline(longest, everything(F)) if len(F) else -1)
         return Proved(_length(result, F, row, _eludes), upper)
 
     def eludes(functions: int, sides: Sequence[int]) -> bool:

@@ -3,40 +3,29 @@
 A table is a uint64 array with a row per slot: a tag, a value, then the key. The tag is a hash
 that only rules slots out; a key is always compared in full. Values are positive int64s, and of
 the entries that compete for a slot the one with the least value is evicted.
+
+A thread locks a slot by exchanging its tag, and never waits for a lock. So an entry may be lost
+or missed, which costs a search again, but no thread reads one key with another's value.
 """
 
 import numpy as np
 
 from ..core.config import settings
 from ..core.run import CURRENT
-from .bitset import ONE, ZERO
+from .bitset import ZERO
+from .hashing import digest, home_slot
 from .jit import hot, kernel
 from .simd import exchange
 
 _LOCKED = np.uint64(2)  # tags are odd, and 0 marks an empty slot
-_PROBES = 4
-
-
-@hot
-def digest(key: np.ndarray) -> np.uint64:
-    """An odd hash of some words, whose high bits are the good ones."""
-    mixed = ZERO
-    for word in key:
-        mixed = (mixed ^ word) * np.uint64(0x9E3779B97F4A7C15)
-        mixed ^= mixed >> np.uint64(32)
-    return (mixed * np.uint64(0xD6E8FEB86659FD93)) | ONE
-
-
-@hot
-def _home(table: np.ndarray, tag: np.uint64) -> np.int64:
-    return np.int64(((tag >> np.uint64(32)) * np.uint64(len(table) - _PROBES + 1)) >> np.uint64(32))
+_PROBES = 4  # a key may sit in so many slots from its home on
 
 
 @hot
 def recall(table: np.ndarray, key: np.ndarray) -> int:
     """The value stored for this key, or 0."""
     tag = digest(key)
-    home = _home(table, tag)
+    home = home_slot(tag, len(table) - _PROBES + 1)
     for number in range(home, home + _PROBES):
         slot = table[number]
         if slot[0] == tag and exchange(slot, tag, _LOCKED):
@@ -54,7 +43,7 @@ def recall(table: np.ndarray, key: np.ndarray) -> int:
 def remember(table: np.ndarray, key: np.ndarray, value: int) -> None:
     """Store a value. It is dropped if another thread holds the slot."""
     tag = digest(key)
-    home = chosen = _home(table, tag)
+    home = chosen = home_slot(tag, len(table) - _PROBES + 1)
     for number in range(home, home + _PROBES):
         if table[number, 0] == tag or table[number, 0] == ZERO:
             chosen = np.int64(number)
@@ -84,6 +73,8 @@ def _copy_entries(old: np.ndarray, new: np.ndarray) -> None:
 
 def grown(table: np.ndarray) -> np.ndarray:
     """The table, or a larger one with its entries if it is filling. Call it between slices."""
+    # Hashes spread evenly, so the first slots tell the load. With so few probes, entries are
+    # evicted well before the table is full: it grows at a third, and faster if it is far past it.
     sample = table[:512, 0]
     load = np.count_nonzero(sample) / len(sample)
     # The old table and the new one are held at once, and the search has arrays of its own.

@@ -13,9 +13,8 @@ import numpy as np
 
 from ..core.run import Run
 from ..runtime.bitset import ONE, ZERO, count_within, fill_first, popcount, transposed, words_for
-from ..runtime.hashing import all_among, slots_for
+from ..runtime.hashing import all_among, digest, slots_for
 from ..runtime.jit import hot, kernel
-from ..runtime.memo import digest
 from .independent_set.graphs import stretches
 from .splits import Sides
 

@@ -13,7 +13,7 @@ from ...core.config import require_memory, settings
 from ...core.function_class import FunctionClass
 from ...core.quantities import quantity
 from ...core.run import Run
-from ...runtime.parallel_max import contest
+from ...runtime.parallel import maximise_over_tasks
 from ..paths import padded, require_sample
 from .trace_search import TraceRunner
 
@@ -84,7 +84,9 @@ def most_traces(
 
     ceiling = sauer_ceiling(size, most, shatters if F.is_binary else None, narrowed)
     new_runner = lambda: TraceRunner(columns, size, kinds)  # noqa: E731
-    for _, runner in contest(run, width - size + 1, new_runner, floor, ceiling, FIRST_BUDGET):
+    for _, runner in maximise_over_tasks(
+        run, width - size + 1, new_runner, floor, ceiling, FIRST_BUDGET
+    ):
         found(best := runner.value(), runner.stack.found.tolist())
     narrowed(best)
 

@@ -9,7 +9,7 @@ from ...core.config import require_memory, settings
 from ...core.run import Run
 from ...runtime.bitset import to_words
 from ...runtime.memo import grown, new_table
-from ...runtime.parallel_max import contest
+from ...runtime.parallel import maximise_over_tasks
 from ...solvers.independent_set.graphs import pack, stretches
 from .most_leaves_kernels import ANSWER, MOST, OPEN, advance, begin, new_stack
 
@@ -54,14 +54,14 @@ class LeafSearch:
     def roots(
         self, run: Run[Any], columns: list[int], floor: int, ceiling: Callable[[int], int]
     ) -> Iterator[tuple[int, int]]:
-        """``(column, leaves)`` for each new leader in a ``contest`` of these root splits."""
+        """``(column, leaves)`` for each new leader in a maximum over these root splits."""
 
         def between_slices(best: int) -> int:
             self.memo = grown(self.memo)
             return ceiling(best)
 
         new_runner = lambda: _Root(self, columns)  # noqa: E731
-        for task, runner in contest(
+        for task, runner in maximise_over_tasks(
             run, len(columns), new_runner, floor, between_slices, FIRST_BUDGET
         ):
             yield columns[task], runner.value()

@@ -17,7 +17,7 @@ from ...core.labels import Row
 from ...core.quantities import quantity
 from ...core.roots import Scale
 from ...core.run import Run
-from ...runtime.parallel_search import Task, first_largest, no_task
+from ...runtime.parallel import Task, first_largest, no_task
 from ...solvers.literals import independent, literals, without_repeats
 from ...solvers.subclass_games.search import SubsetGame, quick_values
 from ...solvers.subclass_games.stack import CHAIN, LADDER

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ...checkers.mistakes import Lives, after, two_labels
-from ...checkers.recursion import Steps, unwind
 from ...core.arguments import require_binary
 from ...core.errors import TooLarge
 from ...core.function_class import FunctionClass
@@ -14,6 +13,7 @@ from ...core.mistake_tree import MistakeTree
 from ...core.numbers import Rational, lowest, whole_number
 from ...core.quantities import quantity
 from ...core.run import Run
+from ...core.trampoline import Steps, trampoline
 from ...solvers.literals import as_integers, literals
 from ...solvers.subclass_games.average import UNIT
 from ...solvers.subclass_games.search import QUICK_CELLS, SubsetGame
@@ -66,11 +66,11 @@ def randomized_littlestone_dimension(
     search = _Search(run, F, budget, rounds if budget and rounds is not None else longest)
     start = search.lives, -1 if rounds is None else min(rounds, rounds if budget else longest)
     if len(F) * len(F.points) > QUICK_CELLS and not budget:
-        run.bound_below(*unwind(search.greedy, start, memoised=False))
+        run.bound_below(*trampoline(search.greedy, start, memoised=False))
     value, rounded = search.estimate(start)
     if rounded or run.wants_witness:
         run.bound_above(lowest(Fraction(value + search.slack * rounded, UNIT)))
-        run.exactly(*unwind(search.best, start))
+        run.exactly(*trampoline(search.best, start))
     else:
         run.exactly(lowest(Fraction(value, UNIT)))
     vouch(run)

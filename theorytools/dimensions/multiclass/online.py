@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from ...checkers.recursion import Steps, unwind
 from ...core.batch import ClassBatch
 from ...core.config import settings
 from ...core.errors import TooLarge
@@ -13,6 +12,7 @@ from ...core.function_class import FunctionClass
 from ...core.mistake_tree import MistakeTree
 from ...core.quantities import quantity
 from ...core.run import Run
+from ...core.trampoline import Steps, trampoline
 from ...core.tree import EMPTY
 from ...define.small_tables import quick_depths
 from ...define.trees.search import SplitSearch
@@ -109,7 +109,7 @@ def bandit_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
             return MistakeTree(F.points[column], children)
 
         with suppress(TooLarge):
-            return unwind(grow, (game.everything, depth))
+            return trampoline(grow, (game.everything, depth))
         return None
 
     leaf = MistakeTree()

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...runtime.jit import kernel
-from ...runtime.parallel_search import Task, no_task
+from ...runtime.parallel import Task, no_task
 from ..one_inclusion.hyperedges import refine, sort_by_code
 
 _SLICE = 1 << 19

@@ -19,7 +19,7 @@ from ...define.shattered_sets.search import SetSearch
 from ...define.small_tables import quick_sizes
 from ...encodings.stars import dual_shattering
 from ...encodings.unknown_class import Ladder, UnknownClass
-from ...runtime.parallel_search import first_largest
+from ...runtime.parallel import first_largest
 from ...solvers.literals import literals
 from ...solvers.splits import COLUMN, HIGH_FIRST, LOW_LAST, Sides, packed, require_room
 from ..gaps import BINARY, Gaps, gap_sides, midpoint, on_batch, settled_quickly, sparse_sides

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...checkers.recursion import Steps, rank, unwind
+from ...checkers.recursion import rank
 from ...core.arguments import require_total
 from ...core.batch import ClassBatch
 from ...core.config import require_memory, settings
@@ -15,6 +15,7 @@ from ...core.function_class import FunctionClass
 from ...core.mistake_tree import MistakeTree
 from ...core.quantities import quantity
 from ...core.run import Run
+from ...core.trampoline import Steps, trampoline
 from ...define.trees.search import SplitSearch
 from ...solvers.literals import Literals, as_integers, literals, without_repeats
 from ...solvers.subclass_games.search import SubsetGame, quick_values
@@ -78,7 +79,7 @@ def self_directed_complexity(run: Run[int], F: FunctionClass) -> None:
 
     if run.wants_witness:
         sides, leaf = as_integers(sets), MistakeTree()
-        run.witness = unwind(learner, (game.everything, run.upper), memoised=False)
+        run.witness = trampoline(learner, (game.everything, run.upper), memoised=False)
 
 
 def _directed_game(sets: Literals) -> SubsetGame:

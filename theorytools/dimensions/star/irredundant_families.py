@@ -18,7 +18,7 @@ from ...core.config import require_memory
 from ...core.run import Run
 from ...runtime.bitset import ONE, ZERO, bit, fill_first, lowest_bit, popcount, words_for
 from ...runtime.jit import hot, kernel
-from ...runtime.parallel_search import work_together
+from ...runtime.parallel import work_together
 from ...runtime.simd import exchange
 from ...solvers.literals import Literals, pack_literals
 

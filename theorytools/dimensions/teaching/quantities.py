@@ -15,7 +15,7 @@ from ...core.storage import blocks
 from ...encodings.teaching import best_case, recursive, worst_case
 from ...encodings.unknown_class import Ladder, UnknownClass
 from ...runtime.bitset import from_words
-from ...runtime.parallel_search import work_together
+from ...runtime.parallel import work_together
 from ..structure.cubes import bits_of
 from . import teaching_set_search
 from .teaching_set_search import BLAME, EVERY, FLOOR, FLOOR_ROW, FOUND, LIMIT, PEEL, SOME, TOO_HARD

@@ -10,7 +10,7 @@ from ...core.run import Run
 from ...runtime.bitset import from_words, to_words
 from ...runtime.jit import kernel
 from ...runtime.memo import grown, new_table
-from ...runtime.parallel_search import work_together
+from ...runtime.parallel import work_together
 from ..literals import Literals, pack_literals
 from .kernels import advance, begin
 from .stack import (
