@@ -10,7 +10,7 @@ import sympy
 
 import theorytools as tt
 from theorytools.claims.language.syntax import parse
-from theorytools.claims.search.tally import inequalities
+from theorytools.claims.search.cases import inequalities
 from theorytools.theorems import constants, rule_setups
 
 get, ENTRIES = tt.theorems.get, tt.theorems.entries()

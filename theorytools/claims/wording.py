@@ -12,7 +12,7 @@ from ..core.records import Record
 from ..core.tree import Tree
 
 if TYPE_CHECKING:
-    from .spaces.pools import Layer
+    from .spaces.pools import Pool
 
 
 def counted(number: int, noun: str) -> str:
@@ -26,11 +26,11 @@ def span(numbers: tuple[int, ...], noun: str) -> str:
     return f"{numbers[0]} to " * (len(numbers) > 1) + counted(numbers[-1], noun)
 
 
-def stage_text(*stages: Mapping[str, Layer]) -> str:
+def stage_text(*stages: Mapping[str, Pool]) -> str:
     """The classes of some consecutive stages."""
     if not stages[0]:
         return "this search"
-    counts = sorted({len(layer.points) for stage in stages for layer in stage.values()})
+    counts = sorted({len(pool.points) for stage in stages for pool in stage.values()})
     return f"the classes on {span(tuple(counts), 'point')}"
 
 

@@ -14,7 +14,7 @@ from ..claims.language.binding import read_statement
 from ..claims.language.evaluation import Evaluator, read_value
 from ..claims.language.reals import outward
 from ..claims.language.syntax import Node, parse
-from ..claims.search.question import kind_of, subjects_of
+from ..claims.search.query import kind_of, subjects_of
 from ..core.config import settings
 from ..core.errors import brief, import_extra
 from ..core.function_class import FunctionClass

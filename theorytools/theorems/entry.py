@@ -11,9 +11,9 @@ from typing import Any
 
 from ..claims.language.syntax import Node, call, constant, parse, show
 from ..claims.search import entry_points
-from ..claims.search.tally import INEQUALITIES, inequalities
+from ..claims.search.cases import INEQUALITIES, inequalities
 from ..claims.search.verdicts import Optimum, Verdict
-from ..claims.spaces.kinds import Layered
+from ..claims.spaces.kinds import StagedSpace
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..prover.proofs import Proof, prove
@@ -245,8 +245,8 @@ class Theorem:
 def _is_partial(over: Any) -> bool:
     if isinstance(over, list | tuple):
         return any(map(_is_partial, over))
-    if isinstance(space := getattr(over, "within", over), Layered):
-        return any(layer.partial for layer in space.layers())
+    if isinstance(space := getattr(over, "within", over), StagedSpace):
+        return any(pool.partial for pool in space.pools())
     return isinstance(over, FunctionClass) and over.is_partial
 
 

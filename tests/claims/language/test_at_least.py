@@ -5,7 +5,7 @@ import pytest
 import theorytools as tt
 from tests.support.cases import seeds
 from theorytools.claims.language import at_least, evaluation
-from theorytools.claims.search import tally
+from theorytools.claims.search import cases
 from theorytools.core.run import Run
 
 asked = []
@@ -75,7 +75,7 @@ def test_a_slack_that_is_too_costly_is_left_out_and_the_verdict_stands(monkeypat
     F = tt.classes.cube(2)
     assert tt.check("endless > 3", F).status == "refuted"
     assert tt.check("endless <= 2", F, timeout=0.01).status == "unknown"
-    monkeypatch.setattr(tally, "SLACK_SECONDS", (0.05, 0.05))
+    monkeypatch.setattr(cases, "SLACK_SECONDS", (0.05, 0.05))
     verdict = tt.check("endless <= vc + 1", [F.take([0]), F])
     assert (verdict.status, verdict.unmeasured, verdict.slacks[0].ties) == ("holds", 1, 1)
     assert "too costly or too vague to find in 1 case" in verdict.summary

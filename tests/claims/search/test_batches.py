@@ -5,7 +5,7 @@ import pytest
 
 import theorytools as tt
 from theorytools.claims.search import batches, chunks
-from theorytools.claims.search.question import read_inquiry
+from theorytools.claims.search.query import read_query
 
 classes = tt.spaces.classes
 NAMED = tt.spaces.subclasses(tt.FunctionClass(["000", "100", "110", "011", "111"], points="cba"))
@@ -32,12 +32,12 @@ def test_several_classes_and_their_unions(expression, ranges, monkeypatch):
     def table():
         return tt.tabulate(expression, None, **ranges)
 
-    assert chunks.is_batched(read_inquiry("tabulate", expression, None, None, ranges))
+    assert chunks.is_batched(read_query("tabulate", expression, None, None, ranges))
     tt.settings.threads = 1
     whole = table()
     monkeypatch.setattr(batches, "BATCH_CASES", 5)
     assert table() == whole
-    monkeypatch.setattr(chunks, "is_batched", lambda inquiry: False)
+    monkeypatch.setattr(chunks, "is_batched", lambda query: False)
     assert table() == whole
 
 
@@ -51,7 +51,7 @@ def test_the_first_counterexample_is_the_same(monkeypatch):
         return [(v.example, v.minimality) for v in (tt.check(claim, **TWO) for claim in claims)]
 
     batched = verdicts()
-    monkeypatch.setattr(chunks, "is_batched", lambda inquiry: False)
+    monkeypatch.setattr(chunks, "is_batched", lambda query: False)
     assert verdicts() == batched
 
 
@@ -65,7 +65,7 @@ def test_the_first_counterexample_is_the_same(monkeypatch):
     ],
 )
 def test_what_needs_the_classes_themselves_is_not_planned_as_a_batch(claim, G):
-    assert not chunks.is_batched(read_inquiry("check", claim, classes(2), None, {"G": G}))
+    assert not chunks.is_batched(read_query("check", claim, classes(2), None, {"G": G}))
 
 
 def test_masked_classes_are_evaluated_one_by_one():

@@ -34,8 +34,8 @@ from ..language.evaluation import (
     needs_the_class,
 )
 from ..language.syntax import Node, call, constant
-from ..search.question import Inquiry, Stage
-from ..spaces.pools import Layer, orbit_leaders, same_pool
+from ..search.query import Query, Stage
+from ..spaces.pools import Pool, orbit_leaders, same_pool
 
 MAX_POOL = 1 << 14
 MAX_AUTOMATIC_POOL = 1 << 10
@@ -90,19 +90,21 @@ def _is_encodable(atom: Node) -> bool:
     return True
 
 
-def fits(inquiry: Inquiry, stage: Stage, pool: int) -> bool:
+def fits(query: Query, stage: Stage, most_functions: int) -> bool:
     """Whether the stage's classes can be variables, with the other names written out."""
-    if not stage or inquiry.dependent or any(layer.pool_size > pool for layer in stage.values()):
+    if not stage or query.dependent:
         return False
-    combinations_ = inquiry.scopes(dict.fromkeys(stage))
+    if any(pool.function_count > most_functions for pool in stage.values()):
+        return False
+    combinations_ = query.scopes(dict.fromkeys(stage))
     return all(number < MAX_COMBINATIONS for number, _ in enumerate(combinations_))
 
 
-def encodability(inquiry: Inquiry, stage: Stage) -> tuple[bool, bool]:
+def encodability(query: Query, stage: Stage) -> tuple[bool, bool]:
     """Whether some of the claim's conditions on the classes have encodings, and whether all do."""
-    if not fits(inquiry, stage, MAX_AUTOMATIC_POOL):
+    if not fits(query, stage, MAX_AUTOMATIC_POOL):
         return False, False
-    atoms = [atom for statement in inquiry.statements for atom in _atoms(statement.node)]
+    atoms = [atom for statement in query.statements for atom in _atoms(statement.node)]
     encodable = [atom for atom in atoms if _is_encodable(atom)]
     telling = any(n.form == "quantity" or n.function == "size" for a in encodable for n in a.walk())
     return telling, len(encodable) == len(atoms)
@@ -171,32 +173,32 @@ class Conditions:
     def __init__(
         self,
         run: Run[Any],
-        inquiry: Inquiry,
+        query: Query,
         stage: Stage,
         generators: Sequence[Sequence[int]] = (),
     ) -> None:
-        self.run, self.inquiry, self.stage = run, inquiry, stage
+        self.run, self.query, self.stage = run, query, stage
         self.formula = _WatchedFormula(run)
         self.gates = Circuit(self.formula, self.formula.tick)
         self.evaluator = Evaluator()
         self.unknowns = {name: self._unknown(name, stage[name], generators) for name in stage}
-        self.scopes = list(inquiry.scopes(self.unknowns))
+        self.scopes = list(query.scopes(self.unknowns))
         self._leaves = 0
         if not generators:
             self._break_symmetries()
 
-    def _unknown(self, name: str, layer: Layer, generators: Sequence[Sequence[int]]) -> _Unknown:
-        leaders = range(layer.pool_size)
+    def _unknown(self, name: str, pool: Pool, generators: Sequence[Sequence[int]]) -> _Unknown:
+        leaders = range(pool.function_count)
         if generators:
-            leaders = orbit_leaders([layer.moved(order) for order in generators]).tolist()
+            leaders = orbit_leaders([pool.moved(order) for order in generators]).tolist()
         block = self.formula.block(name, sorted(set(leaders)))
         members = [block[leader] for leader in leaders]
-        F = _Unknown(UnknownClass(self.gates, layer.codes, layer.points, layer.labels, members))
+        F = _Unknown(UnknownClass(self.gates, pool.codes, pool.points, pool.labels, members))
         self.formula.add(block.values())
-        if layer.min_size > 1:
-            self.formula.add([self.has_size(F, layer.min_size)])
-        if layer.sizes.stop <= layer.pool_size:
-            self.formula.add([-self.has_size(F, layer.sizes.stop)])
+        if pool.min_size > 1:
+            self.formula.add([self.has_size(F, pool.min_size)])
+        if pool.sizes.stop <= pool.function_count:
+            self.formula.add([-self.has_size(F, pool.sizes.stop)])
         return F
 
     @staticmethod
@@ -208,10 +210,10 @@ class Conditions:
 
     def _break_symmetries(self) -> None:
         """Require the leader to come first among some of its images. Every orbit keeps a class."""
-        name = self.inquiry.layered[0]
-        layer, members = self.stage[name], self.unknowns[name].F.members
+        name = self.query.staged[0]
+        pool, members = self.stage[name], self.unknowns[name].F.members
         cells = 0
-        for image in _short_moves(layer, layer.usable(self.inquiry.symmetries)):
+        for image in _short_moves(pool, pool.usable(self.query.symmetries)):
             self.run.tick()
             moved = np.flatnonzero(image != np.arange(len(image)))
             # The second half of a swap is equal if the first is.
@@ -224,21 +226,21 @@ class Conditions:
 
     def sought(self, best: Any = None) -> tuple[int, int]:
         """Literals: some case may be a hit, or beat ``best``; and some case has no value."""
-        inquiry, gates = self.inquiry, self.gates
-        node = inquiry.claim.node
-        if inquiry.optimizes and best is None:
+        query, gates = self.query, self.gates
+        node = query.claim.node
+        if query.optimizes and best is None:
             node = call("==", node, node)
-        elif inquiry.optimizes:
-            node = call(">" if inquiry.goal == "maximize" else "<", node, constant(best))
-        elif inquiry.goal == "check":
+        elif query.optimizes:
+            node = call(">" if query.goal == "maximize" else "<", node, constant(best))
+        elif query.goal == "check":
             node = call("not", node)
-        if inquiry.where is not None:
-            node = call("and", inquiry.where.node, node)
+        if query.where is not None:
+            node = call("and", query.where.node, node)
         truths = [self.truth(node, scope) for scope in self.scopes]
         return gates.any_of(t.true for t in truths), gates.any_of(t.undefined for t in truths)
 
     def premise(self) -> int:
-        where = self.inquiry.where
+        where = self.query.where
         return self.gates.any_of(
             self.truth(where.node, s).true if where else TRUE for s in self.scopes
         )
@@ -272,7 +274,7 @@ class Conditions:
 
     def _open(self, defined: bool) -> Truth:
         """A condition that the formula does not follow. An optimum skips the undefined cases."""
-        return Truth(TRUE, TRUE, FALSE if defined or self.inquiry.optimizes else TRUE)
+        return Truth(TRUE, TRUE, FALSE if defined or self.query.optimizes else TRUE)
 
     def _diagram(self, node: Node, scope: Scope) -> Truth:
         self.run.tick()
@@ -321,7 +323,7 @@ class Conditions:
         )
 
     def classes(self, members: Members) -> Scope:
-        return {name: layer.take(list(m)) for (name, layer), m in zip(self.stage.items(), members)}
+        return {name: pool.take(list(m)) for (name, pool), m in zip(self.stage.items(), members)}
 
     def exclude(self, members: Members) -> None:
         clause = []
@@ -330,13 +332,13 @@ class Conditions:
         self.formula.add(dict.fromkeys(clause))
 
 
-def _short_moves(layer: Layer, symmetries: frozenset[str]) -> Iterator[np.ndarray]:
+def _short_moves(pool: Pool, symmetries: frozenset[str]) -> Iterator[np.ndarray]:
     """Members of the group as images of the pool: those that touch few points, and all flips."""
     if not symmetries:
         return
-    points, moves = range(len(layer.points)), layer.relabelings(symmetries)
+    points, moves = range(len(pool.points)), pool.relabelings(symmetries)
     if "reverse" in symmetries:
-        yield layer.moved(points, [layer.reversal] * len(points))
+        yield pool.moved(points, [pool.reversal] * len(points))
     for count in range(1, len(points) + 1):
         for touched in combinations(points, count):
             reorder = "points" in symmetries and count <= 3
@@ -344,7 +346,7 @@ def _short_moves(layer: Layer, symmetries: frozenset[str]) -> Iterator[np.ndarra
                 choices = [moves[x == y :] for x, y in zip(touched, images)]
                 for chosen in product(*choices):
                     order, relabelings = dict(zip(touched, images)), dict(zip(touched, chosen))
-                    yield layer.moved(
+                    yield pool.moved(
                         [order.get(x, x) for x in points],
                         [relabelings.get(x, moves[0]) for x in points],
                     )

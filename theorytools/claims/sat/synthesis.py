@@ -1,6 +1,6 @@
 """Searching for a class with a SAT solver.
 
-Every model is judged by the ordinary searches. One that is not a hit is excluded, and the solver
+Every model is evaluated by the ordinary searches. One that is not a hit is excluded, and the solver
 goes on (counterexample-guided refinement), so a quantity needs no encoding to take part.
 """
 
@@ -16,8 +16,9 @@ from ...core.interval import Interval
 from ...core.run import Run, Stop
 from ...encodings.formula import Formula
 from ..language import reals
-from ..search.question import Inquiry, Stage
-from ..search.tally import Judge, Tally
+from ..search.cases import CaseEvaluator
+from ..search.query import Query, Stage
+from ..search.totals import RunningTotals
 from ..wording import stage_text
 from .conditions import MAX_AUTOMATIC_POOL, MAX_COMBINATIONS, MAX_POOL, Conditions, Members, fits
 
@@ -41,13 +42,13 @@ class _GaveUp(Exception):
     pass
 
 
-def require_encodable(inquiry: Inquiry, stage: Stage) -> None:
-    if not stage or inquiry.dependent:
+def require_encodable(query: Query, stage: Stage) -> None:
+    if not stage or query.dependent:
         raise ValueError(
             "a search by SAT needs tt.spaces.classes or subclasses, and no range that depends on "
             "the class; leave method= and symmetry= out"
         )
-    if not fits(inquiry, stage, MAX_POOL):
+    if not fits(query, stage, MAX_POOL):
         raise TooLarge(
             f"a search by SAT takes at most {MAX_POOL:,} possible functions and "
             f'{MAX_COMBINATIONS:,} choices of parameters; use fewer, or method="local"'
@@ -58,8 +59,8 @@ def read_group(symmetry: Any, stage: Stage) -> list[list[int]]:
     """Generators of a group of permutations of the points, each as its list of images."""
     if symmetry is None:
         return []
-    if len({(layer.points, layer.source is None) for layer in stage.values()}) > 1 or any(
-        layer.source is not None for layer in stage.values()
+    if len({(pool.points, pool.source is None) for pool in stage.values()}) > 1 or any(
+        pool.source is not None for pool in stage.values()
     ):
         raise ValueError("symmetry= needs tt.spaces.classes, all on the same points")
     points = list(next(iter(stage.values())).points)
@@ -80,36 +81,36 @@ def read_group(symmetry: Any, stage: Stage) -> list[list[int]]:
 
 
 def final_formula(
-    run: Run[Any], inquiry: Inquiry, stage: Stage, excluded: tuple[Members, ...], best: Any
+    run: Run[Any], query: Query, stage: Stage, excluded: tuple[Members, ...], best: Any
 ) -> Formula:
     """The formula whose models are the cases still in question. A proof is about this one."""
-    conditions = Conditions(run, inquiry, stage)
+    conditions = Conditions(run, query, stage)
     hit, undefined = conditions.sought(best)
-    conditions.formula.add([hit] if inquiry.optimizes else [hit, undefined])
+    conditions.formula.add([hit] if query.optimizes else [hit, undefined])
     for members in excluded:
         conditions.exclude(members)
     return conditions.formula
 
 
-def to_beat(inquiry: Inquiry, tally: Tally) -> Any:
+def to_beat(query: Query, totals: RunningTotals) -> Any:
     """The best value so far, or for an interval the end that is known to be reached."""
-    if tally.best is None:
+    if totals.best is None:
         return None
-    value = tally.best[0].lower if isinstance(tally.best[0], Interval) else tally.best[0]
-    return reals.multiply(1 if inquiry.goal == "maximize" else -1, value)
+    value = totals.best[0].lower if isinstance(totals.best[0], Interval) else totals.best[0]
+    return reals.multiply(1 if query.goal == "maximize" else -1, value)
 
 
 def search(
-    run: Run[Any], inquiry: Inquiry, stage: Stage, tally: Tally, symmetry: Any, certify: bool
+    run: Run[Any], query: Query, stage: Stage, totals: RunningTotals, symmetry: Any, certify: bool
 ) -> Synthesis:
     from ...solvers.sat import Solver, refutation
 
     generators = read_group(symmetry, stage)
-    conditions, found = Conditions(run, inquiry, stage, generators), Synthesis()
+    conditions, found = Conditions(run, query, stage, generators), Synthesis()
     searched = stage_text(stage) + " that have the given symmetry" * bool(generators)
     run.status = f"searching {searched} by SAT"
     with Solver(conditions.formula) as solver:
-        search = _Refinement(run, conditions, solver, tally)
+        search = _Refinement(run, conditions, solver, totals)
         try:
             search.exhaust()
         except _GaveUp:
@@ -121,17 +122,17 @@ def search(
                     "the conditions that have no encoding come last."
                 )
             return found
-        if tally.hits:
+        if totals.hits:
             with suppress(_GaveUp, Stop, TooLarge):
                 search.lessen()
                 found.smallest = not generators
             return found
     found.exhausted = not generators
     found.note = f"A SAT solver went through {searched}, and no others."
-    if certify and found.exhausted and (inquiry.optimizes or not tally.troubles):
+    if certify and found.exhausted and (query.optimizes or not totals.troubles):
         excluded = tuple(search.excluded)
         with suppress(Stop):
-            formula = final_formula(run, inquiry, stage, excluded, to_beat(inquiry, tally))
+            formula = final_formula(run, query, stage, excluded, to_beat(query, totals))
             if (proof := refutation(run, formula)) is None:
                 raise RuntimeError(f"a bug in an encoding: {searched} were ruled out wrongly")
             found.proof = excluded, proof
@@ -139,16 +140,18 @@ def search(
 
 
 class _Refinement:
-    def __init__(self, run: Run[Any], conditions: Conditions, solver: Any, tally: Tally) -> None:
-        self.run, self.conditions, self.solver, self.tally = run, conditions, solver, tally
-        self.inquiry = conditions.inquiry
-        self.judge = Judge(self.inquiry)
+    def __init__(
+        self, run: Run[Any], conditions: Conditions, solver: Any, totals: RunningTotals
+    ) -> None:
+        self.run, self.conditions, self.solver, self.totals = run, conditions, solver, totals
+        self.query = conditions.query
+        self.evaluator = CaseEvaluator(self.query)
         self.excluded: list[Members] = []
         self.only_undefined_left = False
         self.models = MODELS_WITHOUT_TIMEOUT if run.remaining() == math.inf else math.inf
 
-    def judge_next(self, assumptions: list[int], conflicts: int | None = None) -> bool:
-        """Judge the classes of one more model, if there is one."""
+    def evaluate_next(self, assumptions: list[int], conflicts: int | None = None) -> bool:
+        """Evaluate the classes of one more model, if there is one."""
         self.models -= 1
         answer = self.solver.attempt(self.run, assumptions, conflicts)
         if answer is None or self.models < 0:
@@ -156,33 +159,33 @@ class _Refinement:
         if not answer:
             return False
         members = self.conditions.members(self.solver.model())
-        for scope in self.inquiry.scopes(self.conditions.classes(members)):
+        for scope in self.query.scopes(self.conditions.classes(members)):
             self.run.tick()
-            outcome = self.judge.outcome(scope, self.tally.least)
-            self.tally.record(outcome, scope)
+            outcome = self.evaluator.outcome(scope, self.totals.least)
+            self.totals.record(outcome, scope)
             if outcome.kind == "hit":
-                del self.tally.hits[:-1]
+                del self.totals.hits[:-1]
                 return True
         self.conditions.exclude(members)
         self.excluded.append(members)
         return True
 
     def exhaust(self) -> None:
-        conditions, tally = self.conditions, self.tally
-        best = to_beat(self.inquiry, tally)
+        conditions, totals = self.conditions, self.totals
+        best = to_beat(self.query, totals)
         hit, undefined = conditions.sought(best)
-        while not tally.hits and self.judge_next([hit]):
-            if (better := to_beat(self.inquiry, tally)) != best:
+        while not totals.hits and self.evaluate_next([hit]):
+            if (better := to_beat(self.query, totals)) != best:
                 best, (hit, _) = better, conditions.sought(better)
         # One undefined case is enough to withhold a verdict, and one that meets the premise
         # to show that it is not vacuous.
         self.only_undefined_left = True
-        while not (tally.hits or tally.troubles) and self.judge_next([undefined]):
+        while not (totals.hits or totals.troubles) and self.evaluate_next([undefined]):
             pass
         self.only_undefined_left = False
-        if self.inquiry.goal == "check" and not (tally.hits or tally.met):
+        if self.query.goal == "check" and not (totals.hits or totals.met):
             premise = conditions.premise()
-            while not (tally.hits or tally.met) and self.judge_next([premise]):
+            while not (totals.hits or totals.met) and self.evaluate_next([premise]):
                 pass
 
     def lessen(self) -> None:
@@ -203,6 +206,8 @@ class _Refinement:
             )
 
         while True:
-            size = sum(len(self.tally.hits[0][name]) for name in conditions.unknowns)
-            if not self.judge_next([hit, -total([first, *others], size)], CONFLICTS_FOR_MINIMALITY):
+            size = sum(len(self.totals.hits[0][name]) for name in conditions.unknowns)
+            if not self.evaluate_next(
+                [hit, -total([first, *others], size)], CONFLICTS_FOR_MINIMALITY
+            ):
                 return

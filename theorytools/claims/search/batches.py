@@ -11,8 +11,8 @@ import numpy as np
 from ...core.batch import ClassBatch
 from ...core.run import Run
 from ..language.evaluation import Opaque, Question, Scope, StandIn
-from ..spaces.pools import Layer, same_pool
-from .question import Stage
+from ..spaces.pools import Pool, same_pool
+from .query import Stage
 
 BATCH_CASES = 1 << 14
 FEW_VALUES = 16
@@ -26,13 +26,13 @@ def blocks(
 ) -> Iterator[Block]:
     """Each of the leader's members with all classes of the other names, in dictionary order."""
 
-    def extended(earlier: Iterator[Places], name: tuple[Layer, int]) -> Iterator[Places]:
-        layer, size = name
-        step = max(1, BATCH_CASES // layer.count(size))
+    def extended(earlier: Iterator[Places], name: tuple[Pool, int]) -> Iterator[Places]:
+        pool, size = name
+        step = max(1, BATCH_CASES // pool.count(size))
         for places in earlier:
             for start in range(0, len(places[0]), step):
                 some = [rows[start : start + step] for rows in places]
-                for new in layer.chunks(run, size, frozenset(), BATCH_CASES):
+                for new in pool.chunks(run, size, frozenset(), BATCH_CASES):
                     repeated = (rows.repeat(len(new), axis=0) for rows in some)
                     yield [*repeated, np.tile(new, (len(some[0]), 1))]
 
@@ -51,7 +51,7 @@ class Block:
     def case(self, number: int) -> Scope:
         if number not in self._cases:
             named = self.stand_ins.items()
-            self._cases[number] = {name: F.layer.take(F.places[number]) for name, F in named}
+            self._cases[number] = {name: F.pool.take(F.places[number]) for name, F in named}
         return self._cases[number]
 
 
@@ -59,11 +59,11 @@ class _Classes(StandIn):
     """A class for each case. In a union, ``kept`` leaves out the places that come twice."""
 
     def __init__(
-        self, run: Run[Any], layer: Layer, places: np.ndarray, kept: np.ndarray | None = None
+        self, run: Run[Any], pool: Pool, places: np.ndarray, kept: np.ndarray | None = None
     ) -> None:
         super().__init__()
-        self.run, self.layer, self.places, self.kept = run, layer, places, kept
-        self.answers = {("points", ()): len(layer.points), ("labels", ()): len(layer.labels)}
+        self.run, self.pool, self.places, self.kept = run, pool, places, kept
+        self.answers = {("points", ()): len(pool.points), ("labels", ()): len(pool.labels)}
         if kept is None:
             self.answers["size", ()] = places.shape[1]
         self._unions: dict[StandIn, StandIn] = {}
@@ -72,17 +72,17 @@ class _Classes(StandIn):
     def union(self, other: StandIn) -> StandIn:
         assert isinstance(other, _Classes)
         if other not in self._unions:
-            if not same_pool(self.layer, other.layer):
+            if not same_pool(self.pool, other.pool):
                 raise Opaque
             places = np.sort(np.hstack((self.places, other.places)))
             kept = np.diff(places, prepend=-1) > 0
-            self._unions[other] = _Classes(self.run, self.layer, places, kept)
+            self._unions[other] = _Classes(self.run, self.pool, places, kept)
         return self._unions[other]
 
     def parted(
         self, question: Question, numbers: np.ndarray
     ) -> tuple[list[tuple[Any, np.ndarray]], np.ndarray]:
-        """These cases by their answer, and those that have to be judged one by one.
+        """These cases by their answer, and those that have to be evaluated one by one.
 
         A quantity is computed only for the cases that the claim asks about.
         """
@@ -106,7 +106,7 @@ class _Classes(StandIn):
         return [part for part in parts if len(part[1])], numbers[hard]
 
     def _computed(self, question: Question, numbers: np.ndarray) -> np.ndarray | None:
-        (q, arguments), layer = question, self.layer
+        (q, arguments), pool = question, self.pool
         places = self.places.take(numbers, axis=0)
         if self.kept is None:
             starts = np.arange(len(places) + 1, dtype=np.int64) * places.shape[1]
@@ -116,11 +116,11 @@ class _Classes(StandIn):
         if isinstance(q, str):
             return np.diff(starts)
         # A batch has the points 0 to n - 1, so with others nothing may depend on their names.
-        if layer.points != tuple(range(len(layer.points))) and not (
+        if pool.points != tuple(range(len(pool.points))) and not (
             "points" in q.symmetries and dict(arguments).keys() <= {"scale"}
         ):
             return None
-        batch = ClassBatch(layer.codes.take(places.ravel(), axis=0), starts, layer.labels)
+        batch = ClassBatch(pool.codes.take(places.ravel(), axis=0), starts, pool.labels)
         return q.parts["batch"](batch, **dict(arguments))
 
 

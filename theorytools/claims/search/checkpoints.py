@@ -1,7 +1,7 @@
 """Resuming a sweep from a small JSON file.
 
 The file holds counts and chunk numbers, and no objects. The few chunks that supplied an example
-are judged again on resuming, so nothing that a verdict shows is taken on trust from the file.
+are evaluated again on resuming, so nothing that a verdict shows is taken on trust from the file.
 """
 
 from __future__ import annotations
@@ -27,9 +27,9 @@ from ...core.problem import LearningProblem
 from ...core.quantities import Quantity
 from ...core.run import Run, Stop
 from ...core.tree import Tree
-from .chunks import Chunk, judge_chunk
-from .question import Inquiry
-from .tally import COUNTS, Tally
+from .chunks import Chunk, evaluate_chunk
+from .query import Query
+from .totals import COUNTS, RunningTotals
 
 SECONDS_BETWEEN_SAVES = 1.0
 
@@ -119,11 +119,11 @@ def _names(code: CodeType) -> list[str]:
 
 
 class Checkpoint:
-    """``trail`` is a digest of the inquiry and of every chunk that is done."""
+    """``trail`` is a digest of the query and of every chunk that is done."""
 
-    def __init__(self, path: Any, inquiry: Inquiry) -> None:
-        self.path, self.inquiry = Path(path), inquiry
-        asked = [__version__, inquiry.goal, inquiry.statements, inquiry.ranges, inquiry.symmetries]
+    def __init__(self, path: Any, query: Query) -> None:
+        self.path, self.query = Path(path), query
+        asked = [__version__, query.goal, query.statements, query.ranges, query.symmetries]
         self.trail = self.key = fingerprint(asked)
         self.done, self.saved_at = 0, time.monotonic()
         self.notable: list[int] = []
@@ -132,8 +132,8 @@ class Checkpoint:
     def _refuse(self, complaint: str) -> ValueError:
         return ValueError(f"checkpoint {self.path} {complaint}; delete it or choose another path")
 
-    def resume(self, run: Run[Any], chunks: Iterator[Chunk], tally: Tally) -> None:
-        """Skip the chunks that are done, and bring the tally up to date."""
+    def resume(self, run: Run[Any], chunks: Iterator[Chunk], totals: RunningTotals) -> None:
+        """Skip the chunks that are done, and bring the totals up to date."""
         if not self.path.exists():
             self.save()
             return
@@ -150,28 +150,28 @@ class Checkpoint:
             run.tick()
             self._pass(chunk)
             if number in notable:
-                tally.merge(judge_chunk(run, self.inquiry, chunk))
-            if not tally.complete:
+                totals.merge(evaluate_chunk(run, self.query, chunk))
+            if not totals.complete:
                 raise Stop
         if self.trail != trail:
             raise self._refuse("is of other cases than these")
         self.notable, self.counts = sorted(notable), counts
         for name in COUNTS:
-            setattr(tally, name, counts.get(name, 0))
-        for place, closest in tally.closest.items():
+            setattr(totals, name, counts.get(name, 0))
+        for place, closest in totals.closest.items():
             closest.ties = counts.get(f"ties {place}", 0)
 
     def _pass(self, chunk: Chunk) -> None:
         self.trail = fingerprint([self.trail, chunk.members, chunk.sizes])
         self.done += 1
 
-    def advance(self, chunk: Chunk, tally: Tally, notable: bool) -> None:
-        """Note one more finished chunk, which ``tally`` already includes."""
+    def advance(self, chunk: Chunk, totals: RunningTotals, notable: bool) -> None:
+        """Note one more finished chunk, which ``totals`` already includes."""
         if notable:
             self.notable.append(self.done)
         self._pass(chunk)
-        self.counts = {name: getattr(tally, name) for name in COUNTS}
-        self.counts |= {f"ties {place}": closest.ties for place, closest in tally.closest.items()}
+        self.counts = {name: getattr(totals, name) for name in COUNTS}
+        self.counts |= {f"ties {place}": closest.ties for place, closest in totals.closest.items()}
         if time.monotonic() - self.saved_at >= SECONDS_BETWEEN_SAVES:
             self.save()
 

@@ -17,16 +17,16 @@ from ..language import reals
 from ..language.binding import as_text, read_statement
 from ..language.evaluation import Evaluator, read_value
 from .methods import METHODS, Options, Search
-from .question import Inquiry, kind_of, read_inquiry, read_subject, subjects_of
+from .query import Query, kind_of, read_query, read_subject, subjects_of
 from .reports import case_of, optimum_of, verdict_of
 from .sweeps import sweep
-from .tally import Tally
+from .totals import RunningTotals
 from .verdicts import Optimum, Verdict
 
 
 def _read(
     goal: str, claim: Any, over: Any, where: Any, timeout: Any, keywords: dict[str, Any]
-) -> tuple[Inquiry, Options]:
+) -> tuple[Query, Options]:
     named = {name: keywords.pop(name) for name in Options.__dataclass_fields__ if name in keywords}
     options = Options(timeout, **named)
     steps = options.local_steps and whole_number(options.local_steps, "local_steps")
@@ -40,15 +40,15 @@ def _read(
         )
     if options.symmetry is not None and options.method in ("sweep", "local"):
         raise ValueError("symmetry= is a search by SAT; leave method= out")
-    return read_inquiry(goal, claim, over, where, keywords, options.symmetries), options
+    return read_query(goal, claim, over, where, keywords, options.symmetries), options
 
 
-def _read_sweep(goal: str, *arguments: Any) -> tuple[Inquiry, Options]:
-    inquiry, options = _read(goal, *arguments)
+def _read_sweep(goal: str, *arguments: Any) -> tuple[Query, Options]:
+    query, options = _read(goal, *arguments)
     plain = Options(options.timeout, "sweep", options.symmetries, executor=options.executor)
     if options not in (plain, replace(plain, method="auto")):
         raise ValueError(f"{goal} is a sweep, and takes only symmetries= and executor=")
-    return inquiry, plain
+    return query, plain
 
 
 def check(
@@ -77,8 +77,8 @@ def check(
     >>> verdict.status, len(verdict.counterexample), verdict.minimality
     ('refuted', 4, 'proved')
     """
-    inquiry, options = _read("check", claim, over, where, timeout, parameters)
-    return verdict_of(inquiry, Search(inquiry, options).run())
+    query, options = _read("check", claim, over, where, timeout, parameters)
+    return verdict_of(query, Search(query, options).run())
 
 
 def find(
@@ -93,8 +93,8 @@ def find(
     >>> find("vc == 1 and ldim == 2", over=tt.spaces.classes(points=2)).status
     'none'
     """
-    inquiry, options = _read("find", condition, over, where, timeout, parameters)
-    return verdict_of(inquiry, Search(inquiry, options).run())
+    query, options = _read("find", condition, over, where, timeout, parameters)
+    return verdict_of(query, Search(query, options).run())
 
 
 def maximize(
@@ -111,8 +111,8 @@ def maximize(
     >>> maximize("size", over=tt.spaces.classes(points=4), where="vc <= 2").value
     11
     """
-    inquiry, options = _read("maximize", expression, over, where, timeout, parameters)
-    return optimum_of(inquiry, Search(inquiry, options).run())
+    query, options = _read("maximize", expression, over, where, timeout, parameters)
+    return optimum_of(query, Search(query, options).run())
 
 
 def minimize(
@@ -123,8 +123,8 @@ def minimize(
     **parameters: Any,
 ) -> Optimum:
     """The smallest value of an expression, as for ``maximize``."""
-    inquiry, options = _read("minimize", expression, over, where, timeout, parameters)
-    return optimum_of(inquiry, Search(inquiry, options).run())
+    query, options = _read("minimize", expression, over, where, timeout, parameters)
+    return optimum_of(query, Search(query, options).run())
 
 
 def find_all(
@@ -142,14 +142,14 @@ def find_all(
     >>> [len(F) for F in find_all("vc == 1", over=tt.spaces.classes(points=2))]
     [2, 2, 3]
     """
-    inquiry, options = _read_sweep("find_all", condition, over, where, timeout, parameters)
-    Search(inquiry, options).plan()
-    return _examples(inquiry, Run("find_all", timeout), options.executor)
+    query, options = _read_sweep("find_all", condition, over, where, timeout, parameters)
+    Search(query, options).plan()
+    return _examples(query, Run("find_all", timeout), options.executor)
 
 
-def _examples(inquiry: Inquiry, run: Run[Any], executor: Executor | None) -> Iterator[Any]:
-    tally, found = Tally(), 0
-    with closing(sweep(run, inquiry, inquiry.stages(), tally, executor)) as steps:
+def _examples(query: Query, run: Run[Any], executor: Executor | None) -> Iterator[Any]:
+    totals, found = RunningTotals(), 0
+    with closing(sweep(run, query, query.stages(), totals, executor)) as steps:
         while True:
             # The run is current only while it works, not while the caller holds an example.
             with run:
@@ -158,19 +158,19 @@ def _examples(inquiry: Inquiry, run: Run[Any], executor: Executor | None) -> Ite
                 except StopIteration:
                     break
                 except Stop:
-                    tally.complete = False
+                    totals.complete = False
                     break
-            for scope in tally.hits:
-                yield case_of(inquiry, scope).example if len(scope) == 1 else dict(scope)
-            found += len(tally.hits)
-            tally.hits.clear()
-    if tally.troubles or not tally.complete:
-        raise _unfinished("the number of examples", found, tally)
+            for scope in totals.hits:
+                yield case_of(query, scope).example if len(scope) == 1 else dict(scope)
+            found += len(totals.hits)
+            totals.hits.clear()
+    if totals.troubles or not totals.complete:
+        raise _unfinished("the number of examples", found, totals)
 
 
-def _unfinished(what: str, counted: int, tally: Tally) -> Unfinished:
+def _unfinished(what: str, counted: int, totals: RunningTotals) -> Unfinished:
     error = Unfinished(Result(what, {}, counted, math.inf))
-    for kind, (reason, _) in tally.troubles.items():
+    for kind, (reason, _) in totals.troubles.items():
         error.add_note(f"some case was {kind}: {reason}")
     return error
 
@@ -201,22 +201,22 @@ def tabulate(
                 "expressions, or give one function that returns a tuple"
             )
         expressions = "(" + "".join(f"{text}, " for text in texts) + ")"
-    inquiry, options = _read_sweep("tabulate", expressions, over, where, timeout, parameters)
-    if inquiry.layered[1:] or inquiry.dependent:
+    query, options = _read_sweep("tabulate", expressions, over, where, timeout, parameters)
+    if query.staged[1:] or query.dependent:
         # Only the first class is listed by orbits, so the cases would not be one for each orbit.
-        inquiry = replace(inquiry, symmetries=frozenset())
-    search = Search(inquiry, options)
+        query = replace(query, symmetries=frozenset())
+    search = Search(query, options)
     search.plan()
-    for layer in (stage[inquiry.layered[0]] for stage in search.stages):
-        if not layer.lists_each_orbit_once(inquiry.symmetries):
+    for pool in (stage[query.staged[0]] for stage in search.stages):
+        if not pool.lists_each_orbit_once(query.symmetries):
             raise TooLarge(
-                f"the group of the classes on {len(layer.points)} points is too large to count "
+                f"the group of the classes on {len(pool.points)} points is too large to count "
                 'their orbits; give symmetries=["points"] or symmetries=(), or use fewer points'
             )
     progress = search.run()
-    if progress.tally.troubles or not progress.exhausted:
-        raise _unfinished("the number of cases", progress.tally.met, progress.tally)
-    entries = list(progress.tally.table.items())
+    if progress.totals.troubles or not progress.exhausted:
+        raise _unfinished("the number of cases", progress.totals.met, progress.totals)
+    entries = list(progress.totals.table.items())
     with suppress(TypeError):  # values that have no order
         entries = sorted(entries)
     table = Table(entries)

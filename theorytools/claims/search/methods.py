@@ -17,7 +17,7 @@ from ..spaces.kinds import ProblemSpace, RandomSpace
 from ..wording import counted, stage_text
 from . import local_search
 from .chunks import is_batched
-from .question import Inquiry, Stage
+from .query import Query, Stage
 from .reports import Progress
 from .sweeps import sweep
 from .verdicts import Exhaustion
@@ -45,17 +45,17 @@ class Options:
 
 
 def _listable(stage: Stage) -> bool:
-    return all(layer.pool_size <= MAX_LISTED_POOL for layer in stage.values())
+    return all(pool.function_count <= MAX_LISTED_POOL for pool in stage.values())
 
 
 class Search:
-    """One run of an inquiry. ``complete`` stays true until some case is passed over."""
+    """One run of a query. ``complete`` stays true until some case is passed over."""
 
-    def __init__(self, inquiry: Inquiry, options: Options) -> None:
-        self.inquiry, self.options = inquiry, options
+    def __init__(self, query: Query, options: Options) -> None:
+        self.query, self.options = query, options
         self.progress = Progress()
-        self.tally = self.progress.tally
-        self.stages = inquiry.stages()
+        self.totals = self.progress.totals
+        self.stages = query.stages()
         self.proofs: list[Any] = []
         self.complete = True
         self._unencodable: list[Stage] = []
@@ -69,11 +69,11 @@ class Search:
         if method != "sweep" or not self._hopeless(stage) or self._hedges(stage, method):
             return method
         if self.options.timeout is None:
-            digits = math.log10(max(1, self.inquiry.cases(stage)))
+            digits = math.log10(max(1, self.query.cases(stage)))
             raise TooLarge(
                 f"{stage_text(stage)} would take {'about' if digits < 50 else 'at least'} "
                 f"10^{digits:.0f} cases, and a sweep takes at most "
-                f"10^{math.log10(HOPELESS[is_batched(self.inquiry)]):.0f}, drawn from "
+                f"10^{math.log10(HOPELESS[is_batched(self.query)]):.0f}, drawn from "
                 f"{MAX_LISTED_POOL:,} functions; give a timeout to search what fits, "
                 "or narrow the space, for example with max_size"
             )
@@ -85,22 +85,22 @@ class Search:
         return method
 
     def _hopeless(self, stage: Stage) -> bool:
-        limit = HOPELESS[is_batched(self.inquiry)]
-        return not _listable(stage) or self.inquiry.cases(stage) > limit
+        limit = HOPELESS[is_batched(self.query)]
+        return not _listable(stage) or self.query.cases(stage) > limit
 
     def _method(self, stage: Stage) -> str:
-        inquiry, options = self.inquiry, self.options
+        query, options = self.query, self.options
         method = "sat" if options.symmetry is not None else options.method
         if method == "sat":
-            synthesis.require_encodable(inquiry, stage)
-        if method == "local" and not inquiry.layered:
+            synthesis.require_encodable(query, stage)
+        if method == "local" and not query.staged:
             raise ValueError("a local search needs a space of classes; use one of tt.spaces")
         if method != "auto":
             return method
         if stage in self._unencodable:
             return "sweep"
-        some, every = encodability(inquiry, stage)
-        slow = inquiry.cases(stage) > SAT_IS_QUICKER[is_batched(inquiry)]
+        some, every = encodability(query, stage)
+        slow = query.cases(stage) > SAT_IS_QUICKER[is_batched(query)]
         if every and (options.certify or (slow and not (options.executor or options.checkpoint))):
             return "sat"
         return "sat" if some and self._hopeless(stage) else "sweep"
@@ -120,31 +120,31 @@ class Search:
         with suppress(TooLarge):
             for stage in self.stages:
                 methods.append(self._planned(stage))
-        if not methods or self.inquiry.optimizes:
+        if not methods or self.query.optimizes:
             return False
         self.stages = self.stages[: len(methods)]
         self.options = replace(self.options, executor=None, checkpoint=None)
         timeout = math.inf if self.options.timeout is None else self.options.timeout
-        return bool(self._run(methods, min(timeout, SECONDS_BEFORE_REFUSING)).tally.hits)
+        return bool(self._run(methods, min(timeout, SECONDS_BEFORE_REFUSING)).totals.hits)
 
     def _run(self, methods: list[str], timeout: float | None) -> Progress:
         progress, late = self.progress, False
-        with Run[Any](self.inquiry.goal, timeout) as run:
+        with Run[Any](self.query.goal, timeout) as run:
             try:
                 self._stages(run, methods)
             except Stop:
                 self.complete, progress.finished, late = False, False, True
-            if self.tally.hits and not self.inquiry.optimizes:
+            if self.totals.hits and not self.query.optimizes:
                 with suppress(Stop):
                     self._shrink(run)
         progress.exhausted = self.complete
         if progress.solved:
-            others = "every case that was not evaluated among " * (self.tally.checked > 0)
+            others = "every case that was not evaluated among " * (self.totals.checked > 0)
             progress.notes.append(f"A SAT solver ruled out {others}{stage_text(*progress.solved)}.")
         if late:
             progress.notes.append("Time ran out before the whole scope was searched.")
         if self.stages and len(self.proofs) == len(self.stages):
-            progress.proof = Exhaustion(self.inquiry.ranges, tuple(self.proofs))
+            progress.proof = Exhaustion(self.query.ranges, tuple(self.proofs))
             lines = sum(proof.count("\n") + 1 for _, proof in self.proofs)
             progress.notes.append(f"Its DRAT proof has {counted(lines, 'line')}.")
         elif self.options.certify and self.complete:
@@ -153,7 +153,7 @@ class Search:
 
     def _stages(self, run: Run[Any], methods: list[str]) -> None:
         if not self.stages:
-            if not self.inquiry.layered:
+            if not self.query.staged:
                 self._sweep(run, [])
             return
         plain = [m == "sweep" and not self._hedges(s, m) for s, m in zip(self.stages, methods)]
@@ -161,7 +161,7 @@ class Search:
         if first:
             self._sweep(run, self.stages[:first])
         for number in range(first, len(self.stages)):
-            if self.tally.hits:
+            if self.totals.hits:
                 return
             if not self._searched_exactly(run, self.stages[number], methods[number]):
                 return self._anneal(run, self.stages[number:])
@@ -196,7 +196,7 @@ class Search:
         self.progress.notes.append(f"A local search sampled {stage_text(*stages)}.")
         seed, steps = self.options.seed, self.options.local_steps
         with suppress(Stop):
-            local_search.anneal(run, self.inquiry, stages, self.tally, seed, steps)
+            local_search.anneal(run, self.query, stages, self.totals, seed, steps)
 
     def _hedges(self, stage: Stage, method: str) -> bool:
         """Whether an exact search has so little hope that a local one should share its time."""
@@ -205,20 +205,20 @@ class Search:
         if chosen or options.timeout is None or options.timeout == math.inf:
             return False
         return self._hopeless(stage) and not (
-            method == "sat" and encodability(self.inquiry, stage)[1]
+            method == "sat" and encodability(self.query, stage)[1]
         )
 
     def _use_symmetries(self, stage: Stage) -> None:
-        self.progress.symmetries = stage[self.inquiry.layered[0]].usable(self.inquiry.symmetries)
+        self.progress.symmetries = stage[self.query.staged[0]].usable(self.query.symmetries)
 
     def _exactly(self, run: Run[Any], stage: Stage, method: str) -> None:
         if method == "sweep":
             return self._sweep(run, [stage], saving=False)
         if self.options.symmetry is None:
             self._use_symmetries(stage)
-        options, clean = self.options, self.complete and not self.tally.undecided
+        options, clean = self.options, self.complete and not self.totals.undecided
         found = synthesis.search(
-            run, self.inquiry, stage, self.tally, options.symmetry, options.certify
+            run, self.query, stage, self.totals, options.symmetry, options.certify
         )
         self.complete &= found.exhausted
         self.progress.finished &= not found.gave_up
@@ -226,20 +226,20 @@ class Search:
             self.progress.solved.append(stage)
         elif found.note:
             self.progress.notes.append(found.note)
-        if found.smallest and clean and not self.tally.undecided and self._ranks_all():
+        if found.smallest and clean and not self.totals.undecided and self._ranks_all():
             self.progress.minimality = "proved"
         if found.proof is not None:
             self.proofs.append(found.proof)
 
     def _sweep(self, run: Run[Any], stages: list[Stage], saving: bool = True) -> None:
-        inquiry, options, tally = self.inquiry, self.options, self.tally
+        query, options, totals = self.query, self.options, self.totals
         if stages:
             self._use_symmetries(stages[0])
         checkpoint, reached = options.checkpoint if saving else None, None
         try:
-            with closing(sweep(run, inquiry, stages, tally, options.executor, checkpoint)) as steps:
+            with closing(sweep(run, query, stages, totals, options.executor, checkpoint)) as steps:
                 for reached in steps:  # noqa: B007
-                    if tally.hits:
+                    if totals.hits:
                         break
         except Stop:
             if reached is not None and reached.stage:
@@ -251,27 +251,27 @@ class Search:
                 )
                 self.progress.notes += [f"A sweep covered {', and '.join(parts)}."] * bool(parts)
             raise
-        if tally.hits:
-            values = inquiry.ranges.get(inquiry.leader or "")
-            ordered = inquiry.layered or isinstance(values, tuple | ProblemSpace)
-            ordered = ordered and inquiry.stream is None and self._ranks_all()
-            if ordered and self.complete and not tally.undecided:
+        if totals.hits:
+            values = query.ranges.get(query.leader or "")
+            ordered = query.staged or isinstance(values, tuple | ProblemSpace)
+            ordered = ordered and query.stream is None and self._ranks_all()
+            if ordered and self.complete and not totals.undecided:
                 self.progress.minimality = "proved"
         elif stages and stages != self.stages:
             self.progress.notes.append(f"A sweep covered {stage_text(*stages)}.")
 
     def _ranks_all(self) -> bool:
         """Whether "smallest first" takes account of every class and problem that varies."""
-        inquiry = self.inquiry
-        subjects = {name for name in inquiry.varying if inquiry.kinds[name] in ("class", "problem")}
-        return subjects <= set(inquiry.layered or [str(inquiry.leader)])
+        query = self.query
+        subjects = {name for name in query.varying if query.kinds[name] in ("class", "problem")}
+        return subjects <= set(query.staged or [str(query.leader)])
 
     def _shrink(self, run: Run[Any]) -> None:
-        inquiry = self.inquiry
-        drawn = isinstance(inquiry.ranges.get(inquiry.leader or ""), RandomSpace)
-        if self.progress.minimality is None and (inquiry.layered or drawn):
+        query = self.query
+        drawn = isinstance(query.ranges.get(query.leader or ""), RandomSpace)
+        if self.progress.minimality is None and (query.staged or drawn):
             # An invariant example would lose its symmetry.
             settled = local_search.shrink(
-                run, inquiry, self.tally.hits, self.options.symmetry is not None
+                run, query, self.totals.hits, self.options.symmetry is not None
             )
             self.progress.minimality = "local" if settled else None

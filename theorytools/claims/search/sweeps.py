@@ -9,33 +9,33 @@ from typing import Any
 from ...core.run import Run, Stop
 from .checkpoints import Checkpoint
 from .chunks import Chunk, chunks
-from .question import Inquiry, Stage
-from .tally import Tally
-from .workers import tallies
+from .query import Query, Stage
+from .totals import RunningTotals
+from .workers import evaluated_chunks
 
 
 def sweep(
     run: Run[Any],
-    inquiry: Inquiry,
+    query: Query,
     stages: list[Stage],
-    tally: Tally,
+    totals: RunningTotals,
     executor: Executor | None = None,
     checkpoint: Any = None,
 ) -> Generator[Chunk, None, None]:
-    """Add chunks to ``tally``, yielding each. Raises ``Stop`` if time runs out."""
-    waiting = chunks(run, inquiry, stages)
-    saved = None if checkpoint is None else Checkpoint(checkpoint, inquiry)
+    """Add chunks to ``totals``, yielding each. Raises ``Stop`` if time runs out."""
+    waiting = chunks(run, query, stages)
+    saved = None if checkpoint is None else Checkpoint(checkpoint, query)
     if saved is not None:
-        saved.resume(run, waiting, tally)
-    informed = (replace(chunk, least=tally.least) for chunk in waiting)
+        saved.resume(run, waiting, totals)
+    informed = (replace(chunk, least=totals.least) for chunk in waiting)
     try:
-        with closing(tallies(run, inquiry, informed, executor)) as judged:
-            for chunk, part in judged:
-                notable = tally.merge(part)
+        with closing(evaluated_chunks(run, query, informed, executor)) as evaluated:
+            for chunk, part in evaluated:
+                notable = totals.merge(part)
                 # A chunk with a hit is left undone, so that resuming finds the hit again.
                 if saved is not None and part.complete and not part.hits:
-                    saved.advance(chunk, tally, notable)
-                run.status = f"{tally.checked:,} cases checked"
+                    saved.advance(chunk, totals, notable)
+                run.status = f"{totals.checked:,} cases checked"
                 yield chunk
                 if not part.complete:
                     raise Stop

@@ -32,7 +32,7 @@ class Slack(Record):
 
 @dataclass(frozen=True)
 class Exhaustion(Record):
-    """Evidence that no case is a hit: for each stage, the cases judged singly and a DRAT proof."""
+    """Evidence that no case is a hit: per stage, the classes to evaluate and a refutation."""
 
     ranges: dict[str, Any] = field(hash=False)
     stages: tuple[tuple[tuple[tuple[tuple[int, ...], ...], ...], str], ...] = field(repr=False)

@@ -1,4 +1,4 @@
-"""Where chunks are judged: here, on this machine's other cores, or by the user's executor."""
+"""Where chunks are evaluated: here, on this machine's other cores, or by the user's executor."""
 
 from __future__ import annotations
 
@@ -24,9 +24,9 @@ from ... import __version__
 from ...core.config import settings
 from ...core.run import Run
 from .checkpoints import fingerprint
-from .chunks import Chunk, is_batched, judge_chunk
-from .question import Inquiry
-from .tally import Tally
+from .chunks import Chunk, evaluate_chunk, is_batched
+from .query import Query
+from .totals import RunningTotals
 
 # A process takes seconds to start and load the kernels, so short sweeps stay where they are.
 SECONDS_BEFORE_THREADS = 0.2
@@ -37,17 +37,17 @@ CHUNKS_FOR_AN_EXECUTOR = 64
 Submit = Callable[[Chunk], Future[Any]]
 
 
-def tallies(
-    run: Run[Any], inquiry: Inquiry, chunks: Iterable[Chunk], executor: Executor | None
-) -> Generator[tuple[Chunk, Tally], None, None]:
-    """Each chunk with its tally, in order. A chunk that a worker lost raises an error."""
+def evaluated_chunks(
+    run: Run[Any], query: Query, chunks: Iterable[Chunk], executor: Executor | None
+) -> Generator[tuple[Chunk, RunningTotals], None, None]:
+    """Each chunk with its totals, in order. A chunk that a worker lost raises an error."""
     chunks = iter(chunks)
     # A worker needs every range but the leader's.
-    ranges = inquiry.ranges if inquiry.layered else inquiry.ranges | {inquiry.leader or "": ()}
-    portable = replace(inquiry, ranges=ranges, stream=None) if inquiry.leader else inquiry
+    ranges = query.ranges if query.staged else query.ranges | {query.leader or "": ()}
+    portable = replace(query, ranges=ranges, stream=None) if query.leader else query
     with ExitStack() as stack:
         if executor is None:
-            left = yield from _on_this_machine(run, inquiry, portable, chunks, stack)
+            left = yield from _on_this_machine(run, query, portable, chunks, stack)
         else:
             if isinstance(executor, ThreadPoolExecutor):
                 submit = _to_threads(run, portable, executor, stack)
@@ -62,19 +62,19 @@ def tallies(
                     stacklevel=2,
                 )
     for chunk in chain(left, chunks):
-        yield chunk, judge_chunk(run, inquiry, chunk)
+        yield chunk, evaluate_chunk(run, query, chunk)
 
 
 def _on_this_machine(
-    run: Run[Any], inquiry: Inquiry, portable: Inquiry, chunks: Iterator[Chunk], stack: ExitStack
-) -> Generator[tuple[Chunk, Tally], None, list[Chunk]]:
+    run: Run[Any], query: Query, portable: Query, chunks: Iterator[Chunk], stack: ExitStack
+) -> Generator[tuple[Chunk, RunningTotals], None, list[Chunk]]:
     """The work goes on here while the workers start, and for good if they cannot."""
-    batched = is_batched(inquiry)
+    batched = is_batched(query)
     patience = SECONDS_BEFORE_THREADS if batched else SECONDS_BEFORE_PROCESSES
     due = math.inf
     ready: Future[Any] = Future()
     for number, chunk in enumerate(chunks):
-        yield chunk, judge_chunk(run, inquiry, chunk)
+        yield chunk, evaluate_chunk(run, query, chunk)
         if number == 0 and settings.threads > 1:
             due = time.monotonic() + patience
         if time.monotonic() > due:
@@ -115,16 +115,16 @@ def _serve(parent: int) -> None:
 class _Parcel(NamedTuple):
     """What another process needs for a sweep. ``sweep`` is a name that no other one has."""
 
-    inquiry: bytes
+    query: bytes
     meaning: str
     threads: int
     memory: int
     sweep: str
 
     @staticmethod
-    def of(inquiry: Inquiry, threads: int) -> _Parcel:
-        meaning = _meaning(inquiry)
-        return _Parcel(_packed(inquiry), meaning, threads, settings.memory, uuid.uuid4().hex)
+    def of(query: Query, threads: int) -> _Parcel:
+        meaning = _meaning(query)
+        return _Parcel(_packed(query), meaning, threads, settings.memory, uuid.uuid4().hex)
 
 
 def _packed(value: Any) -> bytes:
@@ -133,9 +133,9 @@ def _packed(value: Any) -> bytes:
     return bytes(cloudpickle.dumps(value))
 
 
-def _meaning(inquiry: Inquiry) -> str:
+def _meaning(query: Query) -> str:
     try:
-        return fingerprint([__version__, inquiry.statements, inquiry.ranges])
+        return fingerprint([__version__, query.statements, query.ranges])
     except (RuntimeError, ValueError):
         return uuid.uuid4().hex  # what cannot be read equals nothing
 
@@ -143,37 +143,37 @@ def _meaning(inquiry: Inquiry) -> str:
 @lru_cache(4)
 def _arrived_unchanged(parcel: _Parcel) -> bool:
     """A module's functions are pickled by name, so a worker may have other code or globals."""
-    return _meaning(pickle.loads(parcel.inquiry)) == parcel.meaning
+    return _meaning(pickle.loads(parcel.query)) == parcel.meaning
 
 
-def _judge(run: Run[Any], inquiry: Inquiry, chunk: Chunk) -> Tally:
+def _evaluate(run: Run[Any], query: Query, chunk: Chunk) -> RunningTotals:
     run.parent, run.started = None, math.inf  # progress is shown by the run that asked
     with run:
-        return judge_chunk(run, inquiry, chunk)
+        return evaluate_chunk(run, query, chunk)
 
 
-def _judge_packed(parcel: _Parcel, chunk: bytes, deadline: float) -> bytes | None:
+def _evaluate_packed(parcel: _Parcel, chunk: bytes, deadline: float) -> bytes | None:
     settings.threads, settings.memory = parcel.threads, parcel.memory
     if not _arrived_unchanged(parcel):
         return None
-    inquiry = pickle.loads(parcel.inquiry)
-    run = Run[Any](inquiry.goal, max(0.0, deadline - time.time()))
-    return _packed(_judge(run, inquiry, pickle.loads(chunk)))
+    query = pickle.loads(parcel.query)
+    run = Run[Any](query.goal, max(0.0, deadline - time.time()))
+    return _packed(_evaluate(run, query, pickle.loads(chunk)))
 
 
 def _to_processes(run: Run[Any], parcel: _Parcel, executor: Executor) -> Submit:
     return lambda chunk: executor.submit(
-        _judge_packed, parcel, _packed(chunk), time.time() + run.remaining()
+        _evaluate_packed, parcel, _packed(chunk), time.time() + run.remaining()
     )
 
 
-def _to_threads(run: Run[Any], inquiry: Inquiry, executor: Executor, stack: ExitStack) -> Submit:
+def _to_threads(run: Run[Any], query: Query, executor: Executor, stack: ExitStack) -> Submit:
     """A running future cannot be cancelled, so each is given a deadline when the sweep ends."""
     running: set[Run[Any]] = set()
 
     def submit(chunk: Chunk) -> Future[Any]:
-        running.add(part := Run[Any](inquiry.goal, run.remaining()))
-        future = executor.submit(_judge, part, inquiry, chunk)
+        running.add(part := Run[Any](query.goal, run.remaining()))
+        future = executor.submit(_evaluate, part, query, chunk)
         future.add_done_callback(lambda _: running.discard(part))
         return future
 
@@ -187,8 +187,8 @@ def _to_threads(run: Run[Any], inquiry: Inquiry, executor: Executor, stack: Exit
 
 def _spread(
     run: Run[Any], chunks: Iterator[Chunk], submit: Submit, users: Executor | None = None
-) -> Generator[tuple[Chunk, Tally], None, list[Chunk]]:
-    """If a worker declines a chunk, it returns those that were taken but not judged."""
+) -> Generator[tuple[Chunk, RunningTotals], None, list[Chunk]]:
+    """If a worker declines a chunk, it returns those that were taken but not evaluated."""
     window = 2 * settings.threads if users is None else CHUNKS_FOR_AN_EXECUTOR
     pending: deque[tuple[Chunk, Future[Any]]] = deque()
     try:

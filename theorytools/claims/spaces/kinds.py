@@ -23,7 +23,7 @@ from ...core.quantities import SYMMETRIES
 from ...core.records import Record
 from ...core.tree import Tree
 from ..wording import set_text, size_text, sketch, span
-from .pools import Layer
+from .pools import Pool
 
 MAX_POINTS = 1000
 MAX_VALUES = 127
@@ -47,53 +47,55 @@ class Space(Record):
         raise NotImplementedError
 
 
-class Layered(Space):
+class StagedSpace(Space):
     """A space of classes that a search can list by orbits, or encode for a SAT solver."""
 
-    def layers(self) -> list[Layer]:
+    def pools(self) -> list[Pool]:
         raise NotImplementedError
 
     def __iter__(self) -> Iterator[FunctionClass]:
-        for layer in self.layers():
-            for size in layer.sizes:
-                yield from (layer.take(list(c)) for c in combinations(range(layer.pool_size), size))
+        for pool in self.pools():
+            for size in pool.sizes:
+                yield from (
+                    pool.take(list(c)) for c in combinations(range(pool.function_count), size)
+                )
 
     def admits(self, value: Any, case: Mapping[str, Any]) -> bool:
-        return isinstance(value, FunctionClass) and any(layer.has(value) for layer in self.layers())
+        return isinstance(value, FunctionClass) and any(pool.has(value) for pool in self.pools())
 
     def count(self, up_to_symmetry: bool = False) -> int:
         """The number of classes, or of their orbits under point permutations and label flips."""
         total = 0
-        for layer in self.layers():
-            pool, sizes = layer.pool_size, layer.sizes
-            if pool > MAX_COUNTED_POOL and (up_to_symmetry or sizes.stop > 1000):
+        for pool in self.pools():
+            functions, sizes = pool.function_count, pool.sizes
+            if functions > MAX_COUNTED_POOL and (up_to_symmetry or sizes.stop > 1000):
                 raise TooLarge(
-                    f"counting classes out of 2^{pool.bit_length() - 1} or more functions is too "
-                    f"long a sum, and the limit is {MAX_COUNTED_POOL:,}; use fewer points"
+                    f"counting classes out of 2^{functions.bit_length() - 1} or more functions is "
+                    f"too long a sum, and the limit is {MAX_COUNTED_POOL:,}; use fewer points"
                 )
-            if up_to_symmetry and layer.source is not None:
+            if up_to_symmetry and pool.source is not None:
                 raise ValueError("subclasses are not listed up to symmetry; call count()")
             if up_to_symmetry:
-                total += layer.orbit_count()
-            elif sizes.stop > pool:
-                total += 2**pool - sum(
-                    math.comb(pool, k) for k in range(min(sizes.start, pool + 1))
+                total += pool.orbit_count()
+            elif sizes.stop > functions:
+                total += 2**functions - sum(
+                    math.comb(functions, k) for k in range(min(sizes.start, functions + 1))
                 )
             else:
-                total += sum(math.comb(pool, size) for size in sizes)
+                total += sum(math.comb(functions, size) for size in sizes)
         return total
 
 
 @dataclass(frozen=True)
-class ClassSpace(Layered):
+class ClassSpace(StagedSpace):
     points: tuple[int, ...]
     values: tuple[Label, ...]
     min_size: int
     max_size: int | None
 
-    def layers(self) -> list[Layer]:
+    def pools(self) -> list[Pool]:
         shared = label_set(self.values), STAR in self.values, self.min_size, self.max_size
-        return [Layer(tuple(range(n)), *shared) for n in self.points]
+        return [Pool(tuple(range(n)), *shared) for n in self.points]
 
     def __str__(self) -> str:
         sizes, points = size_text(self.min_size, self.max_size), span(self.points, "point")
@@ -101,14 +103,14 @@ class ClassSpace(Layered):
 
 
 @dataclass(frozen=True)
-class SubclassSpace(Layered):
+class SubclassSpace(StagedSpace):
     F: FunctionClass
     min_size: int
     max_size: int | None
 
-    def layers(self) -> list[Layer]:
+    def pools(self) -> list[Pool]:
         F = self.F
-        return [Layer(F.points, F.labels, F.is_partial, self.min_size, self.max_size, F)]
+        return [Pool(F.points, F.labels, F.is_partial, self.min_size, self.max_size, F)]
 
     def __str__(self) -> str:
         return (
@@ -124,8 +126,8 @@ class RandomSpace(Space):
 
     def __iter__(self) -> Iterator[FunctionClass]:
         rng = random.Random(self.seed)
-        layers = [layer for layer in self.within.layers() if layer.sizes]
-        return (random_class(rng, rng.choice(layers)) for _ in range(self.number))
+        pools = [pool for pool in self.within.pools() if pool.sizes]
+        return (random_class(rng, rng.choice(pools)) for _ in range(self.number))
 
     def count(self) -> int:
         return self.number
@@ -137,17 +139,17 @@ class RandomSpace(Space):
         return f"{self.number:,} random draws (seed {self.seed}) from {self.within}"
 
 
-def random_class(rng: random.Random, layer: Layer) -> FunctionClass:
-    """A uniform size, of at most 64 unless the layer says otherwise; then a uniform class."""
-    sizes = layer.sizes
-    size = rng.randint(sizes[0], sizes[-1] if layer.max_size else max(sizes[0], min(sizes[-1], 64)))
-    require_memory(64 * size * len(layer.points), "a random class of this size")
-    if layer.pool_size <= max(1 << 12, 4 * size) or layer.source is not None:
-        return layer.take(sorted(rng.sample(range(layer.pool_size), size)))
+def random_class(rng: random.Random, pool: Pool) -> FunctionClass:
+    """A uniform size, of at most 64 unless the pool says otherwise; then a uniform class."""
+    sizes = pool.sizes
+    size = rng.randint(sizes[0], sizes[-1] if pool.max_size else max(sizes[0], min(sizes[-1], 64)))
+    require_memory(64 * size * len(pool.points), "a random class of this size")
+    if pool.function_count <= max(1 << 12, 4 * size) or pool.source is not None:
+        return pool.take(sorted(rng.sample(range(pool.function_count), size)))
     rows: set[tuple[int, ...]] = set()
     while len(rows) < size:
-        rows.add(tuple(rng.choices(range(-layer.partial, len(layer.labels)), k=len(layer.points))))
-    return layer.with_codes(np.array(sorted(rows), np.int8))
+        rows.add(tuple(rng.choices(range(-pool.partial, len(pool.labels)), k=len(pool.points))))
+    return pool.with_codes(np.array(sorted(rows), np.int8))
 
 
 @dataclass(frozen=True)
@@ -306,7 +308,7 @@ def random_classes(count: int = 1000, *, seed: int = 0, **shape: Any) -> RandomS
     Each choice is uniform. Without a ``max_size`` the size is at most 64.
     """
     within = classes(**shape)
-    if not within.layers()[-1].sizes:
+    if not within.pools()[-1].sizes:
         raise ValueError(f"there is nothing among {within}; allow more points or fewer functions")
     return RandomSpace(whole_number(count, "count"), within, whole_number(seed, "seed"))
 

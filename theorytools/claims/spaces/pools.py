@@ -27,7 +27,7 @@ Relabeling = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Layer:
+class Pool:
     """The classes of certain sizes within ``source``, or else within all functions on ``points``.
 
     In the second case the pool is in dictionary order, with ``STAR`` (if ``partial``) first.
@@ -45,18 +45,20 @@ class Layer:
         return len(self.labels) + self.partial
 
     @property
-    def pool_size(self) -> int:
+    def function_count(self) -> int:
         return self.letters ** len(self.points) if self.source is None else len(self.source)
 
     @property
     def sizes(self) -> range:
-        return range(self.min_size, min(self.max_size or self.pool_size, self.pool_size) + 1)
+        return range(
+            self.min_size, min(self.max_size or self.function_count, self.function_count) + 1
+        )
 
     @cached_property
     def digits(self) -> np.ndarray:
-        """A row per function of the pool: its codes, plus one if the layer is partial."""
-        require_memory(8 * self.pool_size * len(self.points), "listing every function")
-        return np.arange(self.pool_size)[:, None] // self._weights % self.letters
+        """A row per function of the pool: its codes, plus one if the pool is partial."""
+        require_memory(8 * self.function_count * len(self.points), "listing every function")
+        return np.arange(self.function_count)[:, None] // self._weights % self.letters
 
     @property
     def _weights(self) -> np.ndarray:
@@ -86,8 +88,9 @@ class Layer:
 
     def count(self, size: int) -> int:
         """The number of classes of one size, or ``COUNTLESS`` if it is more."""
-        pool = self.pool_size
-        return COUNTLESS if min(size, pool - size) > 200 else min(math.comb(pool, size), COUNTLESS)
+        if min(size, self.function_count - size) >= COUNTLESS.bit_length():
+            return COUNTLESS  # n choose k is at least 2^min(k, n - k)
+        return min(math.comb(self.function_count, size), COUNTLESS)
 
     def estimate(self) -> int:
         """The number of classes, or ``COUNTLESS`` if it is more."""
@@ -104,7 +107,7 @@ class Layer:
         """At least one class of this size from each orbit, as rows of places in the pool."""
         from .orderly_generation import representatives
 
-        rows = max(1, min(rows, (1 << 22) // self.pool_size))
+        rows = max(1, min(rows, (1 << 22) // self.function_count))
         return representatives(run, _group_table(self, self.usable(symmetries)), size, rows)
 
     def classes(self, size: int) -> Iterator[FunctionClass]:
@@ -114,7 +117,7 @@ class Layer:
     # Symmetries.
 
     def usable(self, symmetries: frozenset[str]) -> frozenset[str]:
-        """Those that take the layer to itself: a flip must take labels to labels."""
+        """Those that take the pool to itself: a flip must take labels to labels."""
         if self.source is not None:
             return frozenset()
         if len(self.labels) <= 2:
@@ -151,7 +154,7 @@ class Layer:
         whole = 2 if moves == 1 and "reverse" in symmetries else 1
         for count in range(len(self.points) + 1):
             order = whole * moves**count * (math.factorial(count) if "points" in symmetries else 1)
-            if order * self.pool_size > MAX_TABLE:
+            if order * self.function_count > MAX_TABLE:
                 break
             orders.append((count, order))
         return orders[-1]
@@ -183,7 +186,7 @@ class Layer:
 
     def _fixed_classes(self, image: np.ndarray) -> int:
         lengths = Counter(Counter(orbit_leaders([image]).tolist()).values())
-        if self.min_size == 1 and self.sizes.stop > self.pool_size:
+        if self.min_size == 1 and self.sizes.stop > self.function_count:
             return 2 ** lengths.total() - 1
         ways = [1] + [0] * (self.sizes.stop - 1)
         for length in lengths.elements():
@@ -192,7 +195,7 @@ class Layer:
 
 
 def same_pool(a: Any, b: Any) -> bool:
-    """Whether two layers, or two unknown classes, list the same functions in the same order."""
+    """Whether two pools, or two unknown classes, list the same functions in the same order."""
     return (a.points, a.labels) == (b.points, b.labels) and np.array_equal(a.codes, b.codes)
 
 
@@ -217,18 +220,18 @@ def _signed_partitions(total: int, longest: int, signs: int) -> Iterator[list[tu
 
 
 @lru_cache(2)
-def _group_table(layer: Layer, symmetries: frozenset[str]) -> np.ndarray:
+def _group_table(pool: Pool, symmetries: frozenset[str]) -> np.ndarray:
     """The image of each function under each member of the subgroup, as a column per member."""
-    count, order = layer.subgroup(symmetries)
+    count, order = pool.subgroup(symmetries)
     if order == 1:
-        return np.arange(layer.pool_size, dtype=np.uint16)[:, None].copy()
-    points, moves = range(len(layer.points)), layer.relabelings(symmetries)
+        return np.arange(pool.function_count, dtype=np.uint16)[:, None].copy()
+    points, moves = range(len(pool.points)), pool.relabelings(symmetries)
     relabelings = [
         [*chosen, *[moves[0]] * (len(points) - count)] for chosen in product(moves, repeat=count)
     ]
     if len(moves) == 1 and "reverse" in symmetries:
-        relabelings.append([layer.reversal] * len(points))
+        relabelings.append([pool.reversal] * len(points))
     orders = permutations(range(count)) if "points" in symmetries else [tuple(range(count))]
-    relabeled = np.array([layer.moved(points, chosen) for chosen in relabelings], np.uint16)
-    reordered = np.array([layer.moved([*head, *points[count:]]) for head in orders])
+    relabeled = np.array([pool.moved(points, chosen) for chosen in relabelings], np.uint16)
+    reordered = np.array([pool.moved([*head, *points[count:]]) for head in orders])
     return np.ascontiguousarray(relabeled[:, reordered].reshape(order, -1).T)

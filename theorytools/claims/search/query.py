@@ -20,15 +20,15 @@ from ..language.binding import Statement, read_statement
 from ..language.evaluation import Scope, read_value
 from ..language.syntax import Node
 from ..language.vocabulary import EVERY, NONE
-from ..spaces.kinds import ClassSpace, Layered, ProblemSpace, Space, TreeSpace
-from ..spaces.pools import COUNTLESS, Layer
+from ..spaces.kinds import ClassSpace, ProblemSpace, Space, StagedSpace, TreeSpace
+from ..spaces.pools import COUNTLESS, Pool
 from ..spaces.rule_spaces import DistributionSpace, RuleSpace
 from ..wording import counted, sketch
 
 MAX_RANGE = 1 << 20
 
-Stage = dict[str, Layer]
-"""A layer for each name that ranges over a space of classes."""
+Stage = dict[str, Pool]
+"""A pool for each name that ranges over a space of classes."""
 
 _KINDS = (
     (FunctionClass, "class"),
@@ -39,7 +39,7 @@ _KINDS = (
 
 
 @dataclass(frozen=True)
-class Inquiry:
+class Query:
     """``goal`` is "check", "find", "find_all", "tabulate", "maximize" or "minimize".
 
     ``leader`` is the name whose range is cut into chunks: the class or problem, if there is one.
@@ -69,11 +69,11 @@ class Inquiry:
         return [node for statement in self.statements for node in statement.node.walk()]
 
     @property
-    def layered(self) -> list[str]:
+    def staged(self) -> list[str]:
         """The names that are searched stage by stage. The first is the leader."""
-        if self.leader is None or not isinstance(self.ranges[self.leader], Layered):
+        if self.leader is None or not isinstance(self.ranges[self.leader], StagedSpace):
             return []
-        return [name for name, values in self.ranges.items() if isinstance(values, Layered)]
+        return [name for name, values in self.ranges.items() if isinstance(values, StagedSpace)]
 
     @property
     def varying(self) -> list[str]:
@@ -90,16 +90,16 @@ class Inquiry:
     @property
     def paired(self) -> bool:
         """Whether there are several spaces of classes, all with the same numbers of points."""
-        points = {getattr(self.ranges[name], "points", None) for name in self.layered}
-        return len(self.layered) > 1 and len(points) == 1 and None not in points
+        points = {getattr(self.ranges[name], "points", None) for name in self.staged}
+        return len(self.staged) > 1 and len(points) == 1 and None not in points
 
     def stages(self) -> list[Stage]:
-        if not self.layered:
+        if not self.staged:
             return []
-        layers = [self.ranges[name].layers() for name in self.layered]
-        choices = zip(*layers) if self.paired else product(*layers)
-        stages = (dict(zip(self.layered, choice)) for choice in choices)
-        return [stage for stage in stages if all(layer.sizes for layer in stage.values())]
+        pools = [self.ranges[name].pools() for name in self.staged]
+        choices = zip(*pools) if self.paired else product(*pools)
+        stages = (dict(zip(self.staged, choice)) for choice in choices)
+        return [stage for stage in stages if all(pool.sizes for pool in stage.values())]
 
     def scopes(self, fixed: Scope, overrides: Mapping[str, Any] | None = None) -> Iterator[Scope]:
         """Every way to give the other names values. An override is a function giving a range."""
@@ -151,8 +151,8 @@ class Inquiry:
     def cases(self, stage: Stage) -> int:
         """Roughly how many cases a sweep would evaluate: in one stage, or in all if it has none."""
         if stage:
-            layer = stage[self.layered[0]]
-            leading = -(-layer.estimate() // layer.subgroup(self.symmetries)[1])
+            pool = stage[self.staged[0]]
+            leading = -(-pool.estimate() // pool.subgroup(self.symmetries)[1])
         else:
             leading = 1 if self.leader is None else _estimate(self.ranges[self.leader])
         return leading * self.cases_each(stage)
@@ -184,8 +184,8 @@ def _depends(values: Any) -> bool:
 
 
 def _estimate(values: Any) -> int:
-    if isinstance(values, Layered):
-        return sum(layer.estimate() for layer in values.layers())
+    if isinstance(values, StagedSpace):
+        return sum(pool.estimate() for pool in values.pools())
     if isinstance(values, range):
         return max(0, (values.stop - values.start) // values.step)
     if isinstance(values, Space):
@@ -258,7 +258,7 @@ def subjects_of(kinds: Mapping[str, str]) -> dict[str, str]:
     return dict(sorted(subjects.items(), key=lambda item: list(kinds).index(item[1])))
 
 
-def read_inquiry(
+def read_query(
     goal: str,
     claim: Any,
     over: Any,
@@ -266,7 +266,7 @@ def read_inquiry(
     parameters: Mapping[str, Any],
     symmetries: Any = None,
     strict: bool = True,
-) -> Inquiry:
+) -> Query:
     ranges = {name: _read_range(name, given) for name, given in parameters.items()}
     kinds = {name: kind_of(values) for name, values in ranges.items()}
     stream = subject = None
@@ -289,39 +289,38 @@ def read_inquiry(
             raise TypeError(f"over= and {subject}= both give the {kind}; keep one")
         ranges, kinds = {subject: () if stream else values, **ranges}, {subject: kind, **kinds}
     leaders = [n for n in ranges if kinds[n] in ("class", "problem") and not _depends(ranges[n])]
-    leader = subject or min(leaders, key=lambda n: not isinstance(ranges[n], Layered), default=None)
+    leaders.sort(key=lambda name: not isinstance(ranges[name], StagedSpace))
+    leader = subject or next(iter(leaders), None)
     order = sorted(ranges, key=lambda name: (name != leader, _depends(ranges[name])))
     ranges, kinds = {n: ranges[n] for n in order}, {n: kinds[n] for n in order}
     subjects = subjects_of(kinds)
     statement = read_statement(claim, kinds, subjects)
     premise = None if where is None else read_statement(where, kinds, subjects)
-    inquiry = Inquiry(goal, statement, premise, ranges, kinds, leader, subject, NONE, stream)
-    used = {name for statement in inquiry.statements for name in statement.names}
+    query = Query(goal, statement, premise, ranges, kinds, leader, subject, NONE, stream)
+    used = {name for statement in query.statements for name in statement.names}
     unused = [name for name in parameters if name not in used and name != leader]
-    if strict and unused and all(isinstance(ranges[name], TreeSpace) for name in inquiry.dependent):
+    if strict and unused and all(isinstance(ranges[name], TreeSpace) for name in query.dependent):
         raise TypeError(f"the claim does not use {unused[0]}; leave it out, or check its spelling")
-    return replace(inquiry, symmetries=_respected(inquiry, symmetries))
+    return replace(query, symmetries=_respected(query, symmetries))
 
 
-def _respected(inquiry: Inquiry, declared: Any) -> frozenset[str]:
+def _respected(query: Query, declared: Any) -> frozenset[str]:
     """The symmetries under which a case and its image are both in scope, with one answer."""
-    if inquiry.leader is None or not isinstance(
-        space := inquiry.ranges[inquiry.leader], ClassSpace
-    ):
+    if query.leader is None or not isinstance(space := query.ranges[query.leader], ClassSpace):
         return NONE
     kept = EVERY if declared is None else read_symmetries(declared)
-    for statement in inquiry.statements:
+    for statement in query.statements:
         if statement.text is not None or declared is None:
             kept &= statement.symmetries
-    for name, values in inquiry.ranges.items():
-        if name == inquiry.leader:
+    for name, values in query.ranges.items():
+        if name == query.leader:
             continue
-        if isinstance(values, ClassSpace) and inquiry.paired and values.values == space.values:
+        if isinstance(values, ClassSpace) and query.paired and values.values == space.values:
             continue
         if _depends(values):
             kept &= read_symmetries(getattr(values, "symmetries", ()))
-        elif inquiry.kinds[name] == "tree":
+        elif query.kinds[name] == "tree":
             kept -= {"points"}
-        elif inquiry.kinds[name] != "value":
+        elif query.kinds[name] != "value":
             return NONE
     return kept

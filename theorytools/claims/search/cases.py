@@ -1,12 +1,10 @@
-"""What a search has seen so far, and the judging of a single case."""
+"""Evaluating a query on one case: its premise, its claim, and the slack of each inequality."""
 
 from __future__ import annotations
 
 import operator
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...core.errors import Undecided
@@ -16,9 +14,8 @@ from ..language import normal_form, reals
 from ..language.evaluation import UNDEFINED, UNSETTLED, Evaluator, Scope
 from ..language.syntax import Node, call, parse, show
 from ..language.vocabulary import number
-from .question import Inquiry
+from .query import Query
 
-TIGHT_CASES = 10
 # For a slack that the verdict does not need: the first of its inequality, and any other.
 SLACK_SECONDS = (5.0, 1.0)
 INEQUALITIES = {"<": 1, "<=": 1, ">": -1, ">=": -1}
@@ -45,8 +42,8 @@ def inequalities(node: Node) -> list[Node]:
     return [node] if node.function in INEQUALITIES else []
 
 
-def inequality_texts(inquiry: Inquiry) -> list[str]:
-    text = inquiry.claim.text
+def inequality_texts(query: Query) -> list[str]:
+    text = query.claim.text
     return [] if text is None else [show(node) for node in inequalities(parse(text))]
 
 
@@ -65,31 +62,31 @@ class _Gap(NamedTuple):
         return cls(call(">=", small, large), call("<", large, call("+", small, _LEAST)))
 
 
-class Judge(Evaluator):
-    def __init__(self, inquiry: Inquiry) -> None:
+class CaseEvaluator(Evaluator):
+    def __init__(self, query: Query) -> None:
         super().__init__()
-        self.inquiry = inquiry
-        self._gaps = [_Gap.of(node) for node in inequalities(inquiry.claim.node)]
+        self.query = query
+        self._gaps = [_Gap.of(node) for node in inequalities(query.claim.node)]
 
     def outcome(self, scope: Scope, least: Mapping[int, Any] | None = None) -> Outcome:
         """``least`` has the least slack so far of each inequality. Without it none is measured."""
-        inquiry = self.inquiry
+        query = self.query
         try:
-            if inquiry.where is not None and not self.truth(inquiry.where.node, scope):
+            if query.where is not None and not self.truth(query.where.node, scope):
                 return Outcome("unmet")
-            if inquiry.goal == "tabulate":
-                return Outcome("entry", _entry(self.value(inquiry.claim.node, scope)))
-            if inquiry.optimizes:
-                value = number(self.value(inquiry.claim.node, scope))
+            if query.goal == "tabulate":
+                return Outcome("entry", _entry(self.value(query.claim.node, scope)))
+            if query.optimizes:
+                value = number(self.value(query.claim.node, scope))
                 reals.outward(value)  # one that cannot be written down is undecided
                 return Outcome(
-                    "value", reals.multiply(1 if inquiry.goal == "maximize" else -1, value)
+                    "value", reals.multiply(1 if query.goal == "maximize" else -1, value)
                 )
-            if self.truth(inquiry.claim.node, scope) != (inquiry.goal == "check"):
+            if self.truth(query.claim.node, scope) != (query.goal == "check"):
                 return Outcome("hit")
         except UNSETTLED as error:
             return Outcome("undefined" if isinstance(error, UNDEFINED) else "undecided", str(error))
-        if inquiry.goal != "check" or least is None:
+        if query.goal != "check" or least is None:
             return Outcome("miss")
         slacks: list[Any] = [None] * len(self._gaps)
         unmeasured = len(slacks)
@@ -152,97 +149,3 @@ def is_below(a: Any, b: Any) -> bool:
             operator.lt, *(x.lower if isinstance(x, Interval) else x for x in (a, b))
         )
     return False
-
-
-@dataclass
-class Closest:
-    """How near one inequality came to failing."""
-
-    least: Any
-    scope: Scope
-    ties: int
-    tight: list[Scope]
-
-
-@dataclass
-class Tally:
-    """Counts of cases, and the first few of each kind that is worth showing.
-
-    ``best`` has the largest proved value, and ``bound`` is the largest value.
-    ``complete`` is false once a case has been skipped for lack of time.
-    """
-
-    checked: int = 0
-    met: int = 0
-    undefined: int = 0
-    undecided: int = 0
-    unmeasured: int = 0
-    hits: list[Scope] = field(default_factory=list)
-    troubles: dict[str, tuple[str, Scope]] = field(default_factory=dict)
-    closest: dict[int, Closest] = field(default_factory=dict)
-    best: tuple[Any, Scope] | None = None
-    bound: Any = None
-    table: Counter[Any] = field(default_factory=Counter)
-    complete: bool = True
-
-    @property
-    def least(self) -> dict[int, Any]:
-        """The least slack of each inequality."""
-        return {place: closest.least for place, closest in self.closest.items()}
-
-    def record(self, outcome: Outcome, scope: Scope, count: int = 1) -> None:
-        """Take in ``count`` cases with one outcome, of which ``scope`` is the first."""
-        kind, detail, unmeasured = outcome
-        self.unmeasured += count * unmeasured
-        self.checked += count
-        if kind in ("undefined", "undecided"):
-            setattr(self, kind, getattr(self, kind) + count)
-            self.troubles.setdefault(kind, (detail, scope))
-        elif kind != "unmet":
-            self.met += count
-            if kind == "hit":
-                self.hits.append(scope)
-            elif kind == "entry":
-                self.table[detail] += count
-            elif kind == "value":
-                self._offer((detail, scope), detail)
-            else:
-                for place, slack in enumerate(detail):
-                    tie = isinstance(slack, int) and slack == 0
-                    if slack is not None:
-                        self._approach(place, Closest(slack, scope, count * tie, [scope] * tie))
-
-    def _offer(self, best: tuple[Any, Scope], bound: Any) -> None:
-        if self.best is None or is_below(self.best[0], best[0]):
-            self.best = best
-        self.bound = bound if self.bound is None else reals.larger(self.bound, bound)
-
-    def _approach(self, place: int, new: Closest) -> None:
-        old = self.closest.setdefault(place, Closest(new.least, new.scope, 0, []))
-        if is_below(new.least, old.least):
-            old.least, old.scope = new.least, new.scope
-        old.ties += new.ties
-        old.tight += new.tight[: TIGHT_CASES - len(old.tight)]
-
-    def merge(self, later: Tally) -> bool:
-        """Take in a later tally. Returns whether it changed anything but the counts."""
-        before = self._shown()
-        for name in COUNTS:
-            setattr(self, name, getattr(self, name) + getattr(later, name))
-        self.hits += later.hits
-        self.table.update(later.table)
-        self.troubles = later.troubles | self.troubles
-        for place, closest in later.closest.items():
-            self._approach(place, closest)
-        if later.best is not None:
-            self._offer(later.best, later.bound)
-        self.complete &= later.complete
-        return self._shown() != before
-
-    def _shown(self) -> list[Any]:
-        closest = [(id(c.scope), len(c.tight)) for c in self.closest.values()]
-        bound = self.bound.ends if isinstance(self.bound, Interval) else self.bound
-        return [len(self.hits), len(self.troubles), closest, id(self.best), bound]
-
-
-COUNTS = ("checked", "met", "undefined", "undecided", "unmeasured")
