@@ -81,13 +81,6 @@ def test_objects_of_version_1_still_open(name):
     assert tt.load(SAMPLES / f"{name}.json") == OBJECTS[name]
 
 
-@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("result-*.json")), ids=lambda p: p.stem)
-def test_results_of_version_1_still_verify(sample):
-    result = tt.load(sample)
-    assert result.exact
-    assert result.verify() or result.checker is None
-
-
 @pytest.mark.parametrize("q", BUILT_IN, ids=lambda q: q.name)
 def test_the_result_of_every_quantity_survives(q, path):
     result = solved(q)

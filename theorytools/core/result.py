@@ -74,7 +74,7 @@ class Result(Displayable, Verifiable, Generic[Value]):
     proof
         With ``certify=True``, evidence that no better witness exists. None if time ran out first.
     checker
-        The module of ``theorytools.checkers`` that has ``check_<quantity>``, or a user's function.
+        A tag from the table in ``checkers/families.py``, or a user's function.
     tolerance
         For a value that may be irrational, the width at which the bounds count as exact.
     """
@@ -132,14 +132,9 @@ class Result(Displayable, Verifiable, Generic[Value]):
         if callable(self.checker):
             return self.checker
         # The function follows from the quantity, so a saved result cannot borrow another's.
-        missing = f"there is no checker {brief(self.checker)} for {brief(self.quantity)}"
-        require(str(self.checker).isidentifier(), missing)
-        try:
-            module = load(f"checkers.{self.checker}")
-        except ModuleNotFoundError as error:
-            raise CertificateError(missing) from error
-        require(hasattr(module, f"check_{self.quantity}"), missing)
-        return cast(Checker, getattr(module, f"check_{self.quantity}"))
+        found = load("checkers.families").find_checker(self.checker, self.quantity)
+        require(found, f"there is no checker {brief(self.checker)} for {brief(self.quantity)}")
+        return cast(Checker, found)
 
     def __repr__(self) -> str:
         if self.exact:
