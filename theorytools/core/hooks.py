@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 HOOKS = {
+    "drat_to_lrat": "files.json.drat:drat_to_lrat",
     "draw": "display.pictures:draw",
     "html": "display.notebook:html",
     "is_isomorphic": "classes.isomorphism:is_isomorphic",

@@ -1,44 +1,22 @@
 """CaDiCaL, run in slices so that it obeys deadlines and Ctrl-C."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+import warnings
+from array import array
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
 from typing import Any, Self
 
-import pysolvers
 from pysat.solvers import Cadical195
-from pysat.solvers import Solver as AnySolver
 
-from ..core.run import Run
+from ..core.run import Run, Stop
 from ..encodings.formula import Formula
+from ..encodings.lrat import Step, write_lrat
+from .proof_tracing import TracingUnavailable, start_tracing
 
 CLAUSES_PER_TICK = 20_000
-PROOF_BYTES_PER_TICK = 1 << 19
-
-
-class _Cadical(Cadical195):
-    """PySAT closes a proof's file but not the C stream that writes to it.
-
-    What is left in the stream would be written at exit, into whichever file has that number then.
-    """
-
-    def flush(self) -> None:
-        if self.cadical and self.prfp:
-            pysolvers.flushpr(self.prfp)
-
-    def delete(self) -> None:
-        self.flush()
-        super().delete()
-
-    def proof_steps(self) -> Iterator[list[str]]:
-        """The lines of ``get_proof``, a block at a time. In the file, a zero byte ends a step."""
-        self.flush()
-        self.prfile.seek(0)
-        rest = b""
-        while block := self.prfile.read(PROOF_BYTES_PER_TICK):
-            steps, end, rest = (rest + block).rpartition(b"\0")
-            if end:
-                yield AnySolver._proof_bin2text(steps + end)
+"""Handing over this many clauses takes some tens of milliseconds."""
 
 
 class Solver:
@@ -48,9 +26,9 @@ class Solver:
     that handler only on the main thread, so each slice runs on another.
     """
 
-    def __init__(self, formula: Formula, with_proof: bool = False) -> None:
+    def __init__(self, formula: Formula) -> None:
         self.formula = formula
-        self._solver = _Cadical(with_proof=with_proof)
+        self._solver = Cadical195()
         self._thread = ThreadPoolExecutor(1)
         self._given = 0
 
@@ -94,22 +72,57 @@ class Solver:
         known = self._solver.get_model()
         return frozenset([*known, *range(-self.formula.variables, -len(known))])
 
+
+class _ProvingSolver(Solver):
+    """A solver that writes a proof, for a formula that does not grow."""
+
+    def __init__(self, formula: Formula) -> None:
+        super().__init__(formula)
+        self._file, self._flush = start_tracing(self._solver)
+
+    def __exit__(self, *exception: object) -> None:
+        self._thread.shutdown()  # a slice may still be writing
+        self._flush()
+        super().__exit__(*exception)
+
     def proof(self, run: Run[Any]) -> str:
-        """After a refutation without assumptions, its DRAT proof."""
-        parts, complete = [], False
-        for steps in self._solver.proof_steps():
+        """After a refutation without assumptions, its LRAT proof."""
+        self._flush()
+        self._file.seek(0)
+        steps: dict[int, Step] = {}
+        for line in self._file:
             run.tick()
-            parts.append("\n".join(steps))
-            complete = complete or "0" in steps
-        if not complete:  # CaDiCaL does not report a write that failed
-            raise OSError(
-                f"the SAT solver could not write all of its proof in {tempfile.gettempdir()}; "
-                "make room there, or set TMPDIR to another folder"
-            )
-        return "\n".join([*parts, "0"])
+            if b"d" in line or not line.endswith(b"\n"):  # a deletion, or a line cut short
+                continue
+            numbers = array("q", map(int, line.split()))
+            end = numbers.index(0)
+            steps[numbers[0]] = Step(numbers[1:end], numbers[end + 1 : -1])
+            if end == 1:
+                # CaDiCaL simplifies clauses as it receives them, and numbers all from one counter.
+                # So the formula's clauses have the first numbers that no step has.
+                unused = (number for number in count(1) if number not in steps)
+                return write_lrat(list(islice(unused, len(self.formula.clauses))), steps, run.tick)
+        # The empty clause is missing, and CaDiCaL does not report a write that failed.
+        raise OSError(
+            f"the SAT solver could not write all of its proof in {tempfile.gettempdir()}; "
+            "make room there, or set TMPDIR to another folder"
+        )
 
 
 def refutation(run: Run[Any], formula: Formula) -> str | None:
-    """A DRAT proof that the formula has no model, or None if it has one."""
-    with Solver(formula, with_proof=True) as solver:
+    """An LRAT proof that the formula has no model, or None if it has one.
+
+    If PySAT cannot write proofs, this warns and stops the run, as the deadline would: the bounds
+    that were reported stand, without a proof.
+    """
+    try:
+        solver = _ProvingSolver(formula)
+    except TracingUnavailable as error:
+        warnings.warn(
+            f"the answer comes without its SAT proof, which this release of python-sat cannot "
+            f"write ({error}); install python-sat==1.9.dev27, or upgrade theorytools",
+            stacklevel=2,
+        )
+        raise Stop from None
+    with solver:
         return None if solver.attempt(run) else solver.proof(run)
