@@ -93,3 +93,25 @@ def test_interval_comparisons_never_guess():
 def test_an_interval_prints_outward():
     assert str(tt.Interval("-1/3", "1/3")) == "[-0.333333333333334, 0.333333333333334]"
     assert str(tt.Interval(0, 10)) == "[0, 10]"
+
+
+@pytest.mark.parametrize("width", [np.float32, np.float64])
+@pytest.mark.parametrize("steps", [7, 99, 512, 1000, 4096])
+def test_a_grid_of_floats_is_read_exactly_at_its_own_width(width, steps):
+    grid = np.arange(steps, dtype=width) / steps
+    assert [tt.rational(x) for x in grid] == [Fraction(k, steps) for k in range(steps)]
+
+
+def test_a_float_with_a_short_binary_value_keeps_it():
+    for exact in (1 - Fraction(1, 2**20), 2**60, -(2**200), 1 + Fraction(1, 2**45)):
+        assert tt.rational(float(exact)) == tt.rational(sympy.Float(float(exact))) == exact
+    assert (tt.rational(1e30), tt.rational(sum([0.1] * 10))) == (10**30, 1)
+    column = (np.arange(512, dtype=np.float32) / 512)[:, None]
+    assert tt.sequential_fat_shattering_dimension(tt.FunctionClass(column), "1/512") == 9
+
+
+def test_any_float_is_read_as_a_number_near_it_whatever_the_print_options():
+    for rng in seeds(300):
+        x = rng.uniform(-1, 1) * 10.0 ** rng.randint(-300, 300)
+        with np.printoptions(legacy="1.13"):
+            assert abs(tt.rational(x) - Fraction(x)) <= 128 * Fraction(math.ulp(x))

@@ -1,8 +1,11 @@
+import math
 import pickle
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
 import pytest
+import sympy
 
 import theorytools as tt
 from theorytools.core.quantities import all_quantities, find_quantity
@@ -153,3 +156,65 @@ def test_a_game_on_many_labels_stops_or_is_refused_while_it_lists_its_moves(monk
     tt.settings.memory = 1 << 20
     with pytest.raises(tt.TooLarge, match="each point with each label"):
         tt.mistake_bound(F, "halving")
+
+
+def test_a_computed_float_is_exact_only_if_it_is_short():
+    assert tt.Quantity(lambda: 2.5)() == Fraction(5, 2)
+    for rounded in (0.1, np.float64(0.1), np.float32(0.1), sympy.Float(0.1)):
+        value = tt.Quantity(lambda x: x)(rounded)
+        assert value.lower < Fraction(1, 10) < value.upper
+    with pytest.raises(ValueError, match="nan"):
+        tt.Quantity(lambda: math.nan)()
+    with pytest.raises(ValueError, match="real"):
+        tt.Quantity(lambda: sympy.sqrt(-2))()
+
+
+def test_a_float_that_a_search_reports_is_an_enclosure():
+    def search(run):
+        for x in (0.1, 0.3, 0.2):
+            run.bound_below(x)
+        run.bound_above(run.lower)
+
+    value = tt.Quantity(search)()
+    assert value.lower < Fraction(3, 10) < value.upper
+
+
+def test_a_tie_with_a_computed_float_is_not_decided():
+    @tt.quantity
+    def lg(F):
+        return math.log(len(F))
+
+    assert tt.check("lg <= log(size)", tt.spaces.classes(2)).status == "unknown"
+    assert tt.check("lg <= log(size + 1)", tt.spaces.classes(2)).status == "holds"
+
+
+def test_a_plain_function_obeys_its_timeout_and_that_of_a_search():
+    @tt.quantity
+    def never(F):
+        while True:
+            pass
+
+    def stubborn():
+        try:
+            never.__wrapped__(None)
+        except BaseException:
+            return 0
+
+    F = tt.classes.cube(1)
+    assert not never.solve(F, timeout=0.01).exact
+    assert not tt.Quantity(stubborn).solve(timeout=0.01).exact
+    assert tt.check("never <= vc", F, timeout=0.01).status == "unknown"
+
+
+def test_a_result_is_not_taken_for_its_value():
+    result = tt.vc_dimension.solve(tt.classes.cube(3))
+    best = tt.maximize("vc", tt.spaces.classes(2))
+    for mistake in (
+        lambda: result == 3,
+        lambda: result != 3,
+        lambda: not result,
+        lambda: best == 2,
+    ):
+        with pytest.raises(TypeError, match=r"\.value"):
+            mistake()
+    assert result == tt.vc_dimension.solve(tt.classes.cube(3))

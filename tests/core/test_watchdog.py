@@ -86,7 +86,7 @@ def test_an_import_is_left_to_finish(tmp_path, monkeypatch):
 
 
 def test_a_check_that_ends_at_its_deadline_leaves_nothing_behind(monkeypatch):
-    monkeypatch.setattr("theorytools.core.watchdog.RETRY_SECONDS", 1e-4)
+    monkeypatch.setattr("theorytools.core.watchdog.POLL_SECONDS", 1e-4)
     threads = threading.active_count()
     for rng in seeds(40):
         with suppress(tt.Unfinished):

@@ -6,6 +6,7 @@ from typing import Any
 HOOKS = {
     "drat_to_lrat": "files.json.drat:drat_to_lrat",
     "draw": "display.pictures:draw",
+    "evaluate": "claims.search.entry_points:evaluate",
     "html": "display.notebook:html",
     "is_isomorphic": "classes.isomorphism:is_isomorphic",
     "latex": "display.tex:latex",

@@ -12,6 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from .errors import brief
+from .floats import read_float
 
 Rational = int | Fraction
 Key = TypeVar("Key")
@@ -37,9 +38,9 @@ def is_number(value: object) -> bool:
 def rational(value: object, name: str = "the value") -> Rational:
     """The exact number that ``value`` stands for: an ``int`` or a ``Fraction``.
 
-    A float that prints in at most 12 significant digits is that decimal. A longer one is the
-    nearest fraction with denominator at most 10^6 if that lies within a relative 10^-14, and
-    else its printed decimal. ``name`` is how an error refers to the value.
+    A float is the shortest number that rounds to it: its binary value, a decimal or a fraction.
+    If all three are long, it is a simple fraction within a few units in the last place, and
+    failing that its printed decimal. ``name`` is how an error refers to the value.
 
     >>> rational(0.1 + 0.2), rational(1 / 3), rational("4/2")
     (Fraction(3, 10), Fraction(1, 3), 2)
@@ -54,12 +55,11 @@ def rational(value: object, name: str = "the value") -> Rational:
         return _parse(str(value), name)
     if not is_number(value):
         raise TypeError(f"{name} is {brief(value)}, but must be a rational number such as '1/3'")
-    printed = str(value)
-    decimal = _parse(printed, name)
-    if len(printed.partition("e")[0].replace(".", "").strip("-0")) <= 12:
-        return decimal
-    near = Fraction(decimal).limit_denominator(10**6)
-    return lowest(near) if abs(near - decimal) * 10**14 <= abs(Fraction(decimal)) else decimal
+    if getattr(value, "_prec", None) == 53 and type(value)(float(value)) == value:  # type: ignore
+        value = float(value)  # type: ignore[arg-type]  # a double that sympy has wrapped
+    if isinstance(value, float | np.floating) and np.isfinite(value):
+        return lowest(read_float(value))
+    return _parse(str(value), name)
 
 
 def _parse(text: str, name: str) -> Rational:

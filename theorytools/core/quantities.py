@@ -9,12 +9,15 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Concatenate, Generic, TypedDict, TypeVar, Unpack, cast, overload
 
 from .arguments import READERS
+from .computed import computed_number
 from .errors import Undecided, Unfinished
 from .hooks import QUANTITY_FOLDERS, hook, load
 from .interval import Interval
 from .numbers import is_number, rational
 from .result import Checker, Result
+from .roots import Root
 from .run import CURRENT, Run, Stop
+from .watchdog import interruptibly
 
 Value = TypeVar("Value")
 Part = TypeVar("Part", bound=Callable[..., Any])
@@ -33,6 +36,9 @@ SIDES = ("lower", "upper")
 
 BRIEF_SECONDS = 0.1
 """How long a call with a timeout first tries without a witness. Most calls end within it."""
+
+GRACE_SECONDS = 0.2
+"""How late a plain function may be, so that a search that it called can hand back its bounds."""
 
 
 class Declaration(TypedDict, total=False):
@@ -127,7 +133,8 @@ class Quantity(Generic[Value]):
                 if self._searches:
                     self._function(run, **arguments)
                 else:
-                    _report(run, self._function(**arguments))
+                    call = functools.partial(self._function, **arguments)
+                    _report(run, interruptibly(run, call, GRACE_SECONDS))
         except (Stop, Unfinished):
             pass  # the bounds reported so far stand
         finally:
@@ -177,6 +184,8 @@ class Quantity(Generic[Value]):
         """Whether the value is at least ``k``. This is often far cheaper than the value."""
         arguments = self.bind(*args, **kwargs)
         run = self._ask(arguments, timeout, rational(k, "k"))
+        if hasattr(run.lower, "free_symbols"):  # sympy's own comparisons can be wrong
+            return bool(hook("evaluate")("value >= k", value=run.lower, k=run.target))
         if run.settles_target:
             return bool(run.lower >= run.target)
         result = self._result(run, arguments)
@@ -258,12 +267,12 @@ def _report(run: Run[Any], value: Any) -> None:
     if isinstance(value, Result):
         run.lower, run.upper, run.tolerance = value.lower, value.upper, value.tolerance
         run.witness, run.proof = value.witness, value.proof
-    elif isinstance(value, Interval):
-        run.lower, run.upper, run.tolerance = value.lower, value.upper, value.width
-    elif isinstance(value, bool) or value in (float("inf"), float("-inf")):
-        run.exactly(value)
-    elif is_number(value):
-        run.exactly(rational(value, f"the value of {run.name}"))
+    elif (
+        is_number(value)
+        or isinstance(value, Interval | Root)
+        or getattr(value, "is_number", 0) is True
+    ):
+        run.exactly(value if isinstance(value, bool) else computed_number(value, run.name))
     else:
         raise TypeError(f"{run.name} returned {value!r}; return a number, Interval or Result")
 

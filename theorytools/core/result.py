@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields
+from numbers import Number
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from .arguments import READERS
@@ -59,7 +60,7 @@ class Verifiable:
         raise NotImplementedError
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Result(Displayable, Verifiable, Generic[Value]):
     """Proved bounds on a quantity, with their evidence.
 
@@ -80,11 +81,11 @@ class Result(Displayable, Verifiable, Generic[Value]):
     """
 
     quantity: str
-    arguments: Mapping[str, Any] = field(hash=False)
+    arguments: Mapping[str, Any]
     lower: Any
     upper: Any
-    witness: Any = field(default=None, hash=False)
-    proof: Any = field(default=None, hash=False)
+    witness: Any = None
+    proof: Any = None
     checker: str | Checker | None = None
     tolerance: Rational | None = None
 
@@ -99,6 +100,20 @@ class Result(Displayable, Verifiable, Generic[Value]):
             raise Unfinished(self)
         enclosed = self.tolerance is not None
         return cast(Value, Interval(self.lower, self.upper) if enclosed else self.lower)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Interval | Number):
+            raise TypeError(f"{self!r} is a result, not a number; compare its .value")
+        if type(other) is not type(self):
+            return NotImplemented
+        compared = [f.name for f in fields(self) if f.compare]
+        return [getattr(self, n) for n in compared] == [getattr(other, n) for n in compared]
+
+    def __hash__(self) -> int:
+        return hash((self.quantity, self.lower, self.upper))
+
+    def __bool__(self) -> bool:
+        raise TypeError(f"{self!r} is a result, not a truth value; test its .value or .exact")
 
     def _verify(self) -> set[str]:
         if self.checker is None:

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar, Token
 from numbers import Real
 from time import monotonic
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
+import numpy as np
+
+from .computed import computed_number
 from .errors import brief
 from .hooks import hook
+from .interval import Interval
 from .numbers import Rational
 
 Value = TypeVar("Value")
@@ -66,6 +71,7 @@ class Run(Generic[Value]):
     parent: Run[Any] | None
     _witness: Any = None
     _progress: Any = None
+    _enclosures: Mapping[Rational, Interval] = MappingProxyType({})
     _token: Token[Run[Any] | None]
 
     def __init__(
@@ -117,23 +123,44 @@ class Run(Generic[Value]):
 
     def bound_below(self, value: Any, witness: Any = _KEEP) -> None:
         """Report that the quantity is at least ``value``. A weaker bound is ignored."""
+        if type(value) is not int:
+            value = self._ends(value)[0]
         if value >= self.lower:
             self.lower = value
             self._reported(witness)
 
     def bound_above(self, value: Any, witness: Any = _KEEP) -> None:
         """Report that the quantity is at most ``value``. A weaker bound is ignored."""
+        if type(value) is not int:
+            value = self._ends(value)[1]
         if value <= self.upper:
             self.upper = value
             self._reported(witness)
 
     def exactly(self, value: Any, witness: Any = _KEEP) -> None:
         """Report both bounds at once. The value may be symbolic."""
-        if isinstance(value, Real) and not self.lower <= value <= self.upper:
+        lower, upper = (value, value) if type(value) is int else self._ends(value)
+        if isinstance(lower, Real) and not (self.lower <= upper and lower <= self.upper):
             self._contradiction(value)
-        self.lower = self.upper = value
+        self.lower, self.upper = lower, upper
         if witness is not _KEEP:
             self.witness = witness
+
+    def _ends(self, value: Any) -> tuple[Any, Any]:
+        """What a reported number lies between. A rounded float is only an enclosure."""
+        if isinstance(value, float | np.floating) or getattr(value, "is_Float", False):
+            value = computed_number(value, self.name)
+        if isinstance(value, Interval):
+            self.tolerance = max(self.tolerance or 0, value.width)
+            self._enclosures = {**self._known_enclosures(), **dict.fromkeys(value.ends, value)}
+            return value.ends
+        # In bound_above(run.lower), the end of an enclosure stands for the number inside it.
+        if self._enclosures and value in self._enclosures:
+            return self._enclosures[value].ends
+        return value, value
+
+    def _known_enclosures(self) -> dict[Rational, Interval]:
+        return {end: e for end, e in self._enclosures.items() if end in (self.lower, self.upper)}
 
     def _reported(self, witness: Any) -> None:
         if self.lower > self.upper:

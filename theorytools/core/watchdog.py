@@ -1,10 +1,18 @@
-"""A deadline for plain Python that never looks at a clock, such as a checker."""
+"""A deadline for plain Python that never looks at a clock, such as a checker or a user's function.
+
+A second thread raises ``Stop`` in the one that is late, as Ctrl-C raises ``KeyboardInterrupt``. One
+such thread serves the whole process, since a sweep makes millions of short calls. It ends when
+there is nothing to watch.
+"""
 
 import ctypes
 import math
+import os
 import sys
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -12,43 +20,111 @@ from .run import Run, Stop
 
 Answer = TypeVar("Answer")
 
-RETRY_SECONDS = 0.02
+POLL_SECONDS = 0.02
 SHELTERED = ("importlib", "numba", "threading", "theorytools.runtime", "theorytools.solvers")
 """Code that holds locks or native state is left to finish. A solver ticks, and so stops itself."""
+
+
+@dataclass(eq=False, slots=True)
+class _Watch:
+    run: Run[Any]
+    grace: float
+    thread: int
+    frame: FrameType
+    """The call of ``interruptibly``. Only the work that it called may be interrupted."""
+    interrupted: bool = False
+
+
+class _Watchdog:
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self.watches: set[_Watch] = set()
+        self.lock = threading.Lock()
+        self.thread: threading.Thread | None = None
+        self.wake = threading.Event()
+
+    def add(self, watch: _Watch) -> None:
+        with self.lock:
+            self.watches.add(watch)
+            if self.thread is None or not self.thread.is_alive():
+                self.wake = threading.Event()
+                self.thread = threading.Thread(None, self._poll, __name__, [self.wake], daemon=True)
+                self.thread.start()
+
+    def retire(self) -> None:
+        """End the thread now, and not at its next poll, if there is nothing to watch."""
+        with self.lock:
+            if self.watches or self.thread is None or not self.thread.is_alive():
+                return
+            idle, self.thread = self.thread, None
+            self.wake.set()
+        idle.join()
+
+    def _poll(self, wake: threading.Event) -> None:
+        while not wake.wait(POLL_SECONDS):
+            with self.lock:
+                if wake.is_set():
+                    return
+                if not self.watches:
+                    self.thread = None
+                    return
+                for watch in list(self.watches):
+                    if time.monotonic() >= watch.run.deadline + watch.grace:
+                        self._interrupt(watch)
+
+    def _interrupt(self, watch: _Watch) -> None:
+        stack = list(_frames(sys._current_frames().get(watch.thread)))
+        if watch.frame not in stack:  # an exception landed before the watch was removed
+            self.watches.discard(watch)
+            return
+        called = stack[: stack.index(watch.frame)]
+        if called and called[-1].f_code is _watched.__code__:
+            modules = (frame.f_globals.get("__name__", "") for frame in called[:-1])
+            if not any(module.startswith((*SHELTERED, __name__)) for module in modules):
+                watch.interrupted = True
+                stop = ctypes.py_object(Stop)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(watch.thread), stop)
+
+
+_WATCHDOG = _Watchdog()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_WATCHDOG.reset)
+
+
+def interruptibly(run: Run[Any], work: Callable[[], Answer], grace: float = 0.0) -> Answer:
+    """What ``work`` returns or raises, or else ``Stop`` if it is ``grace`` seconds late.
+
+    Whatever it concludes after an interruption is dropped, since it may have caught the ``Stop``.
+    """
+    if run.deadline == math.inf:
+        return work()
+    watch = _Watch(run, grace, threading.get_ident(), sys._getframe())
+    _WATCHDOG.add(watch)
+    try:
+        return _watched(work)
+    finally:
+        # A Stop that was raised just before the work ended lands here, and not later.
+        with _WATCHDOG.lock:
+            _WATCHDOG.watches.discard(watch)
+        del watch.frame
+        if watch.interrupted:
+            raise Stop
 
 
 def before_deadline(run: Run[Any], work: Callable[[], Answer]) -> Answer:
     """What ``work`` returns or raises inside ``run``, or else ``Stop`` once the time is up.
 
-    A second thread raises ``Stop`` in this one, as Ctrl-C raises ``KeyboardInterrupt``. Whatever
-    ``work`` concludes after the deadline is dropped, since a search in it may have been cut short.
+    What it concludes after the deadline is dropped, as a search in it may have been cut short.
     """
-    if run.deadline == math.inf:
-        with run:
-            return work()
     _require_time(run)
-    target, aiming, over = threading.get_ident(), threading.Lock(), threading.Event()
-
-    def watch() -> None:
-        while not over.wait(min(max(run.remaining(), RETRY_SECONDS), threading.TIMEOUT_MAX)):
-            with aiming:
-                if not run.remaining() and _is_exposed(sys._current_frames().get(target)):
-                    stop = ctypes.py_object(Stop)
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(target), stop)
-
-    watcher = threading.Thread(target=watch, name="theorytools watchdog", daemon=True)
-    watcher.start()
-    try:
-        with run:
-            try:
-                return _watched(work)
-            finally:
-                # A Stop that was aimed just before the work ended lands here, and not later.
-                with aiming:
-                    _require_time(run)
-    finally:
-        over.set()
-        watcher.join()
+    with run:
+        try:
+            return interruptibly(run, work)
+        finally:
+            _WATCHDOG.retire()
+            _require_time(run)
 
 
 def _require_time(run: Run[Any]) -> None:
@@ -61,9 +137,7 @@ def _watched(work: Callable[[], Answer]) -> Answer:
     return work()
 
 
-def _is_exposed(frame: FrameType | None) -> bool:
-    while frame is not None and not frame.f_globals.get("__name__", "").startswith(SHELTERED):
-        if frame.f_code is _watched.__code__:
-            return True
+def _frames(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame is not None:
+        yield frame
         frame = frame.f_back
-    return False

@@ -185,7 +185,8 @@ def _best_rule(
         rule = program.rule(found, unit)
         branches, _ = excess_rate(run, problem, rule, n, range(k))
         # While the bounds are far apart, the worst distribution is needed only roughly.
-        accuracy = Fraction(max(16 * tolerance, min(upper - lower, spread)), 64)
+        gap = spread if upper == math.inf else min(upper - lower, spread)
+        accuracy = Fraction(max(16 * tolerance, gap), 64)
         worst = [_last(run, [branch], accuracy) for branch in branches]
         if (attained := max(bounds.upper for bounds in worst)) < upper:
             upper, best = attained, rule

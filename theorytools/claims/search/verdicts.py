@@ -148,9 +148,11 @@ class Verdict(Finding):
         return f"<Verdict: {self.status}: {self.claim or 'a Python function'}>"
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True, eq=False)
 class Optimum(Finding, Result[Any]):
     """The ``Result`` of ``maximize`` or ``minimize``. Its ``witness`` is the best ``example``."""
+
+    __eq__, __hash__ = Result.__eq__, Result.__hash__  # not those of ``Finding``
 
     def __repr__(self) -> str:
         return Result.__repr__(self)
