@@ -3,6 +3,7 @@
 There is one for each quantity and each function of the claim language, and for the usual names of
 parameters: Latin and Greek letters, ``problem``, ``rule`` and ``learner``. It can be called, and
 it typesets with the quantity's own LaTeX. Any other ``sympy.Symbol`` is a parameter too.
+Arithmetic on a capital letter is not simplified, since it may be a class.
 ``parse`` and ``text`` go from the text of a claim to sympy and back.
 
 >>> import sympy
@@ -15,16 +16,15 @@ it typesets with the quantity's own LaTeX. Any other ``sympy.Symbol`` is a param
 """
 
 from string import ascii_letters
-from typing import Any
 
 import sympy
 from sympy.core.alphabets import greeks
 
 from ..core.quantities import all_quantities, find_quantity
 from .language.vocabulary import WORDS
-from .symbolic.conversion import Name
 from .symbolic.conversion import to_sympy as parse
 from .symbolic.conversion import to_text as text
+from .symbolic.expressions import Name
 
 __all__ = ["Sum", "e", "inf", "parse", "text"]
 
@@ -33,7 +33,7 @@ e, inf, Sum = sympy.E, sympy.oo, sympy.Sum
 _PARAMETERS = {*ascii_letters, *greeks, "problem", "rule", "learner"}
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> Name:
     if name in _PARAMETERS or name in WORDS or (name[0] != "_" and find_quantity(name)):
         return Name(name)
     raise AttributeError(f"tt.symbols has no {name!r}; for a parameter, use sympy.Symbol({name!r})")

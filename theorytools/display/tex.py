@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from ..core.latex_text import escaped
 from .arrange import arrange, wrapped
 from .blocks import Block, Caption, Note, Table
 from .describe import describe
 from .scene import INK, PAPER, Box, Line, Scene, Shape
-from .texwords import escaped
 
 
 def latex(value: object, **options: Any) -> str:

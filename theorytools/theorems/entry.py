@@ -202,11 +202,14 @@ class Theorem:
 
     def latex(self) -> str:
         """The statement, for math mode, with its hypotheses before an arrow."""
-        from ..claims.symbolic.conversion import to_sympy
-        from .typesetting import typeset
+        import sympy
 
-        parts = (to_sympy(show(part)) for part in _conjuncts(parse(self.claim)))
-        sides = filter(None, map(typeset, (self.hypotheses, parts)))
+        from ..claims.symbolic.conversion import to_sympy
+
+        parts = [to_sympy(show(part)) for part in _conjuncts(parse(self.claim))]
+        sides = (
+            r",\quad ".join(map(sympy.latex, side)) for side in (self.hypotheses, parts) if side
+        )
         return r" \quad\Longrightarrow\quad ".join(sides)
 
     def _repr_latex_(self) -> str:

@@ -68,3 +68,8 @@ def test_sympy_can_still_compute_with_parsed_text():
     for derived in 3 * parsed, -parsed, parsed / n, parsed.subs(s.m, n), sympy.expand(parsed):
         value = derived.subs({n: 7, s.m: 5}).doit()
         assert tt.evaluate(read(sympy.latex(derived)), n=7, m=5) == value
+
+
+def test_words_are_upright_and_text_is_escaped():
+    assert sympy.latex(s.parse("labels + alpha + n_1")) == r"\mathrm{labels} + \alpha + n_{1}"
+    assert sympy.latex(s.parse("f('50% {a}')")) == r"\operatorname{f}\left(\text{50\% \{a\}}\right)"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
@@ -52,20 +52,24 @@ class Statement:
         return {node.value for node in self.node.walk() if node.form == "name"}
 
 
-def as_text(claim: Any) -> Any:
-    """A quantity or a sympy expression as text. Anything else stays as it is."""
+def as_text(claim: Any, classes: Collection[str] = ("F",)) -> Any:
+    """A quantity or a sympy expression as text. Anything else stays as it is.
+
+    ``classes`` are the names that stand for classes.
+    """
     if isinstance(claim, Quantity):
         return claim.name
     if hasattr(claim, "free_symbols"):
-        from ..symbolic.conversion import to_text
+        from ..symbolic.conversion import require_classes_unsimplified, to_text
 
+        require_classes_unsimplified(claim, classes)
         return to_text(claim)
     return claim
 
 
 def read_statement(claim: Any, kinds: Mapping[str, str], subjects: Mapping[str, str]) -> Statement:
     """``kinds`` has the kind of each name in scope, and ``subjects`` the implicit ones by kind."""
-    claim = as_text(claim)
+    claim = as_text(claim, [name for name, kind in kinds.items() if kind == "class"])
     if isinstance(claim, str):
         binder = _Binder(claim, subjects)
         node, _ = binder.bind(parse(claim), dict(kinds))
