@@ -121,3 +121,11 @@ def test_enclosures_around_no_distribution_are_not_a_rule():
     forged = replace(result, witness=replace(result.witness, rule=impossible), upper=-1)
     with pytest.raises(tt.CertificateError, match="sum to"):
         forged.verify()
+
+
+def test_losses_may_be_too_large_for_a_float():
+    c = 10**400
+    huge, plain = (tt.LearningProblem([[0, loss], [loss, 0]]) for loss in (c, 1))
+    found = tt.minimax_excess_risk.solve(huge, 1, tolerance=c // 1000)
+    known = tt.minimax_excess_risk.solve(plain, 1)
+    assert found.exact and found.lower <= c * known.upper and c * known.lower <= found.upper

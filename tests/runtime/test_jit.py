@@ -12,8 +12,8 @@ import pytest
 from numba.core.compiler_lock import global_compiler_lock
 
 from tests.test_processes import posix, python
+from theorytools.core.ball_arithmetic import precision
 from theorytools.core.run import Run
-from theorytools.solvers.ball_arithmetic import precision
 
 HEAD = "from theorytools.runtime.jit import hot\n"
 

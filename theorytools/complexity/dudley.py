@@ -64,6 +64,8 @@ def dudley_bound(
         return min(found.lower, many), min(found.upper, many)
 
     steps: Any = staircase(run, bounds, Unlisted(1), Fraction(width, 8))
+    if not run.remaining():  # the steps are rough, and many digits would only take time
+        width = max(width, read_tolerance(TOLERANCE))
     lower = entropy_integral([(step.start, step.lower) for step in steps], depth, width).lower
     sizes = [(step.start, step.upper) for step in steps if step.upper < many]
     if not isinstance(on, int):

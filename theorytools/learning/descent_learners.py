@@ -69,7 +69,7 @@ class NormDescent(_Descent):
 
     def _iterate(self, u: Sequence[Any]) -> list[Any]:
         """The point at which the mirror map has the gradient u_+, in balls."""
-        from ..solvers.ball_arithmetic import to_ball
+        from ..core.ball_arithmetic import to_ball
 
         def power(ball: Any, exponent: Rational) -> Any:
             ends = (ball.lower(), ball.upper())
@@ -85,7 +85,7 @@ class NormDescent(_Descent):
 
     def _projected(self, u: Sequence[Interval]) -> list[Interval]:
         """(u - level)_+ at the level where the iterate sums to 1. The sum falls as it rises."""
-        from ..solvers.ball_arithmetic import precision, to_ball
+        from ..core.ball_arithmetic import precision, to_ball
 
         top = Interval(max(x.lower for x in u), max(x.upper for x in u))
         # The largest coordinate of the gradient is positive, and at most this on the simplex.
@@ -118,7 +118,7 @@ class NormDescent(_Descent):
         return known[state]
 
     def predict(self, state: tuple[int, ...]) -> dict[Any, Number]:
-        from ..solvers.ball_arithmetic import precision, to_ball, to_interval
+        from ..core.ball_arithmetic import precision, to_ball, to_interval
 
         gradient = self._gradient(state)
         with precision(BITS + 32):

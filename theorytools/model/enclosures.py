@@ -1,9 +1,10 @@
-"""Enclosures of exp, ln and sqrt from the standard library, which rounds all three correctly."""
+"""Enclosures of exp, ln and sqrt between decimals."""
 
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from typing import Literal
 
+from ..core.ball_arithmetic import precision, to_ball, to_interval
 from ..core.interval import Interval
 from .mixtures import Number
 
@@ -11,10 +12,13 @@ from .mixtures import Number
 def enclose(function: Literal["exp", "ln", "sqrt"], x: Number, digits: int) -> Interval:
     """The function's value at x, between decimals with this many significant digits."""
     ends = []
-    for end, rounding in zip(Interval.of(x).ends, (ROUND_FLOOR, ROUND_CEILING)):
+    # Each function rises, so each end of x gives the same end of the answer.
+    for side, rounding in enumerate((ROUND_FLOOR, ROUND_CEILING)):
+        # A digit is under four bits. The rest allows for cancellation, as in ln x near 1.
+        with precision(8 * digits + 64):
+            ball = to_ball(Interval.of(x).ends[side])
+            value = {"exp": ball.exp, "ln": ball.log, "sqrt": ball.sqrt}[function]()
+        end = to_interval(value).ends[side]
         context = Context(digits, rounding, MIN_EMIN, MAX_EMAX)
-        nearest = getattr(context, function)(context.divide(end.numerator, end.denominator))
-        step = context.next_minus if rounding == ROUND_FLOOR else context.next_plus
-        # Each function is zero only where it is exact, and zero has no useful neighbour.
-        ends.append(Fraction(step(nearest) if nearest else 0))
+        ends.append(Fraction(context.divide(end.numerator, end.denominator)))
     return Interval(*ends)

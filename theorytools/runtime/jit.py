@@ -13,8 +13,8 @@ from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
+from ..core.forks import hold_while_forking
 from ..core.run import CURRENT
-from .forks import hold_while_forking
 from .kernel_cache import KernelCache
 
 _PLAIN = (None, bool, int, float, np.int64, np.uint64, np.ndarray)

@@ -68,7 +68,7 @@ def small(x: Rational) -> Rational:
 
 
 def _ball(x: Any) -> Any:
-    from ...solvers.ball_arithmetic import to_ball
+    from ...core.ball_arithmetic import to_ball
 
     if not isinstance(x, Real):
         return to_ball(x)
@@ -88,7 +88,7 @@ def _ball(x: Any) -> Any:
 
 
 def balls(x: Real) -> Iterator[Any]:
-    from ...solvers.ball_arithmetic import precision
+    from ...core.ball_arithmetic import precision
 
     for bits in PRECISIONS:
         with precision(bits):
@@ -123,7 +123,7 @@ def enclosure(x: Any) -> Interval:
 
 @lru_cache(1024)
 def _real_enclosure(x: Real) -> Interval:
-    from ...solvers.ball_arithmetic import to_interval
+    from ...core.ball_arithmetic import to_interval
 
     for ball in balls(x):
         if ball.rel_accuracy_bits() >= 100:

@@ -239,7 +239,7 @@ def floor(x: Any) -> Any:
         return _monotone(floor, x)
     if not isinstance(x, Real):
         return x if isinstance(x, float) else math.floor(x)
-    from ...solvers.ball_arithmetic import to_interval
+    from ...core.ball_arithmetic import to_interval
 
     for ball in balls(x):
         if ball.is_finite():

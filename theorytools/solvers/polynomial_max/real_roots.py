@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from flint import arb_poly, fmpq, fmpq_poly
 
+from ...core.ball_arithmetic import precision, to_ball, to_interval
 from ...core.interval import Interval
 from ...core.numbers import Rational
 from ...core.run import Run
-from ..ball_arithmetic import precision, to_ball, to_interval
 from .averages import Average, Kinks, dot
 
 

@@ -11,11 +11,11 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
-from ..core.errors import Undecided
-from ..core.interval import Interval
-from ..core.numbers import Rational
-from ..core.roots import Root
-from ..runtime.forks import hold_while_forking
+from .errors import Undecided
+from .forks import hold_while_forking
+from .interval import Interval
+from .numbers import Rational
+from .roots import Root
 
 MAX_BINARY_EXPONENT = 1 << 24
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 import theorytools as tt
-from theorytools.solvers.ball_arithmetic import precision, to_ball, to_interval
+from theorytools.core.ball_arithmetic import precision, to_ball, to_interval
 
 
 def test_a_root_is_enclosed():
