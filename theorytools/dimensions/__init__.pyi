@@ -4,7 +4,6 @@ from .disambiguation import (
 )
 from .disambiguation import disambiguated_vc_dimension as disambiguated_vc_dimension
 from .eluder.quantities import eluder_dimension as eluder_dimension
-from .eluder.quantities import threshold_dimension as threshold_dimension
 from .littlestone.quantities import littlestone_dimension as littlestone_dimension
 from .littlestone.quantities import (
     sequential_fat_shattering_dimension as sequential_fat_shattering_dimension,
@@ -12,18 +11,18 @@ from .littlestone.quantities import (
 from .littlestone.randomized import (
     randomized_littlestone_dimension as randomized_littlestone_dimension,
 )
-from .multiclass.online import bandit_littlestone_dimension as bandit_littlestone_dimension
-from .multiclass.online import multiclass_littlestone_dimension as multiclass_littlestone_dimension
+from .multiclass.littlestone import bandit_littlestone_dimension as bandit_littlestone_dimension
+from .multiclass.littlestone import (
+    multiclass_littlestone_dimension as multiclass_littlestone_dimension,
+)
 from .multiclass.quantities import ds_dimension as ds_dimension
-from .multiclass.quantities import dual_vc_dimension as dual_vc_dimension
 from .multiclass.quantities import graph_dimension as graph_dimension
 from .multiclass.quantities import natarajan_dimension as natarajan_dimension
-from .multiclass.quantities import pseudo_dimension as pseudo_dimension
 from .one_inclusion.quantities import one_inclusion_density as one_inclusion_density
 from .one_inclusion.quantities import one_inclusion_outdegree as one_inclusion_outdegree
 from .orders.quantities import best_order_mistake_bound as best_order_mistake_bound
-from .orders.quantities import self_directed_complexity as self_directed_complexity
 from .orders.quantities import worst_order_mistake_bound as worst_order_mistake_bound
+from .orders.self_directed import self_directed_complexity as self_directed_complexity
 from .star.quantities import hollow_star_number as hollow_star_number
 from .star.quantities import star_number as star_number
 from .structure.corner_peeling import corners as corners
@@ -39,5 +38,8 @@ from .teaching.no_clash import no_clash_teaching_dimension as no_clash_teaching_
 from .teaching.quantities import best_case_teaching_dimension as best_case_teaching_dimension
 from .teaching.quantities import recursive_teaching_dimension as recursive_teaching_dimension
 from .teaching.quantities import teaching_dimension as teaching_dimension
+from .threshold.quantities import threshold_dimension as threshold_dimension
+from .vc.dual import dual_vc_dimension as dual_vc_dimension
+from .vc.pseudo import pseudo_dimension as pseudo_dimension
 from .vc.quantities import fat_shattering_dimension as fat_shattering_dimension
 from .vc.quantities import vc_dimension as vc_dimension

@@ -10,8 +10,7 @@ from ..define.trees.search import SplitSearch
 from ..dimensions.labelled_points import as_sample
 from ..dimensions.multiclass.quantities import label_pairs
 from ..solvers.literals import literals
-from ..solvers.subclass_games.search import SubsetGame
-from ..solvers.subclass_games.stack import HALVING
+from .halving_game import halving_game
 from .version_learners import Halving, Soa
 
 
@@ -56,8 +55,7 @@ def _against_soa(run: Run[Any], F: FunctionClass, learner: Soa) -> None:
 
 def _against_halving(run: Run[Any], F: FunctionClass, rounds: int | None) -> None:
     sets = literals(F.codes, len(F.labels))
-    game = SubsetGame(HALVING, sets, min(len(F.points), len(F) - 1))
-    start = game.everything if rounds is None else game.within(rounds)
+    game, start = halving_game(sets, min(len(F.points), len(F) - 1), rounds)
 
     def sides() -> Iterator[int]:
         yield game.side

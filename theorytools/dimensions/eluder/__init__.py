@@ -1,1 +1,1 @@
-"""Eluder dimension and threshold dimension."""
+"""Eluder dimension."""

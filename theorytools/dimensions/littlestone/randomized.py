@@ -15,10 +15,8 @@ from ...core.quantities import quantity
 from ...core.run import Run
 from ...core.trampoline import Steps, trampoline
 from ...solvers.literals import as_integers, literals
-from ...solvers.subclass_games.average import UNIT
-from ...solvers.subclass_games.search import QUICK_CELLS, SubsetGame
-from ...solvers.subclass_games.stack import AVERAGE, TOTAL
-from ..labelled_points import vouch
+from ..labelled_points import QUICK_CELLS, attach_recomputation
+from .randomized_game import UNIT, randomized_game
 
 MOST_MISTAKES = 4000  # the value is below 2.5 (mistakes + log2 |F|), and must fit the kernel's
 
@@ -56,7 +54,7 @@ def randomized_littlestone_dimension(
         raise TooLarge(f"mistakes is {budget}, and the limit is {MOST_MISTAKES}")
     if not len(F):
         run.exactly(-1)
-        return vouch(run)
+        return attach_recomputation(run)
     # No branch is longer without repeating a point for nothing, and halving errs no more often.
     longest = len(F) * (budget + 1) - 1
     run.bound_below(0, MistakeTree())
@@ -64,7 +62,10 @@ def randomized_littlestone_dimension(
     if rounds is not None:
         run.bound_above(lowest(Fraction(rounds, 2)))
     search = _Search(run, F, budget, rounds if budget and rounds is not None else longest)
-    start = search.lives, -1 if rounds is None else min(rounds, rounds if budget else longest)
+    if rounds is None:
+        start = search.lives, -1
+    else:
+        start = search.lives, rounds if budget else min(rounds, longest)
     if len(F) * len(F.points) > QUICK_CELLS and not budget:
         run.bound_below(*trampoline(search.greedy, start, memoised=False))
     value, rounded = search.estimate(start)
@@ -73,7 +74,7 @@ def randomized_littlestone_dimension(
         run.exactly(*trampoline(search.best, start))
     else:
         run.exactly(lowest(Fraction(value, UNIT)))
-    vouch(run)
+    attach_recomputation(run)
 
 
 def _balanced(leaves: int) -> Rational:
@@ -93,13 +94,14 @@ class _Search:
         )
         padded.flags.writeable = False
         sets = literals(padded, 2)
-        self.game = SubsetGame(AVERAGE, sets, moves, budget + 1)
-        self.game.stack.state[TOTAL] = not F.is_partial
-        self.sides, self.shift = as_integers(sets), (len(F) + 65) // 64 * 64
+        self.game = randomized_game(sets, moves, budget + 1, not F.is_partial)
+        self.sides = as_integers(sets)
+        self.layer_bits = 64 * self.game.words // (budget + 1)
         self.lives: Lives = ((1 << len(F)) - 1,) * (budget + 1)
 
     def estimate(self, state: State) -> tuple[int, int]:
-        position = sum(layer << j * self.shift for j, layer in enumerate(state[0]))
+        """The value in UNITs, rounded down, and 1 if anything was rounded."""
+        position = sum(layer << j * self.layer_bits for j, layer in enumerate(state[0]))
         return divmod(self.game.ask(self.run, state[1], position), 2)
 
     def _children(self, state: State, column: int) -> list[State]:
@@ -121,27 +123,30 @@ class _Search:
                 best = value, MistakeTree(self.F.points[column], edges)
         return best
 
-    def _parted(self, state: State) -> list[int]:
+    def _smaller_sides(self, state: State) -> list[int]:
         """For each column, the functions on its smaller side."""
         counts = [(side & state[0][0]).bit_count() for side in self.sides]
         return list(map(min, counts[::2], counts[1::2]))
 
     def greedy(self, state: State) -> Steps:
+        """The tree that always asks the most even column: a quick lower bound."""
         self.run.tick()
-        parted = self._parted(state) if state[1] and state[0][0].bit_count() > 1 else []
-        return self._ask(state, [parted.index(max(parted))] if any(parted) else [])
+        smaller = self._smaller_sides(state) if state[1] and state[0][0].bit_count() > 1 else []
+        return self._ask(state, [smaller.index(max(smaller))] if any(smaller) else [])
 
     def best(self, state: State) -> Steps:
+        """An optimal tree. If the estimate was rounded, all columns within the slack are tried."""
         value, rounded = self.estimate(state)
-        columns = [self.game.choice] if self.game.choice >= 0 else []
-        # Where each column parts off one function at most, all are equally good.
+        columns = [self.game.move] if self.game.move >= 0 else []
+        # Where each column splits off one function at most, all are equally good.
         alike = rounded and len(state[0]) == 1 and not self.F.is_partial
-        if rounded and not (alike and max(self._parted(state)) == 1):
+        if rounded and not (alike and max(self._smaller_sides(state)) == 1):
             # Whether anything was rounded can depend on the threads, so ties go as in the kernel.
-            columns, parted = [], self._parted(state)
-            for column in sorted(range(len(parted)), key=lambda column: -parted[column]):
+            columns, smaller = [], self._smaller_sides(state)
+            for column in sorted(range(len(smaller)), key=lambda column: -smaller[column]):
                 children = [child for child in self._children(state, column) if child != state]
                 if all(lives[0] for lives, _ in children):
                     total = UNIT + sum(self.estimate(child)[0] for child in children)
-                    columns += [column] * (total // len(children) + self.slack >= value)
+                    if total // len(children) + self.slack >= value:
+                        columns.append(column)
         return self._ask(state, columns)

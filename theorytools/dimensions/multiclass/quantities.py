@@ -1,4 +1,4 @@
-"""The relatives of VC dimension: for real values, for many labels, and for the dual class."""
+"""The relatives of VC dimension for many labels: Natarajan, graph and DS dimension."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -7,75 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.shattering import Exhaustion
-from ...core.arguments import require_binary, require_numeric
 from ...core.batch import ClassBatch
 from ...core.config import require_memory
 from ...core.function_class import FunctionClass
+from ...core.labels import Label, Point
 from ...core.quantities import quantity
 from ...core.run import Run
-from ...core.storage import Sparse
 from ...define.shattered_sets.search import SetSearch
 from ...define.small_tables import quick_sizes
-from ...encodings.stars import dual_shattering
-from ...encodings.unknown_class import Ladder, UnknownClass
 from ...runtime.parallel import first_largest
 from ...solvers.literals import literals
 from ...solvers.splits import COLUMN, HIGH_FIRST, LOW_LAST, Sides, packed, require_room
-from ..gaps import BINARY, Gaps, gap_sides, midpoint, on_batch, settled_quickly, sparse_sides
-from ..labelled_points import as_sample, vouch
+from ..gaps import BINARY, on_batch, settled_quickly
+from ..labelled_points import ANY_LABELS, as_sample, attach_recomputation
 from ..vc.quantities import widen
-from ..vc.sparse_search import SparseSetSearch
+from ..vc.split_search import DenseSearch, all_shattered, binary_search, most_shattered
 from .pseudocubes import pseudocube_tasks
 
-ANY_LABELS = ("points", "labels")
-
-Search = tuple[Any, Callable[[list[int]], Any]]
-"""A search for shattered splits, and what makes a witness of their numbers."""
-
-
-@quantity(
-    claim="dual_vc",
-    latex=r"\operatorname{VC}^{*}",
-    symmetries=("points", "reverse"),
-    checker="multiclass",
-    always_finite=True,
-)
-def dual_vc_dimension(run: Run[int], F: FunctionClass) -> None:
-    """The most functions of a binary class on which the points take every sign pattern.
-
-    It is the VC dimension of ``F.dual()`` (Assouad, "Densité et dimension"), so it is -1 if there
-    is no point, and otherwise 0 for the empty class. The witness is a tuple of functions.
-
-    >>> dual_vc_dimension(tt.classes.cube(4))
-    2
-    """
-    require_binary(F, "dual_vc_dimension", "a multiclass dimension of F.dual()")
-    dual = _dual(F)
-    if not settled_quickly(run, dual, BINARY, quick_sizes):
-        search, columns = _binary_search(dual)
-        _widen(run, search, lambda found: tuple(F.take(columns(found))))
-
-
-@quantity(
-    claim="pseudo",
-    latex=r"\operatorname{Pdim}",
-    symmetries=("points", "flip"),
-    checker="multiclass",
-    always_finite=True,
-)
-def pseudo_dimension(run: Run[int], F: FunctionClass) -> None:
-    """The most points with a level each, such that F takes every pattern of above and below.
-
-    It is due to Pollard ("Empirical processes: theory and applications"). The empty class has
-    dimension -1. The witness is a tuple of ``(point, level)``.
-
-    >>> pseudo_dimension(tt.FunctionClass([[0, 0], [1, 5], [2, 1], [3, 7]]))
-    2
-    """
-    require_numeric(F, "pseudo_dimension")
-    if not settled_quickly(run, F, _any_gap(F), quick_sizes):
-        _widen(run, *_level_search(F))
+LabelPair = tuple[Point, Label, Label]
 
 
 @quantity(
@@ -95,7 +44,7 @@ def natarajan_dimension(run: Run[int], F: FunctionClass) -> None:
     1
     """
     if not (F.is_binary and settled_quickly(run, F, BINARY, quick_sizes)):
-        _widen(run, *_pair_search(run, F))
+        most_shattered(run, _pair_search(run, F))
 
 
 @quantity(
@@ -115,8 +64,8 @@ def graph_dimension(run: Run[int], F: FunctionClass) -> None:
     2
     """
     if not (F.is_binary and settled_quickly(run, F, BINARY, quick_sizes)):
-        # Either of two labels parts the class in the same way.
-        _widen(run, *_label_search(F, np.zeros(len(F.points), int) if F.is_binary else None))
+        # Either of two labels splits the class in the same way.
+        most_shattered(run, _label_search(F, np.zeros(len(F.points), int) if F.is_binary else None))
 
 
 @quantity(
@@ -138,10 +87,14 @@ def ds_dimension(run: Run[int], F: FunctionClass) -> None:
     """
     if F.is_binary and not F.is_partial:  # a binary pseudo-cube is a cube
         if not settled_quickly(run, F, BINARY, quick_sizes):
-            search, columns_of = _binary_search(F)
+            search, columns_of = binary_search(F)
             widen(run, search, lambda found: F.restrict(F.points[j] for j in columns_of(found)))
-        return vouch(run)
-    run.bound_below(*((0, F.restrict([])) if len(F) else (-1, None)))
+        return attach_recomputation(run)
+    if len(F):
+        run.bound_below(0, F.restrict([]))
+    else:
+        run.bound_below(-1)
+    # A pseudo-cube on d points has at least 2**d traces.
     run.bound_above(min(len(F).bit_length() - 1, len(F.points)))
     need = 16 * len(F) * len(F.points) + 1
     require_memory(need, "searching this class for pseudo-cubes")
@@ -150,10 +103,10 @@ def ds_dimension(run: Run[int], F: FunctionClass) -> None:
         return F.take(found[1]).restrict(F.points[column] for column in sorted(found[0]))
 
     first_largest(run, pseudocube_tasks(F.codes, len(F.labels)), cube, need)
-    vouch(run)
+    attach_recomputation(run)
 
 
-def label_pairs(run: Run[int], F: FunctionClass) -> tuple[Callable[[int], Any], Sides]:
+def label_pairs(run: Run[int], F: FunctionClass) -> tuple[Callable[[int], LabelPair], Sides]:
     """The splits of F into two labels at a point, and ``(point, label, label)`` by number.
 
     It first reports the bounds that hold for any depth or size reached with such splits.
@@ -171,40 +124,19 @@ def label_pairs(run: Run[int], F: FunctionClass) -> tuple[Callable[[int], Any], 
         run.tick()
     splits = np.array(pairs, np.int64).reshape(-1, 5)
 
-    def question(number: int) -> Any:
+    def question(number: int) -> LabelPair:
         split = pairs[number]
         return F.points[split[COLUMN]], F.labels[split[LOW_LAST]], F.labels[split[HIGH_FIRST]]
 
     return question, packed(codes, splits, F.is_binary and not F.is_partial)
 
 
-def _widen(run: Run[int], search: Any, describe: Callable[[list[int]], Any]) -> None:
-    widen(run, search, describe)
-    if run.certify:
-        run.proof = Exhaustion(run.upper)
-
-
-def _dual(F: FunctionClass) -> FunctionClass:
-    return FunctionClass.from_storage(F.storage.transposed(), tuple(range(len(F))), F.labels)
-
-
-def _any_gap(F: FunctionClass) -> Gaps:
-    return Gaps(np.arange(1, len(F.labels) + 1), len(F.labels) == 2)
-
-
-def _level_search(F: FunctionClass) -> Search:
-    splits, sides = gap_sides(F, _any_gap(F))
-    return SetSearch(sides), lambda found: tuple(
-        (F.points[split[COLUMN]], midpoint(F.labels, split)) for split in splits[found]
-    )
-
-
-def _pair_search(run: Run[int], F: FunctionClass) -> Search:
+def _pair_search(run: Run[int], F: FunctionClass) -> DenseSearch:
     question, sides = label_pairs(run, F)
     return SetSearch(sides), lambda found: tuple(map(question, found))
 
 
-def _label_search(F: FunctionClass, wanted: np.ndarray | None) -> Search:
+def _label_search(F: FunctionClass, wanted: np.ndarray | None) -> DenseSearch:
     equal = literals(F.codes, len(F.labels), wanted)
     require_room(len(F), len(equal.columns), halves=False)
     unequal = literals(F.codes, len(F.labels), wanted, unequal=True)
@@ -213,43 +145,14 @@ def _label_search(F: FunctionClass, wanted: np.ndarray | None) -> Search:
     return SetSearch(Sides(table, len(F), shape[1], False)), partial(as_sample, F, equal)
 
 
-def _binary_search(F: FunctionClass) -> Search:
-    """The search for sets that a binary class shatters, and the columns of a set found."""
-    splits, table = sparse_sides(F, BINARY) or gap_sides(F, BINARY)
-    search = SparseSetSearch(table) if isinstance(table, Sparse) else SetSearch(table)
-    return search, lambda found: splits[found, COLUMN].tolist()
-
-
-def _all(run: Run[int], size: int, search: Search) -> Iterator[Any]:
-    return map(search[1], search[0].find_all(run, size))
-
-
-@pseudo_dimension.provides("witnesses")
-def _pseudo_sets(run: Run[int], size: int, F: FunctionClass) -> Iterator[Any]:
-    """Levels are real, so only those midway between two values at the point are listed."""
-    return _all(run, size, _level_search(F))
-
-
 @natarajan_dimension.provides("witnesses")
 def _natarajan_sets(run: Run[int], size: int, F: FunctionClass) -> Iterator[Any]:
-    return _all(run, size, _pair_search(run, F))
+    return all_shattered(run, size, _pair_search(run, F))
 
 
 @graph_dimension.provides("witnesses")
 def _graph_sets(run: Run[int], size: int, F: FunctionClass) -> Iterator[Any]:
-    return _all(run, size, _label_search(F, None))
-
-
-@dual_vc_dimension.provides("witnesses")
-def _dual_sets(run: Run[int], size: int, F: FunctionClass) -> Iterator[Any]:
-    splits, sides = gap_sides(_dual(F), BINARY)
-    every = SetSearch(sides).find_all(run, size)
-    return (tuple(F.take(splits[found, COLUMN].tolist())) for found in every)
-
-
-@dual_vc_dimension.provides("encoding")
-def _dual_encoding(F: UnknownClass) -> Ladder | None:
-    return dual_shattering(F) if len(F.labels) <= 2 else None
+    return all_shattered(run, size, _label_search(F, None))
 
 
 @natarajan_dimension.provides("batch")

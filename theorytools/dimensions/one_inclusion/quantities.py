@@ -13,7 +13,7 @@ from ...core.function_class import FunctionClass
 from ...core.numbers import Rational, lowest
 from ...core.quantities import quantity
 from ...core.run import Run
-from ..multiclass.quantities import ANY_LABELS
+from ..labelled_points import ANY_LABELS
 from .hyperedges import lines
 from .hypergraph_orientation import share_out
 

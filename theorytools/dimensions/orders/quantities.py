@@ -1,94 +1,33 @@
 """Mistake bounds when the learner chooses the order of the points, or knows it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache, partial
-from itertools import cycle, pairwise
+from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ...checkers.recursion import rank
 from ...core.arguments import require_total
-from ...core.batch import ClassBatch
 from ...core.config import require_memory, settings
 from ...core.function_class import FunctionClass
-from ...core.mistake_tree import MistakeTree
 from ...core.quantities import quantity
 from ...core.run import Run
-from ...core.trampoline import Steps, trampoline
 from ...define.trees.search import SplitSearch
 from ...solvers.literals import Literals, as_integers, literals, without_repeats
-from ...solvers.subclass_games.search import SubsetGame, quick_values
-from ...solvers.subclass_games.stack import DIRECTED
-from ..labelled_points import over_batch, settled_at_once, vouch, wanted_codes
-from ..multiclass.quantities import ANY_LABELS, label_pairs
+from ..labelled_points import (
+    ANY_LABELS,
+    attach_recomputation,
+)
+from ..multiclass.quantities import label_pairs
 from .local_search import OrderWalk
+from .self_directed_game import self_directed_game
 
-_QUICK = partial(quick_values, DIRECTED)
 _PATIENCE = 1 << 11  # the cuts of cells that the exact search tries between two walks
 _WALK_PER_CUT = 1 << 9  # about as long as a cut takes
 
 Branchings = list[tuple[int, list[int]]]
 """Sets of functions, each with its parts, and each after the set that it is a part of."""
-
-
-@quantity(
-    claim="self_directed",
-    latex=r"M_{\mathrm{sd}}",
-    symmetries=ANY_LABELS,
-    checker="mistakes",
-    always_finite=True,
-)
-def self_directed_complexity(run: Run[int], F: FunctionClass) -> None:
-    """The least mistake bound of a learner that picks each next point, until it has done all.
-
-    It is from Goldman and Sloan, "The power of self-directed learning". The empty class has -1.
-    The witness is the learner, as a ``MistakeTree`` with a leaf for each function: it asks the
-    root's point and predicts the label whose subtree would cost the most.
-
-    >>> self_directed_complexity(tt.classes.thresholds(5))
-    1
-    """
-    require_total(F, "self_directed_complexity")
-    if settled_at_once(run, F, _QUICK, wanted_codes(F)):
-        return
-    run.bound_below(0)
-    run.bound_above(min(len(F).bit_length() - 1, len(F.points)))
-    sets = without_repeats(run, literals(F.codes, len(F.labels)))
-    game = _directed_game(sets)
-    # Questions far from the value are easy, so both bounds move in turn.
-    turns = cycle((False, run.target is None))
-    while not run.exact:
-        depth = run.upper if next(turns) else run.next_question()
-        if game.reaches(run, depth, game.everything):
-            run.bound_below(depth)
-        else:
-            run.bound_above(depth - 1)
-    vouch(run)
-
-    def learner(state: tuple[int, int]) -> Steps:
-        alive, mistakes = state
-        if alive.bit_count() == 1:
-            return leaf
-        game.reaches(run, mistakes + 1, alive)
-        column, guess, children = game.choice, game.side, {}
-        for side in range(*sets.starts[column : column + 2]):
-            if part := alive & sides[side]:
-                children[F.labels[sets.codes[side]]] = yield part, mistakes - (side != guess)
-        return MistakeTree(F.points[column], children)
-
-    if run.wants_witness:
-        sides, leaf = as_integers(sets), MistakeTree()
-        run.witness = trampoline(learner, (game.everything, run.upper), memoised=False)
-
-
-def _directed_game(sets: Literals) -> SubsetGame:
-    return SubsetGame(DIRECTED, sets, min(sets.size, len(sets.starts)))
-
-
-@self_directed_complexity.provides("batch")
-def _self_directed_batch(batch: ClassBatch) -> np.ndarray | None:
-    return over_batch(batch, _QUICK)
 
 
 @quantity(
@@ -137,12 +76,12 @@ def _extreme_order(run: Run[int], F: FunctionClass, sign: int) -> None:
     """Report the greatest of ``sign`` times the mistakes."""
     if not len(F):
         run.exactly(-1, F.points)
-        return vouch(run)
+        return attach_recomputation(run)
     run.bound_below(int(len(F) > 1))
     run.bound_above(len(F).bit_length() - 1)
     sets = without_repeats(run, literals(F.codes, len(F.labels)))
     # It limits the mistakes for any subclass.
-    search = SplitSearch(label_pairs(run, F)[1]) if sign > 0 else _directed_game(sets)
+    search = SplitSearch(label_pairs(run, F)[1]) if sign > 0 else self_directed_game(sets)
     attained, limited = (run.bound_below, run.bound_above)[::sign]
 
     subclass = 200 + len(F) // 8  # bytes
@@ -194,7 +133,7 @@ def _extreme_order(run: Run[int], F: FunctionClass, sign: int) -> None:
     while not run.exact:
         meet(goal)
         goal = run.upper if sign > 0 else run.lower
-    vouch(run)
+    attach_recomputation(run)
 
 
 class _Prefix(NamedTuple):

@@ -14,7 +14,13 @@ from ...core.run import Run
 from ...encodings.stars import stars
 from ...encodings.unknown_class import Ladder, UnknownClass
 from ...solvers.literals import independent, literals, without_repeats
-from ..labelled_points import as_sample, over_batch, settled_at_once, vouch, wanted_codes
+from ..labelled_points import (
+    as_sample,
+    attach_recomputation,
+    over_batch,
+    settled_at_once,
+    wanted_codes,
+)
 from .irredundant_families import largest_irredundant, quick_sizes
 
 _QUICK = {hollow: partial(quick_sizes, hollow) for hollow in (False, True)}
@@ -67,7 +73,7 @@ def hollow_star_number(run: Run[int], F: FunctionClass) -> None:
     if len(F) == 1:
         wrong = [(x, y) for x, value in zip(F.points[:1], F.row(0)) for y in F.labels if y != value]
         run.exactly(len(wrong[:1]), tuple(wrong[:1]))
-        vouch(run)
+        attach_recomputation(run)
     elif not settled_at_once(run, F, _QUICK[True], wanted):
         run.bound_below(0, ())
         run.bound_above(min(max(len(F.points), 2), len(F)))
@@ -78,7 +84,7 @@ def _largest(run: Run[int], F: FunctionClass, wanted: np.ndarray, hollow: bool) 
     sets = without_repeats(run, literals(F.codes, len(F.labels), wanted))
     run.bound_above(independent(run, sets) + hollow)
     largest_irredundant(run, sets, hollow, lambda found: as_sample(F, sets, sorted(found)))
-    vouch(run)
+    attach_recomputation(run)
 
 
 @star_number.provides("encoding")

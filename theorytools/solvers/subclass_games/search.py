@@ -1,100 +1,105 @@
-"""Games on sets of rows: the search behind eluder, threshold and several mistake bounds."""
+"""Asking questions of a game, within a deadline and on several threads.
 
+All workers search from the same root, and share their work only through the memo.
+"""
+
+from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
-
-import numpy as np
 
 from ...core.config import require_memory, settings
 from ...core.errors import TooLarge
 from ...core.run import Run
 from ...runtime.bitset import from_words, to_words
-from ...runtime.jit import kernel
 from ...runtime.memo import grown, new_table
 from ...runtime.parallel import work_together
-from ..literals import Literals, pack_literals
-from .kernels import advance, begin
-from .stack import (
-    CHOICE,
-    DEPTH,
-    ELIMINATION,
-    LADDER,
-    SIDE,
-    Stack,
-    new_paths,
-    new_stack,
-    stack_beside,
-)
-from .steps import MOST_LEVELS, OPEN, YES
+from ...runtime.status import OPEN, YES
+from ..literals import Literals
+from .loop import Advance, begin
+from .stack import DEPTH, MOVE, SIDE, GameStack, new_in_progress, stack_for_worker
+from .steps import MOST_LEVELS
 
-FIRST_BUDGET = QUICK_BUDGET = 1 << 21
-QUICK_CELLS = 1 << 10
+FIRST_BUDGET = 1 << 21
+"""The word operations before threads or a larger memo are considered. Most questions take fewer."""
+
+Worker = tuple[GameStack, Any]
+"""A stack, and the game's own state."""
 
 
-class SubsetGame:
-    """One game of ``subset_kernel`` on one table. It keeps what it learns between questions.
+class GameSearch:
+    """One game on one table of sides. It keeps what it learns between questions.
 
-    A position is a bitset of the kernel's words, and ``everything`` is the first. No play
-    may have more than ``moves`` moves, and no question may ask for more than that plus one.
+    A position is an integer with the bits of the stack's words, and ``everything`` is the first.
+    No play may have more than ``moves`` moves, and no question may ask for more than that plus one.
+    ``start(sets, levels)`` makes the first worker. ``extra_bytes`` is what one level takes beyond
+    a set of rows, and a count and a score for each side.
     """
 
-    def __init__(self, game: int, sets: Literals, moves: int, layers: int = 1) -> None:
-        width = max(len(sets.columns), len(sets.starts), sets.size * (game == LADDER))
-        per_level = 8 * width + layers * (sets.size // 8 + 8) + 100
-        require_memory((moves + 3) * per_level, f"a search that is {moves} moves deep")
-        if moves + 3 > MOST_LEVELS:
+    def __init__(
+        self,
+        start: Callable[[Literals, int], Worker],
+        advance: Advance,
+        sets: Literals,
+        moves: int,
+        extra_bytes: int = 0,
+    ) -> None:
+        levels = moves + 3
+        level_bytes = 8 * max(len(sets.columns), len(sets.starts)) + sets.size // 8 + 108
+        require_memory(levels * (level_bytes + extra_bytes), f"a search that is {moves} moves deep")
+        if levels > MOST_LEVELS:
             raise TooLarge(f"a play may have {moves} moves, and the limit is {MOST_LEVELS - 3}")
-        self.stack = new_stack(game, sets, moves + 3, layers)
-        self._lanes, self._answered = [self.stack], self.stack
-        self._words = self.stack.masks.shape[1]
-        self._memo = new_table(64, self._words)
-        self.everything = from_words(self.stack.masks[0])
+        self._advance, self._workers = advance, [start(sets, levels)]
+        self._answered = self._workers[0][0]
+        self.words = self._answered.words
+        self.everything = from_words(self._answered.positions[0])
+        self._memo = new_table(64, self.words + 1)
 
     def ask(self, run: Run[Any], depth: int, position: int) -> int:
-        """The kernel's answer. It and the move that gives it are the same on any threads."""
-        self.stack.masks[0] = to_words(position, self._words)
-        begin(self.stack, depth)
-        answer, self._answered = advance(self.stack, self._memo, FIRST_BUDGET), self.stack
+        """The root's answer. It and the move that gives it are the same on any threads."""
+        stack, state = self._workers[0]
+        stack.positions[0] = to_words(position, self.words + 1)
+        begin(stack, depth)
+        answer = self._advance(stack, state, self._memo, FIRST_BUDGET)
+        self._answered = stack
         run.tick()
-        return int(answer if answer != OPEN else self._go_on(run, depth))
+        return answer if answer != OPEN else self._finish_on_threads(run, depth)
 
-    def _go_on(self, run: Run[Any], depth: int) -> int:
-        answer, paths = OPEN, new_paths(settings.threads)
+    def _finish_on_threads(self, run: Run[Any], depth: int) -> int:
+        answer, in_progress = OPEN, new_in_progress(settings.threads)
+        first_stack, first_state = self._workers[0]
 
-        def join(number: int) -> Stack:
-            if number == len(self._lanes):
-                self._lanes.append(stack_beside(self.stack, number))
-            lane = self._lanes[number]._replace(paths=paths)
-            lane.masks[0] = self.stack.masks[0]
-            begin(lane, depth)
-            return lane
+        def join(number: int) -> Worker:
+            if number == len(self._workers):
+                self._workers.append((stack_for_worker(first_stack, number), deepcopy(first_state)))
+            stack, state = self._workers[number]
+            stack.positions[0] = first_stack.positions[0]
+            begin(stack, depth)
+            return stack._replace(in_progress=in_progress), state
 
-        def step(lane: Stack, budget: int) -> int:
-            return int(advance(lane, self._memo, budget))
+        def advance(worker: Worker, budget: int) -> int:
+            return self._advance(*worker, self._memo, budget)
 
-        def settled(lanes: list[Stack], answers: list[int]) -> bool:
+        def settled(workers: list[Worker], answers: list[int]) -> bool:
             nonlocal answer
-            for self._answered, answer in zip(lanes, answers):
-                if answer != OPEN:
+            for (stack, _), found in zip(workers, answers):
+                if found != OPEN:
+                    self._answered, answer = stack, found
                     return True
             self._memo = grown(self._memo)
             return False
 
         self._memo = grown(self._memo)
-        first = self.stack._replace(paths=paths)
-        work_together(run, FIRST_BUDGET, first, join, step, settled, len(paths))
+        first = first_stack._replace(in_progress=in_progress), first_state
+        work_together(run, FIRST_BUDGET, first, join, advance, settled, len(in_progress))
         return answer
 
     def reaches(self, run: Run[Any], depth: int, position: int) -> bool:
         return self.ask(run, depth, position) == YES
 
-    def within(self, moves: int) -> int:
-        """The first position of a HALVING game that may have only so many moves."""
-        return self.everything | (moves + 1) << 64 * (self._words - 1)
-
     @property
-    def choice(self) -> int:
-        """The column (in a ladder, the row or set) that settled the last question."""
-        return int(self._answered.frames[0, CHOICE])
+    def move(self) -> int:
+        """The move that settled the last question."""
+        return int(self._answered.frames[0, MOVE])
 
     @property
     def side(self) -> int:
@@ -104,32 +109,9 @@ class SubsetGame:
     @property
     def successor(self) -> int:
         """The position after that move."""
-        return from_words(self._answered.masks[1])
+        return from_words(self._answered.positions[1])
 
     @property
     def depth_left(self) -> int:
         """The depth that was asked of that position."""
         return int(self._answered.frames[1, DEPTH])
-
-
-@kernel
-def quick_values(
-    game: int, codes: np.ndarray, starts: np.ndarray, top: int, wanted: np.ndarray
-) -> np.ndarray:
-    """For each stretch of rows, the depth that it reaches, or -2 if that is hard.
-
-    A ladder's depth is counted in the sets picked.
-    """
-    values = np.full(len(starts) - 1, -1)
-    for number in range(len(values)):
-        rows = codes[starts[number] : starts[number + 1]]
-        sets = pack_literals(rows, top, wanted, game == ELIMINATION)
-        stack = new_stack(game, sets, 2 * len(rows) + 3, np.int64(1))
-        memo = new_table(min(4 * len(rows), 1024), stack.masks.shape[1])
-        answer = np.int64(YES)
-        while answer == YES:
-            depth = values[number] + 1
-            begin(stack, 2 * depth + 1 if game == LADDER else depth)
-            answer = advance(stack, memo, np.int64(QUICK_BUDGET))
-            values[number] = -2 if answer == OPEN else depth - 1 + answer
-    return values

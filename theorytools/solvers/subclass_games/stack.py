@@ -1,98 +1,87 @@
-"""The tables and the stack on which ``subset_kernel`` plays its games."""
+"""The explicit stack of a game search, which lets it stop and go on later."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ...runtime.bitset import bit, fill_first, words_for
+from ...runtime.bitset import fill_first, words_for
 from ...runtime.jit import kernel
 from ..literals import Literals
 
-CHAIN, ELIMINATION, DIRECTED, LADDER, AVERAGE, HALVING = range(6)
-"""The games. Each is described at its step in the kernel."""
+# The fields of ``cursor``, which says where a paused search goes on.
+LEVEL = 0  # the node whose step is next
+ANSWER = 1  # the answer of its last child, or OPEN if the node is new
 
-# The fields of ``state``. A position has WORDS words, then a last one for what else tells it from
-# others. FIRST_PART is the words of a ladder's rows, or of one layer of an average.
-GAME, LEVEL, ANSWER, SIZE, POINTS, WIDTH, WORDS, FIRST_PART, TOTAL, LANE = range(10)
+# The fields of a frame. They mean the same in every game.
+DEPTH = 0  # the depth that is asked of the position
+SIZE = 1  # its number of rows
+COUNTED = 2  # 1 if ``counts`` at this level belongs to this position
+RECALLED = 3  # what the memo held for it on entry
+MOVE = 4  # the move that was chosen last
+SIDE = 5  # the side that the last child was cut down to
+JOINED = 6  # how many other workers were on that move when it was chosen
 
-# The fields of a frame.
-DEPTH, COUNT, COUNTED, KNOWN, CHOICE, SIDE, LAST, FOUND, BEST, ROUNDED, COMPANY = range(11)
+SHARED_LEVELS = 6
+"""Workers avoid each other's moves down to this level. It costs a hash for each move, which only
+the large subtrees near the root repay."""
 
-SHARED_LEVELS = 6  # lanes keep out of each other's way down to this level
+_CACHE_LINE = 8  # words
 
 
-class Stack(NamedTuple):
-    """A game's fixed data, then arrays with a row per level."""
+class GameStack(NamedTuple):
+    """The sides, which never change, and then one worker's path from the root."""
 
-    state: np.ndarray
-    table: np.ndarray
-    starts: np.ndarray
-    needs: np.ndarray  # the fewest rows that can reach each depth
-    frames: np.ndarray
-    masks: np.ndarray
-    counts: np.ndarray
-    scores: np.ndarray  # positive for the moves that are still to be tried
-    paths: np.ndarray  # [lane, level, 0], shared: a hash of the position, plus the move
+    table: np.ndarray  # [word * width + side]: the rows of each side
+    starts: np.ndarray  # the sides of column c are starts[c], ..., starts[c + 1] - 1
+    points: int  # the number of columns
+    width: int  # the number of sides
+    words: int  # the length of a position
+    worker: int
+    cursor: np.ndarray
+    frames: np.ndarray  # [level, field]
+    positions: np.ndarray  # [level]: the memo's key, a position and one word for the game's own use
+    counts: np.ndarray  # [level, side]: the rows of the position that are on the side
+    scores: np.ndarray  # [level, move]: positive if it is still to be tried; highest goes first
+    in_progress: np.ndarray  # [worker, level, 0], shared: a hash of the position, plus the move
 
 
 @kernel
-def new_stack(game: int, sets: Literals, levels: int, layers: int) -> Stack:
-    """A stack whose root position has every row (in each layer; for a ladder, every column too)."""
-    size, points, width = sets.size, len(sets.starts) - 1, len(sets.columns)
-    part, table, moves = words_for(size), sets.table, points
-    words, room = part * layers, width
-    if game == LADDER:
-        words, table = part + words_for(width), _ladder_table(sets)
-        moves = room = max(size, width) + 2
-    if game == HALVING:
-        moves = room = max(points, width)
-    state = np.zeros(10, np.int64)
-    state[GAME], state[SIZE], state[POINTS], state[WIDTH] = game, size, points, width
-    state[WORDS], state[FIRST_PART] = words, part
-    needs, most = np.ones(levels + 1, np.int64), 2
-    for point in range(points):
-        most = max(most, sets.starts[point + 1] - sets.starts[point])
-    for depth in range(levels):
-        # The commonest of ``most`` labels takes at least its share of the rows with it.
-        more = (needs[depth] + most - 2) // (most - 1) if game == ELIMINATION else 1
-        needs[depth + 1] = min(
-            size + 1, needs[depth] * 2 if game in (DIRECTED, HALVING) else needs[depth] + more
-        )
-    masks = np.zeros((levels, words + 1), np.uint64)
-    for layer in range(layers):
-        fill_first(masks[0, layer * part :], size)
-    if game == LADDER:
-        fill_first(masks[0, part:], width)
-    frames = np.zeros((levels, 11), np.int64)
-    counts, scores = np.empty((levels, room), np.int32), np.empty((levels, moves), np.int32)
-    paths = np.zeros((1, 0, 0), np.uint64)
-    return Stack(state, table, sets.starts, needs, frames, masks, counts, scores, paths)
+def new_stack(sets: Literals, levels: int, words: int, moves: int) -> GameStack:
+    """A stack for nodes with so many moves. The root's first words are the set of all rows."""
+    width = len(sets.columns)
+    positions = np.zeros((levels, words + 1), np.uint64)
+    fill_first(positions[0], sets.size)
+    return GameStack(
+        sets.table,
+        sets.starts,
+        len(sets.starts) - 1,
+        width,
+        words,
+        0,
+        np.zeros(2, np.int64),
+        np.zeros((levels, JOINED + 1), np.int64),
+        positions,
+        np.empty((levels, max(width, moves)), np.int32),
+        np.empty((levels, moves), np.int32),
+        np.zeros((1, 0, 0), np.uint64),
+    )
 
 
-def new_paths(lanes: int) -> np.ndarray:
-    return np.zeros((lanes, SHARED_LEVELS + 1, 8), np.uint64)  # each has a cache line to itself
+@kernel
+def column_stack(sets: Literals, levels: int) -> GameStack:
+    """The usual stack: a position is one set of rows, and a move is a column."""
+    return new_stack(sets, levels, words_for(sets.size), len(sets.starts) - 1)
 
 
-def stack_beside(stack: Stack, lane: int) -> Stack:
-    """An empty stack for another lane of the same game."""
+def new_in_progress(workers: int) -> np.ndarray:
+    """Each entry has a cache line to itself, so that a write does not stall the other workers."""
+    return np.zeros((workers, SHARED_LEVELS + 1, _CACHE_LINE), np.uint64)
+
+
+def stack_for_worker(stack: GameStack, worker: int) -> GameStack:
+    """An empty stack on the same sides."""
     own = {
         name: np.zeros(getattr(stack, name).shape, getattr(stack, name).dtype)
-        for name in ("frames", "masks", "counts", "scores")
+        for name in ("cursor", "frames", "positions", "counts", "scores")
     }
-    state = stack.state.copy()
-    state[LANE] = lane
-    return stack._replace(state=state, **own)
-
-
-@kernel
-def _ladder_table(sets: Literals) -> np.ndarray:
-    """For each set the rows outside it, then for each row the sets that hold it."""
-    size, width, first = sets.size, len(sets.columns), len(sets.table)
-    table = np.zeros(first + words_for(width) * size, np.uint64)
-    for row in range(size):
-        for side in range(width):
-            if sets.table[(row >> 6) * width + side] & bit(row):
-                table[first + (side >> 6) * size + row] |= bit(side)
-            else:
-                table[(row >> 6) * width + side] |= bit(row)
-    return table
+    return stack._replace(worker=worker, **own)

@@ -1,7 +1,6 @@
 """Littlestone dimension for many labels, with full feedback and with bandit feedback."""
 
 from contextlib import suppress
-from functools import partial
 
 import numpy as np
 
@@ -17,15 +16,20 @@ from ...core.tree import EMPTY
 from ...define.small_tables import quick_depths
 from ...define.trees.search import SplitSearch
 from ...solvers.literals import as_integers, literals, without_repeats
-from ...solvers.subclass_games.search import SubsetGame, quick_values
-from ...solvers.subclass_games.stack import ELIMINATION
 from ..gaps import BINARY, on_batch, settled_quickly
-from ..labelled_points import over_batch, settled_at_once, vouch, wanted_codes
+from ..labelled_points import (
+    ANY_LABELS,
+    attach_recomputation,
+    over_batch,
+    settled_at_once,
+    wanted_codes,
+)
 from ..littlestone.quantities import Labelled, deepen
-from .quantities import ANY_LABELS, label_pairs
+from .bandit_game import bandit_game, small_bandit_dimensions
+from .quantities import label_pairs
 
-_QUICK = partial(quick_values, ELIMINATION)
 _SMALL_TREE = 500
+"""The most nodes in the witness for a depth that may yet be beaten."""
 
 
 @quantity(
@@ -57,7 +61,7 @@ def multiclass_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
         return made[id(tree)]
 
     deepen(run, SplitSearch(sides), labelled)
-    vouch(run)
+    attach_recomputation(run)
 
 
 @quantity(
@@ -79,30 +83,34 @@ def bandit_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     >>> bandit_littlestone_dimension(tt.classes.all_functions(2, 3))
     4
     """
-    if settled_at_once(run, F, _QUICK, wanted_codes(F)):
+    if settled_at_once(run, F, small_bandit_dimensions, wanted_codes(F)):
         return
     run.bound_below(0, MistakeTree())
     sets = literals(F.codes, len(F.labels), unequal=True)
     counts = np.diff(sets.starts)
     # A wrong guess rules out a label at a point, and the commonest takes its share of the class.
-    most, left, labels = 0, len(F), int(counts.max(initial=2))
-    while left := left * (labels - 1) // labels:
-        most += 1
+    labels = int(counts.max(initial=2))
+    most, left = 0, len(F) * (labels - 1) // labels
+    while left:
+        most, left = most + 1, left * (labels - 1) // labels
     run.bound_above(min(most, int(np.maximum(counts - 1, 0).sum())))
     sets = without_repeats(run, sets)
-    game = SubsetGame(ELIMINATION, sets, run.upper)
+    game = bandit_game(sets, run.upper)
     others = as_integers(sets) if run.wants_witness else []
 
     def tree(depth: int, room: int) -> MistakeTree | None:
+        """A witness for this depth, or None if it has more than ``room`` distinct nodes."""
+
         def grow(state: tuple[int, int]) -> Steps:
             nonlocal room
-            (alive, depth), room = state, room - 1
+            alive, depth = state
+            room -= 1
             if room < 0:
                 raise TooLarge
             if depth == 0:
                 return leaf
             game.reaches(run, depth, alive)
-            column, children = game.choice, {}
+            column, children = game.move, {}
             for side in range(*sets.starts[column : column + 2]):
                 if alive & ~others[side]:
                     children[F.labels[sets.codes[side]]] = yield alive & others[side], depth - 1
@@ -119,9 +127,10 @@ def bandit_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
             run.bound_above(depth - 1)
         else:  # a large tree costs more than the search, so only the last one is built
             run.bound_below(depth, tree(depth, _SMALL_TREE) if others and run.witness else None)
-    vouch(run)
+    attach_recomputation(run)
     if others and run.witness is None:
-        run.witness = tree(run.lower, settings.memory // (1000 + len(F) // 4))
+        node_bytes = 1000 + len(F) // 4
+        run.witness = tree(run.lower, settings.memory // node_bytes)
 
 
 @multiclass_littlestone_dimension.provides("batch")
@@ -131,4 +140,4 @@ def _multiclass_batch(batch: ClassBatch) -> np.ndarray | None:
 
 @bandit_littlestone_dimension.provides("batch")
 def _bandit_batch(batch: ClassBatch) -> np.ndarray | None:
-    return over_batch(batch, _QUICK, partial=True)
+    return over_batch(batch, small_bandit_dimensions, partial=True)
