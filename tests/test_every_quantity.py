@@ -12,13 +12,17 @@ OF_A_CLASS = [q for q in built_in() if "F" in q.parameters and "learner" not in 
 each_quantity = pytest.mark.parametrize("quantity", OF_A_CLASS, ids=lambda q: q.claim)
 
 
+BINARY_ONLY = {
+    *(tt.vc_dimension, tt.dual_vc_dimension, tt.disambiguated_vc_dimension),
+    *(tt.littlestone_dimension, tt.randomized_littlestone_dimension),
+    *(tt.disambiguated_littlestone_dimension, tt.threshold_dimension, tt.has_corner_peeling),
+    *(tt.is_ample, tt.is_maximum, tt.is_maximal, tt.is_intersection_closed),
+}
+
+
 def small_classes(quantity, count):
-    """Rows, points and labels: three labels where the quantity takes them, and else two."""
-    try:
-        value(quantity, [(0,), (1,), (2,)], 1, (0, 1, 2))
-        choices = [(0, 1), (0, 1, 2)]
-    except ValueError:
-        choices = [(0, 1)]
+    """Rows, points and labels: two labels, or three unless the quantity is for binary classes."""
+    choices = [(0, 1)] if quantity in BINARY_ONLY else [(0, 1), (0, 1, 2)]
     for rng in seeds(count):
         labels = rng.choice(choices)
         rows, points = random_rows(rng, labels, 7, 3)
@@ -72,7 +76,7 @@ def test_the_forms_of_a_call_agree(quantity):
         F = as_class(rows, points, labels) * Fraction(1, 2)
         arguments = arguments_for(quantity, F, 2, scale=Fraction(1, 3))
         result = quantity.solve(**arguments, certify=True)
-        assert result.exact and (result.verify() or quantity is tt.dudley_bound)
+        assert result.exact and result.verify() == quantity.certifies(**arguments)
         if result.tolerance is None:
             assert quantity(**arguments) == result.value
             assert quantity.at_least(result.value, **arguments)
@@ -80,3 +84,22 @@ def test_the_forms_of_a_call_agree(quantity):
         hurried = quantity.solve(**arguments, timeout=0)
         assert hurried.lower <= result.upper and result.lower <= hurried.upper
         hurried.verify()
+
+
+@pytest.mark.parametrize("quantity", [q for q in OF_A_CLASS if q in BINARY_ONLY], ids=str)
+def test_a_quantity_for_binary_classes_refuses_three_labels(quantity):
+    with pytest.raises(ValueError, match="two labels"):
+        value(quantity, [(0,), (1,), (2,)], 1, (0, 1, 2))
+
+
+@pytest.mark.parametrize("quantity", built_in(), ids=lambda q: q.claim)
+def test_exactly_the_declared_sides_are_certified(quantity):
+    sequential = quantity.claim.startswith(("seq", "zero", "weak", "strong", "dudley"))
+    given = [tt.Tree.constant([0, 0]) if sequential else (0, 0)]
+    for _, rows, points, _ in small_classes(tt.vc_dimension, 3):
+        F = as_class(rows, points, (0, 1)) * Fraction(1, 2)
+        for on in [None, *given] if "on" in quantity.parameters else [None]:
+            arguments = arguments_for(quantity, F, 2, on, scale=Fraction(1, 3))
+            result = quantity.solve(**arguments, certify=True)
+            assert result.verify() == quantity.certifies(**arguments)
+            assert not quantity.always_finite or abs(result.upper) < float("inf")

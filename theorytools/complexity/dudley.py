@@ -22,7 +22,13 @@ from ..model.enclosures import enclose
 from .profiles import TOLERANCE, staircase
 
 
-@quantity(claim="dudley", latex=r"\mathfrak{D}", symmetries=("points",), checker="entropy")
+@quantity(
+    claim="dudley",
+    latex=r"\mathfrak{D}",
+    symmetries=("points",),
+    checker="entropy",
+    certifies=lambda on, **_: () if isinstance(on, int) else ("upper",),
+)
 def dudley_bound(
     run: Run[Interval], F: FunctionClass, on: Tree | Sequence[Any] | int, tolerance: Any = TOLERANCE
 ) -> None:

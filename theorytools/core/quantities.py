@@ -42,13 +42,13 @@ GRACE_SECONDS = 0.2
 
 
 class Declaration(TypedDict, total=False):
-    """The keywords of ``quantity``. Each becomes the attribute of ``Quantity`` with its name."""
+    """The keywords of ``quantity``. ``Quantity`` has an attribute of each name."""
 
     claim: str | None
     latex: str | None
     symmetries: Iterable[str]
     checker: str | Checker | None
-    certifies: Iterable[str]
+    certifies: Iterable[str] | Callable[..., Iterable[str]]
     always_finite: bool
 
 
@@ -61,9 +61,6 @@ class Quantity(Generic[Value]):
         Its name in Python, its name in claims, and its symbol.
     symmetries
         The keys of ``SYMMETRIES`` that leave it unchanged.
-    certifies
-        The sides, out of "lower" and "upper", that ``verify`` proves of a certified result.
-        By default they are both if there is a checker, and else none.
     always_finite
         Whether it has a finite value on every class that it accepts. A SAT search may then skip
         it where it cannot change the answer.
@@ -87,7 +84,6 @@ class Quantity(Generic[Value]):
         )
         self.symmetries = read_symmetries(declared.get("symmetries", ()))
         self.checker = declared.get("checker")
-        self.certifies = frozenset(declared.get("certifies", SIDES if self.checker else ()))
         self.always_finite = declared.get("always_finite", False)
         self.builtin = _is_builtin(function)
         self._declared: Declaration = declared | {"symmetries": sorted(self.symmetries)}
@@ -211,6 +207,15 @@ class Quantity(Generic[Value]):
                 except Stop:
                     raise Unfinished(result) from None
             yield witness
+
+    def certifies(self, *args: Any, **kwargs: Any) -> set[str]:
+        """The sides, out of "lower" and "upper", that ``certify=True`` proves for these arguments.
+
+        They are declared as a list, or as a function of the arguments. By default they are both
+        if there is a checker, and else none.
+        """
+        sides = self._declared.get("certifies", SIDES if self.checker else ())
+        return set(sides(**self.bind(*args, **kwargs)) if callable(sides) else sides)
 
     def profile(self, *args: Any, **kwargs: Any) -> Any:
         """The whole step function of the scale. Give every argument but ``scale``."""

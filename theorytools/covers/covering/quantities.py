@@ -17,12 +17,18 @@ from .given_tree import least_cover
 from .worst_tree import worst_cover
 
 
+def _certified_sides(on: object, **_: object) -> tuple[str, ...]:
+    """There is no short proof that every tree or sample of a size has a small cover."""
+    return ("lower",) if isinstance(on, int) else ("lower", "upper")
+
+
 @quantity(
     claim="seq_cover",
     latex=r"\mathcal{N}^{\mathrm{seq}}",
     symmetries=("points", "flip"),
     checker="cover_numbers",
     always_finite=True,
+    certifies=_certified_sides,
 )
 def sequential_covering_number(
     run: Run[int],
@@ -52,6 +58,7 @@ def sequential_covering_number(
     symmetries=("points", "flip"),
     checker="cover_numbers",
     always_finite=True,
+    certifies=_certified_sides,
 )
 def covering_number(
     run: Run[int],
