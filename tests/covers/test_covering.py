@@ -9,7 +9,11 @@ import pytest
 import theorytools as tt
 from tests.support.cases import BINARY, MANY, as_class, random_levels, random_rows, seeds
 from tests.support.oracles import covering as oracle
-from theorytools.checkers.cover_numbers import DemandsApart, NoSmallCover, WeightedDemands
+from theorytools.checkers.cover_numbers import (
+    ConflictingRequirements,
+    NoSmallCover,
+    WeightedRequirements,
+)
 from theorytools.covers.covering import centres, given_tree, sup_norm
 from theorytools.covers.paths import View
 from theorytools.solvers.hitting_set import branching
@@ -226,10 +230,13 @@ def proofs():
     """A result for each kind of proof."""
     cycle, corners = odd_cycle(), tt.FunctionClass(["100", "010", "001"])
     ring = tt.FunctionClass([[min((f - x) % 7, (x - f) % 7) for x in range(7)] for f in range(7)])
-    yield DemandsApart, statistical.solve(corners, range(3), "1/4", certify=True)
-    yield DemandsApart, statistical.solve(corners, range(3), "1/2", proper=True, certify=True)
-    yield WeightedDemands, statistical.solve(cycle, range(5), "1/2", certify=True)
-    yield WeightedDemands, statistical.solve(ring, range(7), 1, proper=True, certify=True)
+    yield ConflictingRequirements, statistical.solve(corners, range(3), "1/4", certify=True)
+    yield (
+        ConflictingRequirements,
+        statistical.solve(corners, range(3), "1/2", proper=True, certify=True),
+    )
+    yield WeightedRequirements, statistical.solve(cycle, range(5), "1/2", certify=True)
+    yield WeightedRequirements, statistical.solve(ring, range(7), 1, proper=True, certify=True)
     yield NoSmallCover, statistical.solve(corners, range(3), "0.47", 2, certify=True)
     F = tt.FunctionClass(["1100", "0001", "0110", "1111"])
     yield NoSmallCover, statistical.solve(F, range(4), "0.43", 1, certify=True)
@@ -241,11 +248,14 @@ def test_no_proof_or_witness_survives_a_change_that_makes_it_false():
     for kind, result in proofs():
         assert isinstance(result.proof, kind) and result.verify() == BOTH
         proof, looser = result.proof, {**result.arguments, "scale": 2 * result.arguments["scale"]}
-        foreign = ((9,) * len(proof.demands[0][0]), proof.demands[0][1])
+        foreign = ((9,) * len(proof.requirements[0][0]), proof.requirements[0][1])
         for changed in (
             replace(result, arguments=looser),
-            replace(result, proof=replace(proof, demands=(foreign, *proof.demands[1:]))),
-            replace(result, proof=replace(proof, demands=proof.demands[:1] * len(proof.demands))),
+            replace(result, proof=replace(proof, requirements=(foreign, *proof.requirements[1:]))),
+            replace(
+                result,
+                proof=replace(proof, requirements=proof.requirements[:1] * len(proof.requirements)),
+            ),
             replace(result, lower=result.value - 1, upper=result.value - 1),
             replace(result, witness=result.witness[1:], proof=None, lower=0),
             replace(result, proof="trust me"),

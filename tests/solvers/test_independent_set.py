@@ -7,7 +7,7 @@ import pytest
 import theorytools as tt
 from tests.support.cases import seeds
 from tests.support.oracles.packings import largest_choice
-from theorytools.checkers.lagrangian_bound import Options, Pricing
+from theorytools.checkers.lagrangian_bound import LagrangianProof, Options
 from theorytools.solvers.independent_set import branch_and_bound
 from theorytools.solvers.independent_set import search as cliques
 from theorytools.solvers.independent_set.graphs import pack
@@ -77,7 +77,7 @@ def test_choices_agree_with_brute_force_and_are_proved(schedule):
         chosen = [options[v] for v in search.largest(tt.Run())]
         assert len(chosen) == largest_choice(chosen) == largest_choice(options)
         steps = tuple(search.steps(tt.Run(), len(chosen)))
-        proof = Pricing(tuple(search.reduced.trail), UNIT, steps)
+        proof = LagrangianProof(tuple(search.reduced.trail), UNIT, steps)
         checker = Options(owners, [sum(1 << g for g in blocks) for _, blocks in options])
         checker.require_at_most(len(chosen), proof)
         with pytest.raises(tt.CertificateError):
@@ -110,20 +110,20 @@ EDGES = tuple((1, (v, (v + 1) % 5)) for v in range(5))
 
 
 def test_half_of_each_edge_bounds_a_pentagon():
-    PENTAGON.require_at_most(2, Pricing((), 2, ((EDGES, None),)))
+    PENTAGON.require_at_most(2, LagrangianProof((), 2, ((EDGES, None),)))
     with pytest.raises(tt.CertificateError, match="open"):
-        PENTAGON.require_at_most(1, Pricing((), 2, ((EDGES, None),)))
+        PENTAGON.require_at_most(1, LagrangianProof((), 2, ((EDGES, None),)))
 
 
 @pytest.mark.parametrize(
     "proof",
     [
-        Pricing((), 1, ((((1, (0, 1, 2, 3, 4)),), None),)),
-        Pricing((), 1, ((((1, (0, 0, 1)), (1, (2, 3))), None),)),
-        Pricing((), 1, ((((-9, ()),), None),)),
-        Pricing((), -1, (((), None),)),
-        Pricing((), 1, ()),
-        Pricing((7,), 1, (((), None),)),
+        LagrangianProof((), 1, ((((1, (0, 1, 2, 3, 4)),), None),)),
+        LagrangianProof((), 1, ((((1, (0, 0, 1)), (1, (2, 3))), None),)),
+        LagrangianProof((), 1, ((((-9, ()),), None),)),
+        LagrangianProof((), -1, (((), None),)),
+        LagrangianProof((), 1, ()),
+        LagrangianProof((7,), 1, (((), None),)),
     ],
 )
 def test_a_false_pricing_is_refused(proof):

@@ -1,27 +1,27 @@
 """Checking covering numbers: a cover for the upper side, and three kinds of proof for the lower.
 
-Every proof lists some demands, and shows that a smaller cover cannot serve even those.
+Every proof lists some requirements, and shows that a smaller cover cannot serve even those.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
 from ..core.function_class import FunctionClass
-from ..core.labels import Row, read_label
+from ..core.labels import Label, Point, Row, read_label
 from ..core.numbers import Rational
 from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..core.roots import Scale
 from ..core.tree import Signs, Tree
 from ..encodings.covering import Assignment, Option, heaviest, maximal, selection, situations
-from .covering import as_tree, is_cover
+from .covering import Norm, On, as_tree, is_cover
 from .drat import require_refutation
 
-Demand = tuple[Row, Signs]
+Requirement = tuple[Row, Signs]
 """A function and a path. Some member of a cover must be close to that function on that path."""
 
 
@@ -29,46 +29,49 @@ Demand = tuple[Row, Signs]
 class WorstCover(Record):
     """The worst tree or sample that was found, and the least cover that was found on it."""
 
-    on: Tree | tuple[Any, ...]
-    cover: tuple[Any, ...] | None
+    on: Tree | tuple[Point, ...]
+    cover: tuple[Tree | Row, ...] | None
 
 
 @dataclass(frozen=True)
-class DemandsApart(Record):
-    """Demands of which no centre serves two. On a single path this is a packing."""
+class ConflictingRequirements(Record):
+    """A clique in the conflict graph: no centre serves two. On one path this is a packing."""
 
-    demands: tuple[Demand, ...]
+    requirements: tuple[Requirement, ...]
 
 
 @dataclass(frozen=True)
-class WeightedDemands(Record):
-    """A cover has at least the total weight over the most weight that one centre can serve."""
+class WeightedRequirements(Record):
+    """The dual of the fractional cover.
 
-    demands: tuple[Demand, ...]
+    A cover's size is at least the total weight over the most weight that one centre can serve.
+    """
+
+    requirements: tuple[Requirement, ...]
     weights: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class NoSmallCover(Record):
-    """A DRAT proof that ``size`` centres cannot serve the demands.
+    """An LRAT proof that ``size`` centres cannot serve the requirements.
 
-    ``apart`` has the positions of demands of which no centre serves two. Each of ``conflicts``
+    ``apart`` has the positions of requirements of which no centre serves two. Each of ``conflicts``
     pairs positions with weights under which the mean cost of any centre is too high, so that no
     centre serves them all. In l1 the weights are Farkas multipliers.
     """
 
-    demands: tuple[Demand, ...]
+    requirements: tuple[Requirement, ...]
     size: int
-    drat: str
+    refutation: str
     apart: tuple[int, ...] = ()
     conflicts: tuple[tuple[tuple[int, int], ...], ...] = ()
 
 
 def check_sequential_covering_number(
-    result: Result[int], F: FunctionClass, on: Any, scale: Scale, p: Any, proper: bool
+    result: Result[int], F: FunctionClass, on: On, scale: Scale, p: Norm, proper: bool
 ) -> Proved:
     cover, worst = result.witness, isinstance(on, int)
-    if worst:
+    if isinstance(on, int):
         if cover is None:
             return Proved()
         require(isinstance(cover, WorstCover), "the witness must be a WorstCover")
@@ -80,22 +83,28 @@ def check_sequential_covering_number(
         if proper:
             require(set(map(as_tree, cover)) <= set(F.project(z)), "the cover is not proper")
     lower = None if result.proof is None else _fewest(result.proof, F, z, scale, p, proper)
+    # A cover of one tree says nothing about the worst tree, but a lower bound on one tree does.
     return Proved(lower, None if worst or cover is None else len(cover))
 
 
-def check_covering_number(result: Result[int], on: Any, **arguments: Any) -> Proved:
+def check_covering_number(result: Result[int], on: On, **arguments: Any) -> Proved:
     if isinstance(result.witness, WorstCover):
         require(not isinstance(result.witness.on, Tree), "the witness must be on a sample")
     return check_sequential_covering_number(result, on=on, **arguments)
 
 
-def least_cost(nodes: Sequence[Any], values: Sequence[Any], weights: Sequence[int], p: int) -> Any:
-    """The least weighted sum of the demands' costs that any centre has, for p = 1 or 2.
+def least_cost(
+    nodes: Sequence[Sequence[Hashable]],
+    values: Sequence[Sequence[Rational]],
+    weights: Sequence[int],
+    p: Norm,
+) -> Rational:
+    """The least weighted sum of the requirements' costs that any centre has, for p = 1 or 2.
 
-    Demand d has ``values[d]`` at ``nodes[d]``, and costs the sum of the p-th powers of the
+    Requirement d has ``values[d]`` at ``nodes[d]``, and costs the sum of the p-th powers of the
     differences. The sum splits over the nodes, each best at a weighted median or mean.
     """
-    at: dict[Any, list[tuple[int, Any]]] = {}
+    at: dict[Hashable, list[tuple[int, Rational]]] = {}
     for path, row, weight in zip(nodes, values, weights, strict=True):
         for node, y in zip(path, row, strict=True):
             at.setdefault(node, []).append((weight, y))
@@ -109,23 +118,37 @@ def least_cost(nodes: Sequence[Any], values: Sequence[Any], weights: Sequence[in
     return total
 
 
-def _fewest(proof: Any, F: FunctionClass, z: Tree, scale: Scale, p: Any, proper: bool) -> int:
+def _fewest(
+    proof: ConflictingRequirements | WeightedRequirements | NoSmallCover,
+    F: FunctionClass,
+    z: Tree,
+    scale: Scale,
+    p: Norm,
+    proper: bool,
+) -> int:
     """The lower bound that a proof gives."""
-    require(isinstance(proof, DemandsApart | WeightedDemands | NoSmallCover), "unknown proof")
-    require(all(f in F for f, _ in proof.demands), "a demand's function is not in the class")
-    signs = [tuple(path) for _, path in proof.demands]
+    require(
+        isinstance(proof, ConflictingRequirements | WeightedRequirements | NoSmallCover),
+        "unknown proof",
+    )
+    require(
+        all(f in F for f, _ in proof.requirements), "a requirement's function is not in the class"
+    )
+    signs = [tuple(path) for _, path in proof.requirements]
     require(all(len(path) == z.depth for path in signs), "a path must have a sign per level")
     columns = [[F.column(x) for x in z.along(path)] for path in signs]
-    values = [[read_label(f[c]) for c in path] for (f, _), path in zip(proof.demands, columns)]
-    count, p = len(values), math.inf if scale == 0 else p
+    values = [[read_label(f[c]) for c in path] for (f, _), path in zip(proof.requirements, columns)]
+    count = len(values)
+    if scale == 0:
+        p = math.inf  # at scale 0 all the norms agree
 
-    def within(these: Sequence[Any], those: Sequence[Any], radius: Scale) -> bool:
+    def within(these: Sequence[Label], those: Sequence[Label], radius: Scale) -> bool:
         gaps = [abs(a - b) for a, b in zip(these, those)]
         if p == math.inf:
             return all(gap <= radius for gap in gaps)
         return bool(sum(gap**p for gap in gaps) <= z.depth * radius**p)
 
-    def are_rivals(d: int, e: int) -> bool:
+    def in_conflict(d: int, e: int) -> bool:
         """By the triangle inequality on the nodes that the two paths share."""
         shared = next((t + 1 for t in range(z.depth) if signs[d][t] != signs[e][t]), z.depth)
         return not within(values[d][:shared], values[e][:shared], 2 * scale)
@@ -135,37 +158,38 @@ def _fewest(proof: Any, F: FunctionClass, z: Tree, scale: Scale, p: Any, proper:
         return sum(flag << d for d, flag in enumerate(close))
 
     serves = maximal(map(served_by, F)) if proper else []
-    if isinstance(proof, DemandsApart):
+    if isinstance(proof, ConflictingRequirements):
         if proper:
-            require(all(s.bit_count() <= 1 for s in serves), "a function serves two demands")
+            require(all(s.bit_count() <= 1 for s in serves), "a function serves two requirements")
         else:
             pairs = combinations(range(count), 2)
-            require(all(are_rivals(d, e) for d, e in pairs), "a centre serves two demands")
+            require(all(in_conflict(d, e) for d, e in pairs), "a centre serves two requirements")
         return count
-    if isinstance(proof, WeightedDemands):
+    if isinstance(proof, WeightedRequirements):
         require(len(proof.weights) == count and _positive(proof.weights), "wrong weights")
         require(proper or p == math.inf, "weights prove nothing about free centres in this norm")
         whole: list[list[Option]] = [[([], served) for served in serves]]
         choices = whole if proper else situations(signs, values, 2 * scale)
-        return -(-sum(proof.weights) // heaviest(list(choices), proof.weights))
+        return math.ceil(Fraction(sum(proof.weights), heaviest(list(choices), proof.weights)))
     require(type(proof.size) is int and 0 <= proof.size < count, "the refuted size is out of range")
     if proper:
-        require_refutation(selection(serves, count, proof.size)[0], proof.drat)
+        require_refutation(selection(serves, count, proof.size)[0], proof.refutation)
         return proof.size + 1
-    rivals = [sum(are_rivals(d, e) << e for e in range(count)) for d in range(count)]
-    require(set(proof.apart) <= set(range(count)), "a position is not that of a demand")
-    require(all(rivals[d] >> e & 1 for d, e in combinations(proof.apart, 2)), "not apart")
-    assignment = Assignment(rivals, proof.apart, proof.size)
+    graph = [sum(in_conflict(d, e) << e for e in range(count)) for d in range(count)]
+    require(set(proof.apart) <= set(range(count)), "a position is not that of a requirement")
+    require(all(graph[d] >> e & 1 for d, e in combinations(proof.apart, 2)), "not apart")
+    assignment = Assignment(graph, proof.apart, proof.size)
     for conflict in proof.conflicts:
         group, weights = zip(*conflict)
         require(p in (1, 2) and _positive(weights), "a conflict has wrong weights")
         nodes = [[signs[d][:t] for t in range(z.depth)] for d in group]
         cost = least_cost(nodes, [values[d] for d in group], weights, p)
+        # A centre that served them all would cost at most depth * scale^p on each.
         require(cost > sum(weights) * z.depth * scale**p, "a centre serves a whole conflict")
         assignment.forbid(group)
-    require_refutation(assignment.formula, proof.drat)
+    require_refutation(assignment.formula, proof.refutation)
     return proof.size + 1
 
 
-def _positive(weights: Sequence[Any]) -> bool:
+def _positive(weights: Sequence[int]) -> bool:
     return all(type(weight) is int and weight > 0 for weight in weights)

@@ -1,7 +1,8 @@
 """The definition of a cover."""
 
 import math
-from collections.abc import Callable, Iterable
+import operator
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from typing import Any
 
@@ -15,7 +16,11 @@ from ..core.roots import Scale, read_scale
 from ..core.tree import Tree
 from .rowsets import everything, functions_by_label
 
-Standing = Iterable[tuple[Tree, Any]]
+On = Tree | tuple[Point, ...] | int
+"""A tree, a sample, or the size of the worst one."""
+Norm = int | float
+"""The p of an l_p norm: a whole number, or ``math.inf``."""
+Standing = Iterable[tuple[Tree, int]]
 """Part of the way down a path: the rest of each covering tree, and how it has done so far."""
 
 
@@ -52,7 +57,7 @@ def is_cover(F: FunctionClass, on: Any, cover: Any, scale: Any = 0, p: Any = mat
     )
 
 
-def distance_limit(scale: Scale, p: int | float, depth: int) -> int:
+def distance_limit(scale: Scale, p: Norm, depth: int) -> int:
     """The largest integer sum of ``depth`` p-th powers, or maximum, whose norm is within scale."""
     if p == math.inf:
         return math.floor(scale)
@@ -60,12 +65,12 @@ def distance_limit(scale: Scale, p: int | float, depth: int) -> int:
     return math.floor(scale ** int(p) * depth)
 
 
-def as_tree(on: Tree | Iterable[Any]) -> Tree:
+def as_tree(on: Tree | Iterable[Point]) -> Tree:
     """A tree as it is, and a sample as the tree that has it along every path."""
     return on if isinstance(on, Tree) else Tree.constant(on)
 
 
-def _member(member: Any, depth: int) -> Tree:
+def _member(member: object, depth: int) -> Tree:
     if not isinstance(member, Tree | Iterable):
         raise TypeError(f"cover has {brief(member)}; give a list of trees, or of rows on a sample")
     tree = as_tree(member)
@@ -93,7 +98,9 @@ def _covers_uniformly(F: FunctionClass, z: Tree, trees: list[Tree], scale: Scale
             covered |= close
         return [pair for pair in after if pair[1]] if covered == everything(F) else None
 
-    return not len(F) or _on_every_path(z, [(v, everything(F)) for v in trees], step, int.__or__)
+    if not len(F):
+        return True
+    return _on_every_path(z, [(v, everything(F)) for v in trees], step, operator.or_)
 
 
 def _covers_in_sum(f: dict[Point, int], z: Tree, trees: list[Tree], allowed: int, p: int) -> bool:
@@ -109,9 +116,9 @@ def _covers_in_sum(f: dict[Point, int], z: Tree, trees: list[Tree], allowed: int
 
 def _on_every_path(
     z: Tree,
-    start: list[tuple[Tree, Any]],
+    start: list[tuple[Tree, int]],
     step: Callable[[Point, Standing], Standing | None],
-    better: Callable[[Any, Any], Any],
+    better: Callable[[int, int], int],
 ) -> bool:
     """Whether ``step`` never gives None. Paths that reach the same standing go on as one.
 
@@ -119,12 +126,12 @@ def _on_every_path(
     """
     level: list[tuple[Tree, Standing]] = [(z, start)]
     for _ in range(z.depth):
-        below: dict[Any, tuple[Tree, Standing]] = {}
+        below: dict[Hashable, tuple[Tree, Standing]] = {}
         for node, standing in level:
             if (after := step(node.root, standing)) is None:
                 return False
             for side in ("left", "right") if node.depth > 1 else ():
-                merged: dict[int, tuple[Tree, Any]] = {}
+                merged: dict[int, tuple[Tree, int]] = {}
                 for v, record in after:
                     rest = getattr(v, side)
                     known = merged.get(id(rest))

@@ -25,10 +25,10 @@ class Disambiguation(Record):
 
 @dataclass(frozen=True)
 class Obstacles(Record):
-    """Trees (constant ones, for sets) of which every disambiguation shatters one, by ``drat``."""
+    """Trees (constant ones, for sets) and a proof that every disambiguation shatters one."""
 
     trees: tuple[Tree, ...]
-    drat: str
+    refutation: str
 
 
 def _check(
@@ -51,7 +51,7 @@ def _check(
             require(len(F) >> tree.depth, "an obstacle has more paths than there are functions")
             require(len(F.labels) == 2 or not tree.depth, "one label shatters nothing")
             filling.forbid(tree)
-        require_refutation(filling.formula, result.proof.drat)
+        require_refutation(filling.formula, result.proof.refutation)
         lower = min(tree.depth for tree in trees)
     return Proved(lower, upper)
 

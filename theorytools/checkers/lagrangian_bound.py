@@ -1,7 +1,8 @@
-"""Checking that few options can be chosen at once, where each has an owner and blocks owners.
+"""Checking an upper bound on an independent set, by branch and bound with Lagrangian bounds.
 
-Two options conflict if either blocks the other's owner, and every option blocks its own.
-Sets of options and of owners are Python integers.
+The vertices are options. Each has an owner, and blocks some owners, always including its own. Two
+options conflict if either blocks the other's owner, so an independent set has at most one option
+of each owner. Sets of options and of owners are Python integers.
 """
 
 from collections.abc import Sequence
@@ -11,25 +12,31 @@ from ..core.records import Record
 from ..core.result import require
 from ..encodings.bitsets import members
 
-Priced = tuple[tuple[int, tuple[int, ...]], ...]
+Multipliers = tuple[tuple[int, tuple[int, ...]], ...]
+"""Pairs of a Lagrangian multiplier and the clique whose constraint it relaxes."""
 
 
 @dataclass(frozen=True)
-class Pricing(Record):
+class LagrangianProof(Record):
     """A branch and bound, written out.
 
-    Each option on the ``trail`` replaces the others that conflict with all that it does, and is
-    chosen if no conflict is left. Each of the ``steps`` then takes the latest open case, and has
-    cliques of options with prices in ``unit``-ths. If the bound from those does not close the
-    case, the step names an owner to split it on, or None to go on with what the prices settled.
+    ``trail`` lists reductions by domination. Each of the ``steps`` then takes the latest open case,
+    and has cliques of options with multipliers in ``unit``-ths. If their bound does not close the
+    case, the step names an owner to branch on, or None to go on with the options that are left.
     """
 
     trail: tuple[int, ...]
     unit: int
-    steps: tuple[tuple[Priced, int | None], ...]
+    steps: tuple[tuple[Multipliers, int | None], ...]
 
 
 class Options:
+    """The conflict graph.
+
+    ``of[owner]`` is the set of that owner's options, and ``conflicts[v]`` the closed neighbourhood
+    of option v.
+    """
+
     def __init__(self, owners: Sequence[int], blocked: Sequence[int]) -> None:
         self.of: dict[int, int] = {}
         blockers: dict[int, int] = {}
@@ -37,6 +44,7 @@ class Options:
             self.of[owner] = self.of.get(owner, 0) | 1 << v
             for other in members(blocked[v]):
                 blockers[other] = blockers.get(other, 0) | 1 << v
+        # The owners' sets are disjoint, so their sum is their union.
         self.conflicts = [
             blockers[owner] | sum(self.of.get(other, 0) for other in members(blocks))
             for owner, blocks in zip(owners, blocked)
@@ -48,23 +56,30 @@ class Options:
             among &= self.conflicts[v]
         return among
 
-    def require_at_most(self, bound: int, proof: Pricing) -> None:
+    def require_at_most(self, bound: int, proof: LagrangianProof) -> None:
+        """No independent set has more than ``bound`` options."""
         alive = (1 << len(self.conflicts)) - 1
         for u in proof.trail:
             require(0 <= u < len(self.conflicts) and alive >> u & 1, "the trail has a dead option")
-            alive &= ~self.against_all(self.conflicts[u] & alive, alive) | 1 << u
-            if self.conflicts[u] & alive == 1 << u:
-                alive, bound = alive ^ 1 << u, bound - 1
+            # An option that conflicts with u and all its neighbours can be exchanged for u.
+            dominated = self.against_all(self.conflicts[u] & alive, alive) & ~(1 << u)
+            alive &= ~dominated
+            if self.conflicts[u] & alive == 1 << u:  # u has no neighbour left, so take it
+                alive ^= 1 << u
+                bound -= 1
         require(type(proof.unit) is int and proof.unit > 0, "the unit must be a positive integer")
         # A case stands for the choices of over ``bound`` live options that use the required owners.
         cases: list[tuple[int, frozenset[int]]] = [(alive, frozenset())]
         for cliques, owner in proof.steps:
             require(cases, "the proof goes on after its last case")
             alive, required = cases.pop()
-            case = self._priced(self._beside(alive, required), required, cliques, proof.unit, bound)
-            if case is not None and owner is None:
+            alive = self._beside(alive, required)
+            case = self._narrowed(alive, required, cliques, proof.unit, bound)
+            if case is None:
+                continue
+            if owner is None:
                 cases.append(case)
-            elif case is not None and owner is not None:
+            else:
                 alive, required = case
                 cases += [(alive & ~self.of[owner], required), (alive, required | {owner})]
         require(not cases, "the proof leaves a case open")
@@ -78,26 +93,28 @@ class Options:
                 alive &= ~self.against_all(alive & self.of[owner], alive & ~self.of[owner])
         return alive
 
-    def _priced(
-        self, alive: int, required: frozenset[int], cliques: Priced, unit: int, bound: int
+    def _narrowed(
+        self, alive: int, required: frozenset[int], cliques: Multipliers, unit: int, bound: int
     ) -> tuple[int, frozenset[int]] | None:
-        """What is left of a case under these prices: None if nothing is.
+        """What is left of a case under these multipliers: None if nothing is.
 
-        A choice has at most one option of each clique. So its size is at most the sum of the
-        prices and of its options' profits: 1 each, less the prices of the option's cliques.
+        An independent set has at most one option of each clique. So its size is at most the sum of
+        the multipliers and of its options' profits: 1 each, less the multipliers of its cliques.
         """
         if not all(alive & self.of[owner] for owner in required):
             return None
         profit = dict.fromkeys(members(alive), unit)
         slack = -(bound + 1) * unit
-        for price, clique in cliques:
-            require(type(price) is int and price >= 0, "a price must be a whole number")
+        for multiplier, clique in cliques:
+            require(
+                type(multiplier) is int and multiplier >= 0, "a multiplier must be a whole number"
+            )
             common = alive
             for v in clique:
-                require(v in profit and common >> v & 1, "a priced set is not a live clique")
+                require(v in profit and common >> v & 1, "a relaxed set is not a live clique")
                 common &= self.conflicts[v] ^ 1 << v
-                profit[v] -= price
-            slack += price
+                profit[v] -= multiplier
+            slack += multiplier
         gains = {}
         for owner, options in self.of.items():
             if options & alive:
@@ -106,6 +123,8 @@ class Options:
         slack += sum(gains.values())
         if slack < 0:
             return None
+        # Reduced-cost fixing. The bound falls by gain - profit[v] if v is chosen, and by gain if
+        # the owner is left out. A fall of more than the slack would close the case.
         for owner, gain in gains.items():
             alive ^= sum(
                 1 << v for v in members(alive & self.of[owner]) if gain - profit[v] > slack

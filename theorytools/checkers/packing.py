@@ -19,9 +19,9 @@ from ..core.roots import Scale, integer_root, read_scale
 from ..core.tree import Signs, Tree
 from ..encodings.bitsets import members
 from ..encodings.packing_trees import PackingTrees
-from .covering import as_tree, distance_limit
+from .covering import Norm, On, as_tree, distance_limit
 from .drat import require_refutation
-from .lagrangian_bound import Options, Pricing
+from .lagrangian_bound import LagrangianProof, Options
 from .rowsets import functions_by_label
 
 Sample = tuple[Point, ...]
@@ -44,7 +44,7 @@ class Packing(Record):
 
 
 @dataclass(frozen=True)
-class Crowding(Record):
+class PackingCase(Record):
     """Evidence that few functions can each have one of some paths to itself.
 
     ``paths`` lists their points. An option ``(i, j)`` gives path j to the i-th function of the
@@ -53,7 +53,7 @@ class Crowding(Record):
 
     paths: tuple[Sample, ...]
     options: tuple[tuple[int, int], ...]
-    pricing: Pricing
+    proof: LagrangianProof
 
 
 @dataclass(frozen=True)
@@ -62,16 +62,17 @@ class PackingProof(Record):
 
     A weak packing has one of the ``cases`` for the whole tree, and a strong one has one for each
     path with more than ``bound`` traces. Over all trees, ``overall`` may take their place: a case
-    for the sup norm on all the points. The last resort for weak packings is a DRAT ``refutation``.
+    for the sup norm on all the points. The last resort for weak packings is the LRAT proof
+    ``refutation``.
     """
 
     bound: int
-    cases: tuple[Crowding, ...] = ()
-    overall: Crowding | None = None
+    cases: tuple[PackingCase, ...] = ()
+    overall: PackingCase | None = None
     refutation: str | None = None
 
 
-def closeness(F: FunctionClass, scale: Scale, p: int | float) -> Callable[[Sample], list[int]]:
+def closeness(F: FunctionClass, scale: Scale, p: Norm) -> Callable[[Sample], list[int]]:
     """A lookup from a path's points to the set of the functions within ``scale`` of each one."""
     numerators, denominator = common_denominator(F.labels)
     integer, by_label = dict(zip(F.labels, numerators)), functions_by_label(F)
@@ -103,13 +104,13 @@ def closeness(F: FunctionClass, scale: Scale, p: int | float) -> Callable[[Sampl
     return close_on
 
 
-def path_key(F: FunctionClass, path: Iterable[Point], p: int | float) -> tuple[int, ...]:
+def path_key(F: FunctionClass, path: Iterable[Point], p: Norm) -> tuple[int, ...]:
     """All that distances depend on: a path's multiset of points, or in the sup norm their set."""
     columns = [F.column(x) for x in path]
     return tuple(sorted(set(columns) if p == math.inf else columns))
 
 
-def _paths(F: FunctionClass, z: Tree, p: int | float) -> Iterator[Sample]:
+def _paths(F: FunctionClass, z: Tree, p: Norm) -> Iterator[Sample]:
     """The points on each path, once for each ``path_key``."""
     seen = set()
     pending: list[tuple[Tree, Sample]] = [(z, ())]
@@ -128,7 +129,7 @@ def distinct_points(F: FunctionClass) -> Sample:
     return F.dual().names or ()
 
 
-def all_samples(F: FunctionClass, size: int, p: int | float) -> Iterator[Sample]:
+def all_samples(F: FunctionClass, size: int, p: Norm) -> Iterator[Sample]:
     """Samples among which, at any scale, is a worst one of this size."""
     points = distinct_points(F)
     if p == math.inf:
@@ -191,7 +192,7 @@ def _rows(F: FunctionClass, packing: Any) -> list[Row]:
     return rows
 
 
-def require_place(found: Tree | Sample, on: Tree | Sample | int) -> None:
+def require_place(found: Tree | Sample, on: On) -> None:
     """A witness must be on the given tree or sample, or on one of the given size."""
     if isinstance(on, int):
         require(as_tree(found).depth == on, f"the witness is not on {on} rounds")
@@ -203,9 +204,9 @@ def _require_few(
     F: FunctionClass,
     paths: Sequence[Sample],
     scale: Scale,
-    p: Any,
+    p: Norm,
     bound: int,
-    case: Crowding | None,
+    case: PackingCase | None,
 ) -> None:
     """No more than ``bound`` functions can each have one of these paths to itself."""
     traces = F.restrict(x for path in paths for x in path)
@@ -221,15 +222,16 @@ def _require_few(
     offered: dict[int, list[int]] = {}
     for f, blocks in zip(owners, blocked):
         offered.setdefault(f, []).append(blocks)
+    # Any packing can trade each function's path for a listed option that blocks no more.
     for path in paths:
         for f, blocks in enumerate(close(path)):
             better = any(not other & ~blocks for other in offered.get(f, ()))
             require(better, "a function has a path that is better than its options")
-    Options(owners, blocked).require_at_most(bound, case.pricing)
+    Options(owners, blocked).require_at_most(bound, case.proof)
 
 
 def packing_trees(
-    F: FunctionClass, depth: int, scale: Scale, p: Any, tick: Callable[[], object] = lambda: None
+    F: FunctionClass, depth: int, scale: Scale, p: Norm, tick: Callable[[], object] = lambda: None
 ) -> PackingTrees:
     """The formula for weak packings of F, whose columns are its ``distinct_points``."""
     table, denominator = F.restrict(distinct_points(F)).integer_table()
@@ -238,7 +240,7 @@ def packing_trees(
 
 
 def _upper(
-    F: FunctionClass, on: Any, scale: Scale, p: Any, strong: bool, proof: PackingProof
+    F: FunctionClass, on: On, scale: Scale, p: Norm, strong: bool, proof: PackingProof
 ) -> int:
     bound, paths = proof.bound, None
     require(type(bound) is int, "the bound must be a whole number")
@@ -249,11 +251,12 @@ def _upper(
     elif not isinstance(on, int):
         paths = _paths(F, as_tree(on), p)
     elif strong or on <= 1:
+        # Only one path counts, and a path is a sample.
         paths = all_samples(F, on, p)
     else:
         trees = packing_trees(F, on, scale, p)
         trees.formula.at_least(bound + 1, trees.chosen.values())
-        require_refutation(trees.formula, proof.refutation)  # type: ignore[arg-type]
+        require_refutation(trees.formula, proof.refutation)
     if paths is not None and (strong or isinstance(on, int)):
         cases = {path_key(F, case.paths[0], p): case for case in proof.cases}
         for path in paths:
@@ -264,7 +267,7 @@ def _upper(
 
 
 def _check(
-    result: Result[int], F: FunctionClass, on: Any, scale: Scale, p: Any, strong: bool
+    result: Result[int], F: FunctionClass, on: On, scale: Scale, p: Norm, strong: bool
 ) -> Proved:
     require_total(F, result.quantity)
     require_numeric(F, result.quantity)

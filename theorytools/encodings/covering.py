@@ -1,12 +1,13 @@
 """The statement "so many centres suffice", in forms that searches and proof checkers share.
 
-A demand is a function with a path, and a cover must serve every demand by one of its members.
-Here demands are numbered, and a set of them is a Python bitset.
+A requirement is a function with a path. A centre serves it if it is close to that function on that
+path, and a cover must serve them all. Here they are numbered, and a set of them is a Python bitset.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
 
+from ..core.numbers import Rational
+from ..core.roots import Scale
 from .bitsets import members
 from .formula import FALSE, TRUE, Formula
 
@@ -21,22 +22,22 @@ def maximal(sets: Iterable[int]) -> list[int]:
 
 
 class Assignment:
-    """Each demand goes to one of ``size`` free centres, and no centre gets two rivals.
+    """A colouring of the conflict graph, with one of ``size`` free centres for each requirement.
 
-    ``rivals[d]`` is the set of the demands that cannot share a centre with d. The demands of
-    ``apart`` are all rivals of one another, so they may as well have the first centres.
+    ``conflicts[d]`` is the set of the requirements that cannot share a centre with d. Those of
+    ``apart`` form a clique, so without loss of generality they have the first centres.
     """
 
     def __init__(
         self,
-        rivals: Sequence[int],
+        conflicts: Sequence[int],
         apart: Sequence[int],
         size: int,
         tick: Callable[[], None] = lambda: None,
     ) -> None:
         self.formula = formula = Formula()
         self.served: list[list[int]] = []
-        for d, others in enumerate(rivals):
+        for d, others in enumerate(conflicts):
             tick()
             if d in apart:
                 row = [TRUE if c == apart.index(d) else FALSE for c in range(size)]
@@ -46,10 +47,11 @@ class Assignment:
             self.served.append(row)
             formula.add(row)
         for c in range(size):
+            # A row's entry is a variable, and not a constant, exactly if it is above TRUE.
             able = sum(1 << d for d, row in enumerate(self.served) if row[c] > TRUE)
             for d in members(able):
                 tick()
-                later = members((able & rivals[d]) >> d)
+                later = members((able & conflicts[d]) >> d)
                 formula.clauses += [[-self.served[d][c], -self.served[d + e][c]] for e in later]
         # The other centres are alike, so each may come into use only after the one before it.
         for c in range(len(apart) + 1, size):
@@ -59,44 +61,45 @@ class Assignment:
                 formula.implies(row[c], in_use)
                 in_use = formula.any_of([in_use, row[c - 1]])
 
-    def forbid(self, demands: Iterable[int]) -> None:
+    def forbid(self, requirements: Iterable[int]) -> None:
         """No centre serves all of these."""
-        for centre in zip(*(self.served[d] for d in demands)):
+        for centre in zip(*(self.served[d] for d in requirements)):
             self.formula.add(-literal for literal in centre)
 
     def centres(self, model: frozenset[int]) -> list[int]:
-        """The first centre that a model gives each demand."""
+        """The first centre that a model gives each requirement."""
         return [next(c for c, x in enumerate(row) if x in model) for row in self.served]
 
 
-def selection(serves: Sequence[int], demands: int, size: int) -> tuple[Formula, list[int]]:
-    """At most ``size`` of the given sets hold all the demands. Also a literal for each set."""
+def selection(serves: Sequence[int], requirements: int, size: int) -> tuple[Formula, list[int]]:
+    """At most ``size`` of the given sets hold all the requirements. Also a literal for each set."""
     formula = Formula()
     chosen = list(formula.block("chosen", range(len(serves))).values())
-    for d in range(demands):
+    for d in range(requirements):
         formula.add(literal for literal, served in zip(chosen, serves) if served >> d & 1)
     formula.at_most(size, chosen)
     return formula, chosen
 
 
 Option = tuple[list[int], int]
-"""A choice at a node: the situations that it leaves at the children, and the demands it ends."""
+"""A choice at a node: the situations that it leaves at the children, and what a leaf serves."""
 
 
 def situations(
-    signs: Sequence[Sequence[int]], values: Sequence[Sequence[Any]], width: Any
+    signs: Sequence[Sequence[int]], values: Sequence[Sequence[Rational]], width: Scale
 ) -> Iterator[list[Option]]:
     """The options of one free centre in the sup norm, in each situation that it can get into.
 
-    Demand d has ``values[d]`` along the path ``signs[d]``. A situation is a level and the demands
-    through one node that the centre has served so far; it can go on with those whose values lie in
-    a window of the ``width``. Situations are numbered as they come, so each is before its children.
+    Requirement d has ``values[d]`` along the path ``signs[d]``. A situation is a level and the
+    requirements through one node that the centre has served so far; it can go on with those whose
+    values lie in a window of the ``width``. Situations are numbered as they come, so each is before
+    its children.
     """
     depth, queue = len(values[0]), [(0, (1 << len(values)) - 1)]
     number: dict[tuple[int, int], int] = {}
     right = [sum(1 << d for d, path in enumerate(signs) if path[t] > 0) for t in range(depth)]
     for level, alive in queue:
-        having: dict[Any, int] = {}
+        having: dict[Rational, int] = {}
         for d in members(alive):
             having[values[d][level]] = having.get(values[d][level], 0) | 1 << d
         windows = (sum(s for y, s in having.items() if 0 <= y - low <= width) for low in having)
@@ -105,7 +108,8 @@ def situations(
             parts = (window & ~right[level], window & right[level])
             children = [(level + 1, part) for part in parts if part and level + 1 < depth]
             for child in children:
-                if number.setdefault(child, len(queue)) == len(queue):
+                if child not in number:
+                    number[child] = len(queue)
                     queue.append(child)
             options.append(([number[child] for child in children], 0 if children else window))
         yield options

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.cover_numbers import Demand
+from ...checkers.cover_numbers import Requirement
 from ...core.config import require_memory
 from ...core.numbers import Rational, lowest
 from ...core.roots import Scale
@@ -131,7 +131,7 @@ class Demands:
     def __len__(self) -> int:
         return len(self.path)
 
-    def named(self, demands: Iterable[int]) -> tuple[Demand, ...]:
+    def named(self, demands: Iterable[int]) -> tuple[Requirement, ...]:
         view, signs = self.layout.view, self.layout.signs
         return tuple((view.F.row(view.rows[self.row[d]]), signs[self.path[d]]) for d in demands)
 

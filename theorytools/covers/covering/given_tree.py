@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from ...checkers.cover_numbers import DemandsApart
+from ...checkers.cover_numbers import ConflictingRequirements
 from ...core.numbers import Rational
 from ...core.roots import Scale
 from ...core.run import Run, Stop
@@ -57,7 +57,9 @@ def _search(run: Run[int], view: View, scale: Scale, p: int | float, proper: boo
     if run.certify and prove is not None and run.lower > len(apart):
         run.proof = prove()
     elif run.certify:
-        run.proof = DemandsApart(tuple((f, (-1,) * view.depth) for f in view.functions(apart)))
+        run.proof = ConflictingRequirements(
+            tuple((f, (-1,) * view.depth) for f in view.functions(apart))
+        )
 
 
 def _by_rounding(run: Run[int], view: View, scale: Scale) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.cover_numbers import DemandsApart, NoSmallCover
+from ...checkers.cover_numbers import ConflictingRequirements, NoSmallCover
 from ...core.config import require_memory
 from ...core.roots import Scale
 from ...core.run import Run
@@ -138,9 +138,9 @@ class _Search:
                     assignment.forbid(conflict)
         return False
 
-    def proof(self) -> DemandsApart | NoSmallCover | None:
+    def proof(self) -> ConflictingRequirements | NoSmallCover | None:
         if (size := self.run.lower - 1) < len(self.apart):
-            return DemandsApart(self.demands.named(self.apart))
+            return ConflictingRequirements(self.demands.named(self.apart))
         from ...solvers.sat import refutation
 
         drat = refutation(self.run, self._assignment(size).formula)

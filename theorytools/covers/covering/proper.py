@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.cover_numbers import DemandsApart, NoSmallCover, WeightedDemands
+from ...checkers.cover_numbers import ConflictingRequirements, NoSmallCover, WeightedRequirements
 from ...core.config import require_memory
 from ...core.roots import Scale
 from ...core.run import Run
@@ -100,9 +100,9 @@ class _Search:
         size, view = self.run.lower, self.view
         demands = tuple((view.F.row(view.rows[f]), signs) for f, signs in self.names)
         if size == len(self.apart):
-            return DemandsApart(tuple(demands[d] for d in self.apart))
+            return ConflictingRequirements(tuple(demands[d] for d in self.apart))
         if size == self.weighed[0]:
-            return WeightedDemands(*zip(*(d for d in zip(demands, self.weighed[1]) if d[1])))
+            return WeightedRequirements(*zip(*(d for d in zip(demands, self.weighed[1]) if d[1])))
         from ...solvers.sat import refutation
 
         drat = refutation(self.run, selection(maximal(self.serves), len(demands), size - 1)[0])

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.cover_numbers import DemandsApart, NoSmallCover, WeightedDemands
+from ...checkers.cover_numbers import ConflictingRequirements, NoSmallCover, WeightedRequirements
 from ...core.roots import Scale
 from ...core.run import Run
 from ...encodings.covering import Assignment, situations
@@ -120,10 +120,10 @@ class _Search:
     def proof(self) -> Any:
         size, vertices, named = self.run.lower, self.core.vertices, self.demands.named
         if size == len(self.clique):
-            return DemandsApart(named(vertices[self.clique]))
+            return ConflictingRequirements(named(vertices[self.clique]))
         bound, weights = self.weighed
         if bound == size:
-            return WeightedDemands(
+            return WeightedRequirements(
                 named(vertices[np.flatnonzero(weights)]), (*filter(None, weights),)
             )
         from ...solvers.sat import refutation

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.lagrangian_bound import Pricing
-from ...checkers.packing import Crowding
+from ...checkers.lagrangian_bound import LagrangianProof
+from ...checkers.packing import PackingCase
 from ...core.config import require_memory
 from ...core.roots import Scale
 from ...core.run import Run
@@ -149,7 +149,7 @@ def search_weak(run: Run[Any], view: View, scale: Scale, p: int | float, tally: 
     tally.at_most()
 
 
-def crowding(run: Run[Any], view: View, scale: Scale, p: int | float, bound: int) -> Crowding:
+def crowding(run: Run[Any], view: View, scale: Scale, p: int | float, bound: int) -> PackingCase:
     """The evidence that no weak packing on the view's tree is larger than ``bound``."""
     paths = list(view.distinct_paths(run, p))
     options, search = _options(run, view, paths, scale, p)
@@ -159,6 +159,6 @@ def crowding(run: Run[Any], view: View, scale: Scale, p: int | float, bound: int
         size += sum(150 + 40 * len(clique) for _, clique in step[0])
         require_memory(size, "this proof")
     points = tuple(tuple(view.points[column] for column in path.columns) for path in paths)
-    return Crowding(
-        points, tuple(options), Pricing(tuple(search.reduced.trail), UNIT, tuple(steps))
+    return PackingCase(
+        points, tuple(options), LagrangianProof(tuple(search.reduced.trail), UNIT, tuple(steps))
     )

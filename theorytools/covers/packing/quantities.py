@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...checkers.packing import Crowding, Packing, PackingProof, Sample, all_samples
+from ...checkers.packing import Packing, PackingCase, PackingProof, Sample, all_samples
 from ...core.arguments import require_numeric, require_total
 from ...core.config import require_memory
 from ...core.function_class import FunctionClass
@@ -123,7 +123,7 @@ def _proof(
 ) -> PackingProof:
     bound = run.upper
 
-    def cases(places: Iterable[Tree | Sample]) -> Iterator[Crowding]:
+    def cases(places: Iterable[Tree | Sample]) -> Iterator[PackingCase]:
         size = 0
         for place in places:
             run.tick()

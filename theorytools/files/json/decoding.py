@@ -23,7 +23,7 @@ from ...core.storage import Dense, Sparse, Storage
 from ...core.tree import EMPTY, Tree
 from ..tables import cells
 from . import schema
-from .tags import record_class
+from .tags import build_record
 
 _TOO_DEEP = f"it is nested over {schema.MAX_NESTING} deep, the format's limit"
 
@@ -211,7 +211,7 @@ class _Decoder:
         return result
 
     def record(self, body: dict[str, Any]) -> Record:
-        return record_class(body["type"])(**self.named(body["fields"]))
+        return build_record(body["type"], self.named(body["fields"]))
 
 
 _OBJECTS: dict[str, Callable[[_Decoder, Any], Any]] = {

@@ -1,10 +1,11 @@
 """The tag under which each kind of record is saved.
 
-A tag never changes. To move or rename a record's class, edit its place here.
+A tag never changes. To move or rename a record's class, edit its place here. To rename a field,
+list its old name.
 """
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...core.errors import brief
 from ...core.hooks import load
@@ -16,6 +17,8 @@ class Kind(NamedTuple):
     """Where the class is now, as ``module:name``."""
     format_1: str | None = None
     """What format 1 wrote in place of the tag."""
+    renamed: tuple[tuple[str, str], ...] = ()
+    """Pairs of a field's name in older files and its name now."""
 
 
 RECORDS = {
@@ -27,11 +30,15 @@ RECORDS = {
     "clashes": Kind("checkers.teaching:Clashes", "checkers.teaching.Clashes"),
     "class-space": Kind("claims.spaces.kinds:ClassSpace", "claims.spaces.ClassSpace"),
     "constant": Kind("model.rules:Constant", "checkers.rules.Constant"),
-    "crowding": Kind("checkers.packing:Crowding", "checkers.packing.Crowding"),
+    "crowding": Kind(
+        "checkers.packing:PackingCase", "checkers.packing.Crowding", (("pricing", "proof"),)
+    ),
     "cubes": Kind("checkers.structure:Cubes", "checkers.structure.Cubes"),
     "curve": Kind("display.curves:Curve", "display.curves.Curve"),
     "demands-apart": Kind(
-        "checkers.cover_numbers:DemandsApart", "checkers.cover_numbers.DemandsApart"
+        "checkers.cover_numbers:ConflictingRequirements",
+        "checkers.cover_numbers.DemandsApart",
+        (("demands", "requirements"),),
     ),
     "disambiguation": Kind(
         "checkers.disambiguation:Disambiguation", "checkers.disambiguation.Disambiguation"
@@ -63,7 +70,9 @@ RECORDS = {
     "no-extension": Kind("checkers.structure:NoExtension", "checkers.structure.NoExtension"),
     "no-scheme": Kind("checkers.compression:NoScheme", "checkers.compression.NoScheme"),
     "no-small-cover": Kind(
-        "checkers.cover_numbers:NoSmallCover", "checkers.cover_numbers.NoSmallCover"
+        "checkers.cover_numbers:NoSmallCover",
+        "checkers.cover_numbers.NoSmallCover",
+        (("demands", "requirements"), ("drat", "refutation")),
     ),
     "no-worse-sequence": Kind(
         "checkers.adversaries:NoWorseSequence", "checkers.adversaries.NoWorseSequence"
@@ -71,7 +80,11 @@ RECORDS = {
     "norm-descent": Kind(
         "learning.descent_learners:NormDescent", "learning.descent_learners.NormDescent"
     ),
-    "obstacles": Kind("checkers.disambiguation:Obstacles", "checkers.disambiguation.Obstacles"),
+    "obstacles": Kind(
+        "checkers.disambiguation:Obstacles",
+        "checkers.disambiguation.Obstacles",
+        (("drat", "refutation"),),
+    ),
     "online-to-batch": Kind(
         "learning.weight_learners:OnlineToBatch", "learning.weight_learners.OnlineToBatch"
     ),
@@ -83,7 +96,7 @@ RECORDS = {
     "positions": Kind("checkers.positions:Positions", "checkers.positions.Positions"),
     "predictor": Kind("learning.weight_learners:Predictor", "learning.weight_learners.Predictor"),
     "prefix": Kind("model.rules:Prefix", "checkers.rules.Prefix"),
-    "pricing": Kind("checkers.lagrangian_bound:Pricing", "checkers.prices.Pricing"),
+    "pricing": Kind("checkers.lagrangian_bound:LagrangianProof", "checkers.prices.Pricing"),
     "problem-space": Kind("claims.spaces.kinds:ProblemSpace", "claims.spaces.ProblemSpace"),
     "profile": Kind("checkers.steps:Profile", "checkers.steps.Profile"),
     "random-space": Kind("claims.spaces.kinds:RandomSpace", "claims.spaces.RandomSpace"),
@@ -117,7 +130,9 @@ RECORDS = {
     "unsaved": Kind("claims.search.verdicts:Unsaved", "claims.verdicts.Unsaved"),
     "verdict": Kind("claims.search.verdicts:Verdict", "claims.verdicts.Verdict"),
     "weighted-demands": Kind(
-        "checkers.cover_numbers:WeightedDemands", "checkers.cover_numbers.WeightedDemands"
+        "checkers.cover_numbers:WeightedRequirements",
+        "checkers.cover_numbers.WeightedDemands",
+        (("demands", "requirements"),),
     ),
     "weighting": Kind("learning.weight_learners:Weighting", "learning.weight_learners.Weighting"),
     "worst-cover": Kind("checkers.cover_numbers:WorstCover", "checkers.cover_numbers.WorstCover"),
@@ -134,9 +149,19 @@ def tag_of(record_class: type) -> str | None:
 
 
 @cache
-def record_class(tag: str) -> type[Record]:
+def _kind(tag: str) -> Kind:
     for current, kind in RECORDS.items():
         if tag == current or (kind.format_1 is not None and tag == kind.format_1):
-            module, _, name = kind.place.partition(":")
-            return getattr(load(module), name)
+            return kind
     raise ValueError(f"it holds a {brief(tag)}, which is not a record that this release knows")
+
+
+def record_class(tag: str) -> type[Record]:
+    module, _, name = _kind(tag).place.partition(":")
+    return getattr(load(module), name)
+
+
+def build_record(tag: str, fields: dict[str, Any]) -> Record:
+    """The record that was saved with this tag and these fields, in any version of the format."""
+    renamed = dict(_kind(tag).renamed)
+    return record_class(tag)(**{renamed.get(name, name): value for name, value in fields.items()})
