@@ -13,6 +13,7 @@ from ..core.function_class import FunctionClass
 from ..core.quantities import Quantity, all_quantities, find_quantity
 from ..core.result import Result
 from ..core.roots import read_scale
+from ..display.calls import call_text
 from ..display.words import bounds
 from .output import Status, plain
 
@@ -70,14 +71,14 @@ class Survey:
                     raise ValueError(f"{q.claim} needs {lacking[0]}; use `theorytools compute`")
             elif needed and known[needed[0]] is subject:
                 self.calls.append((q, {name: known[name] for name in needed}))
-        self.width = max((len(_title(*call)) for call in self.calls), default=0)
+        self.width = max((len(call_text(q.name, given)) for q, given in self.calls), default=0)
 
     def findings(self, seconds: float, certify: bool) -> Iterator[Finding]:
         for done, (q, arguments) in enumerate(self.calls):
             waiting = len(self.calls) - done
             # Most finish early, so each may take twice an even share.
             share = seconds * 2 / (min(waiting, 3) + 1 if q.claim in FIRST else waiting + 1)
-            started, title = monotonic(), _title(q, arguments)
+            started, title = monotonic(), call_text(q.name, arguments)
             room = math.inf if self.chosen or q.claim in FIRST else BYTES_PER_SECOND * max(share, 1)
             try:
                 with _memory_cap(room):
@@ -137,8 +138,3 @@ def _named(name: str) -> Quantity[Any]:
 def _rank(q: Quantity[Any]) -> tuple[int, int]:
     needed = sum(p.default is p.empty for p in q.parameters.values())
     return FIRST.index(q.claim) if q.claim in FIRST else len(FIRST), needed
-
-
-def _title(q: Quantity[Any], arguments: dict[str, Any]) -> str:
-    further = ", ".join(f"{name}={value}" for name, value in list(arguments.items())[1:])
-    return f"{q.name}({further})" if further else q.name

@@ -9,6 +9,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from .hooks import hook
+
 if TYPE_CHECKING:
     from .result import Result
 
@@ -36,8 +38,9 @@ class Unfinished(Exception):
 
     def __str__(self) -> str:
         result = self.result
+        call = hook("call_text")(result.quantity, result.arguments)
         return self.message or (
-            f"{result.quantity} is only known to lie between {readable(result.lower)} and "
+            f"{call} is only known to lie between {readable(result.lower)} and "
             f"{readable(result.upper)}; "
             "allow a longer timeout, or call .solve(...) to work with the bounds"
         )

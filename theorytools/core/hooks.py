@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 HOOKS = {
+    "call_text": "display.calls:call_text",
     "drat_to_lrat": "files.json.drat:drat_to_lrat",
     "draw": "display.pictures:draw",
     "evaluate": "claims.search.entry_points:evaluate",

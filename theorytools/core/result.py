@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from .arguments import READERS
 from .errors import CertificateError, Unfinished, brief, readable
-from .hooks import Displayable, load
+from .hooks import Displayable, hook, load
 from .interval import Interval
 from .numbers import Rational
 from .run import Run, Stop, bounds_meet
@@ -152,6 +152,7 @@ class Result(Displayable, Verifiable, Generic[Value]):
         return cast(Checker, found)
 
     def __repr__(self) -> str:
+        call = hook("call_text")(self.quantity, self.arguments)
         if self.exact:
-            return f"<Result: {self.quantity} = {readable(self.value)}>"
-        return f"<Result: {readable(self.lower)} <= {self.quantity} <= {readable(self.upper)}>"
+            return f"<Result: {call} = {readable(self.value)}>"
+        return f"<Result: {readable(self.lower)} <= {call} <= {readable(self.upper)}>"

@@ -2,17 +2,22 @@
 
 import sys
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core.errors import readable
 from ..core.run import Run
+
+if TYPE_CHECKING:
+    import rich.live
+
+REFRESH_SECONDS = 0.2
 
 
 class Progress:
     """Shows a run's name, its bounds or status, and the time that it has taken."""
 
     def __init__(self) -> None:
-        self._live: Any = None
+        self._live: rich.live.Live | _NotebookLine | None = None
         self._shown = 0.0
         if "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty()):
             from rich.console import Console
@@ -23,11 +28,14 @@ class Progress:
             elif sys.stderr.isatty():
                 from rich.live import Live
 
-                self._live = Live(console=console, transient=True, auto_refresh=False)
+                # By default rich would send the script's stdout to this console, which is stderr.
+                self._live = Live(
+                    console=console, transient=True, auto_refresh=False, redirect_stdout=False
+                )
                 self._live.start()
 
     def show(self, run: Run[Any]) -> None:
-        if self._live is not None and monotonic() - self._shown > 0.2:
+        if self._live is not None and monotonic() - self._shown > REFRESH_SECONDS:
             from rich.text import Text
 
             self._shown = monotonic()

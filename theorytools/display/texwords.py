@@ -6,11 +6,10 @@ from typing import Any
 
 from ..core.function_class import FunctionClass
 from ..core.latex_text import escaped
-from ..core.problem import LearningProblem
 from ..core.quantities import find_quantity
 from ..core.result import Result
-from ..core.tree import Tree
 from . import words
+from .calls import Argument, call_of
 
 
 def _number(text: str) -> str:
@@ -18,26 +17,42 @@ def _number(text: str) -> str:
         return text.replace("inf", r"\infty")
     if found := re.fullmatch(r"sqrt\(([\d/]+)\)", text):
         return rf"\sqrt{{{found[1]}}}"
+    return _text(text)
+
+
+def _text(text: str) -> str:
     return rf"\mbox{{{escaped(text)}}}"
 
 
-def _argument(name: str, value: Any) -> str:
-    if isinstance(value, FunctionClass | LearningProblem):
-        return r"\mathcal{F}" if isinstance(value, FunctionClass) else r"\mathcal{P}"
-    if isinstance(value, Tree):
-        return r"\mathbf{z}"
-    if value is True:
-        return rf"\mbox{{{escaped(name)}}}"
-    shown = _number(words.word(value, 40))
-    return f"{name} = {shown}" if name == "p" else shown
+def _argument(argument: Argument) -> str:
+    """An optional argument comes with its name, since those before it may be left out."""
+    if not argument.is_written:
+        shown = argument.text if len(argument.text) == 1 else _text(argument.text)
+    else:
+        shown = _text(argument.value) if isinstance(argument.value, str) else _number(argument.text)
+    if not argument.is_optional:
+        return shown
+    name = argument.parameter
+    return f"{name if len(name) == 1 else _text(name)} = {shown}"
+
+
+def _call(result: Result[Any]) -> str:
+    call = call_of(result.quantity, result.arguments)
+    parts = [_argument(argument) for argument in call.arguments]
+    if call.subject is not None:
+        is_class = isinstance(call.subject, FunctionClass)
+        parts.insert(0, r"\mathcal{F}" if is_class else r"\mathcal{P}")
+    declared = find_quantity(result.quantity)
+    return f"{declared.latex if declared else _text(result.quantity)}({', '.join(parts)})"
 
 
 def statement(result: Result[Any]) -> str:
     """A result's value or bounds as a formula, with the symbol that its quantity declares."""
-    declared = find_quantity(result.quantity)
-    symbol = declared.latex if declared else rf"\mbox{{{escaped(result.quantity)}}}"
-    arguments = dict(list(result.arguments.items())[:1]) | words.further(result)
-    call = f"{symbol}({', '.join(_argument(*pair) for pair in arguments.items())})"
+    return _formula(result) + escaped(words.legend(result))
+
+
+def _formula(result: Result[Any]) -> str:
+    call = _call(result)
     if words.bounds(result) == "unknown":
         return f"${call}$ is unknown"
     low, high = map(_number, words.ends(result))

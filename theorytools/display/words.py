@@ -18,6 +18,7 @@ from ..core.records import Record
 from ..core.result import Result
 from ..core.tree import Tree
 from .blocks import MORE
+from .calls import LONGEST_ARGUMENT, call_of, call_text
 
 PLACES = 10
 
@@ -31,9 +32,8 @@ def cut(text: str, width: int) -> str:
 def exact(value: Any) -> str:
     """A number in full, even past the length at which ``str`` refuses."""
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
-        return f"{Decimal(value.numerator)}" + f"/{Decimal(value.denominator)}" * (
-            value.denominator > 1
-        )
+        top, bottom = Decimal(value.numerator), Decimal(value.denominator)
+        return f"{top}" if bottom == 1 else f"{top}/{bottom}"
     return str(value)
 
 
@@ -75,11 +75,9 @@ def _is_nested(value: Any) -> bool:
 def function(row: tuple[Any, ...], width: int = 32) -> str:
     """A row of values, run together if each is one character."""
     values = [word(y) for y in row[: width + 1]]
-    return (
-        cut("".join(values), width)
-        if all(len(y) == 1 for y in values) and row
-        else word(row, width)
-    )
+    if row and all(len(y) == 1 for y in values):
+        return cut("".join(values), width)
+    return word(row, width)
 
 
 def kind(record: Any) -> str:
@@ -139,20 +137,39 @@ def bounds(result: Result[Any]) -> str:
     return f"[{low}, {high}]" if result.exact else f"{low} to {high}"
 
 
-def further(result: Result[Any]) -> dict[str, Any]:
-    """The arguments after the class or problem, without those that are switched off."""
-    rest = list(result.arguments.items())[1:]
-    return {name: value for name, value in rest if value is not None and value is not False}
-
-
 def call(result: Result[Any]) -> str:
-    arguments = ", ".join(f"{name}={word(value, 40)}" for name, value in further(result).items())
-    return f"{result.quantity}({arguments})" if arguments else result.quantity
+    """The quantity with its arguments, as claim text."""
+    return call_text(result.quantity, result.arguments)
 
 
 def statement(result: Result[Any]) -> str:
     """The quantity with its arguments, and its value or bounds."""
     low, high = ends(result)
     if bounds(result) == "unknown":
-        return f"{call(result)} is unknown"
-    return f"{call(result)} = {low}" if low == high else f"{low} <= {call(result)} <= {high}"
+        text = f"{call(result)} is unknown"
+    elif low == high:
+        text = f"{call(result)} = {low}"
+    else:
+        text = f"{low} <= {call(result)} <= {high}"
+    return text + legend(result)
+
+
+def legend(result: Result[Any]) -> str:
+    """A clause that says what the names in a statement stand for, if it has any."""
+    named = call_of(result.quantity, result.arguments).named
+    meanings = [f"{name} is {_sketch(value)}" for name, value in named.items()]
+    return f", where {' and '.join(meanings)}" if meanings else ""
+
+
+def _sketch(value: object) -> str:
+    """An argument that claim text cannot spell. A rule or a learner comes with its settings."""
+    if isinstance(value, Tree) and value.depth <= 3:
+        return word(repr(value), LONGEST_ARGUMENT)
+    if isinstance(value, Record):
+        settings = {
+            name: part
+            for name, part in named_parts(value).items()
+            if not isinstance(part, FunctionClass | LearningProblem)
+        }
+        return kind(value) + (f" {word(settings, LONGEST_ARGUMENT)}" if settings else "")
+    return word(value, LONGEST_ARGUMENT)

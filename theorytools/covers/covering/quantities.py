@@ -75,7 +75,7 @@ def covering_number(
     value for each place in the sample, or for the worst sample a ``WorstCover``.
 
     >>> covering_number.solve(tt.FunctionClass(["100", "010", "001"]), [0, 1, 2], "12/25", p=2)
-    <Result: covering_number = 1>
+    <Result: covering_number(on=(0, 1, 2), scale=12/25, p=2) = 1>
     """
     try:
         _search(run, F, on, scale, p, proper, constant=True)
