@@ -16,6 +16,7 @@ from theorytools.checkers.cover_numbers import (
 )
 from theorytools.covers.covering import centres, given_tree, sup_norm
 from theorytools.covers.paths import View
+from theorytools.runtime.status import OPEN
 from theorytools.solvers.hitting_set import branching
 
 INF = math.inf
@@ -185,17 +186,19 @@ def test_a_near_tie_in_l2_across_paths_gives_true_bounds():
     assert not profile.exact and profile.values == (3, 2, 1)
 
 
-@pytest.mark.parametrize("slow", ["Exhaustive", "Local"])
+@pytest.mark.parametrize("slow", ["DsaturSearch", "TabuSearch"])
 def test_weights_and_sat_finish_what_the_other_searches_leave(slow, monkeypatch):
     cases = [uniform_class(seed, 40, 15, 7) for seed in range(8)]
     expected = [sequential(F, full_tree(4), 2) for F in cases]
-    search = sup_norm.Exhaustive.advance
+    search = sup_norm.DsaturSearch.advance
     monkeypatch.setattr(
-        sup_norm.Exhaustive, "advance", lambda s, run, work: work >> 59 and search(s, run, work)
+        sup_norm.DsaturSearch,
+        "advance",
+        lambda s, run, work: search(s, run, work) if work >> 59 else OPEN,
     )
-    monkeypatch.setattr(sup_norm.Local, "advance", lambda *_: False)
-    if slow == "Local":
-        monkeypatch.setattr(sup_norm, "weigh", lambda *_: (0, []))
+    monkeypatch.setattr(sup_norm.TabuSearch, "advance", lambda *_: False)
+    if slow == "TabuSearch":
+        monkeypatch.setattr(sup_norm, "fractional_bound", lambda *_: (0, []))
     for F, size in zip(cases, expected):
         result = sequential.solve(F, full_tree(4), 2, certify=True)
         assert (result.value, result.verify()) == (size, BOTH)

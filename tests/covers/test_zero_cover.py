@@ -35,7 +35,7 @@ def schedule(request, monkeypatch):
     if request.param == "sliced":
         monkeypatch.setattr(most_leaves, "FIRST_BUDGET", 1)
         monkeypatch.setattr(quantities, "FIRST_BUDGET", 1)
-        monkeypatch.setattr(quantities, "PATIENCE", 1)
+        monkeypatch.setattr(quantities, "SLICES_BEFORE_SAUER", 1)
         monkeypatch.setattr(parallel, "ALONE_SECONDS", 0)
 
 

@@ -9,17 +9,17 @@ from tests.support.cases import seeds
 from tests.support.oracles.packings import largest_choice
 from theorytools.checkers.lagrangian_bound import LagrangianProof, Options
 from theorytools.solvers.independent_set import branch_and_bound
-from theorytools.solvers.independent_set import search as cliques
+from theorytools.solvers.independent_set import search as plain_search
 from theorytools.solvers.independent_set.graphs import pack
 from theorytools.solvers.independent_set.lagrangian_bound import UNIT
-from theorytools.solvers.independent_set.lagrangian_search import ChoiceSearch
-from theorytools.solvers.independent_set.search import CliqueSearch
+from theorytools.solvers.independent_set.lagrangian_search import LagrangianSearch
+from theorytools.solvers.independent_set.search import IndependentSetSearch
 
 
 def maximum_clique(run, adjacent, *limits, **options):
     conflicts = ~adjacent
     np.fill_diagonal(conflicts, True)
-    return CliqueSearch(run, pack(conflicts)).largest(run, *limits, **options)
+    return IndependentSetSearch(run, pack(conflicts)).largest(run, *limits, **options)
 
 
 def random_graph(rng, size, density):
@@ -27,13 +27,13 @@ def random_graph(rng, size, density):
     return upper | upper.T
 
 
-@pytest.fixture(params=["whole", "sliced", "priced"])
+@pytest.fixture(params=["whole", "sliced", "lagrangian"])
 def schedule(request, monkeypatch):
-    """Small slices send even small graphs through every lane, and through both bounds."""
+    """Small slices send even small graphs through every worker, and through both bounds."""
     if request.param != "whole":
         monkeypatch.setattr(branch_and_bound, "SLICE", 60)
-    if request.param == "priced":
-        monkeypatch.setattr(cliques, "LARGE", 0)
+    if request.param == "lagrangian":
+        monkeypatch.setattr(plain_search, "LAGRANGIAN_SIZE", 0)
 
 
 def test_agrees_with_networkx(schedule):
@@ -41,7 +41,7 @@ def test_agrees_with_networkx(schedule):
         adjacent = random_graph(rng, rng.choice([0, 1, 9, 30, 40, 63, 64, 65]), rng.random() * 0.8)
         expected = nx.max_weight_clique(nx.from_numpy_array(adjacent), weight=None)[1]
         bounds = []
-        search = CliqueSearch(tt.Run(), pack(~adjacent))
+        search = IndependentSetSearch(tt.Run(), pack(~adjacent))
         clique = search.largest(tt.Run(), narrowed=bounds.append) or []
         assert len(clique) == expected <= min([search.bound, *bounds])
         assert all(adjacent[u, v] for u, v in combinations(clique, 2))
@@ -73,7 +73,7 @@ def test_choices_agree_with_brute_force_and_are_proved(schedule):
         size, options = random_options(rng)
         owners = [f for f, _ in options]
         blocked = pack(np.array([[g in blocks for g in range(size)] for _, blocks in options]))
-        search = ChoiceSearch(tt.Run(), np.array(owners), blocked)
+        search = LagrangianSearch(tt.Run(), np.array(owners), blocked)
         chosen = [options[v] for v in search.largest(tt.Run())]
         assert len(chosen) == largest_choice(chosen) == largest_choice(options)
         steps = tuple(search.steps(tt.Run(), len(chosen)))
@@ -85,8 +85,8 @@ def test_choices_agree_with_brute_force_and_are_proved(schedule):
 
 
 def test_parts_that_do_not_touch_add_up(schedule, monkeypatch):
-    monkeypatch.setattr(ChoiceSearch, "quick", lambda search: search.reduced.chosen)
-    monkeypatch.setattr(ChoiceSearch, "walks_first", False)
+    monkeypatch.setattr(LagrangianSearch, "quick", lambda search: search.reduced.chosen)
+    monkeypatch.setattr(LagrangianSearch, "tabu_first", False)
     for rng in seeds(25):
         size, options, expected = 0, [], 0
         for _ in range(rng.randint(2, 4)):
@@ -96,7 +96,7 @@ def test_parts_that_do_not_touch_add_up(schedule, monkeypatch):
         owners = np.array([f for f, _ in options])
         blocked = pack(np.array([[g in blocks for g in range(size)] for _, blocks in options]))
         for floor in (0, expected - 2, expected - 1, expected):
-            search, bounds = ChoiceSearch(tt.Run(), owners, blocked), []
+            search, bounds = LagrangianSearch(tt.Run(), owners, blocked), []
             chosen = [
                 options[v] for v in search.largest(tt.Run(), floor, narrowed=bounds.append) or ()
             ]

@@ -19,7 +19,10 @@ from ..core.storage import Dense, first_rows
 from ..core.tree import Signs, Tree
 from ..solvers.independent_set.graphs import pack, stretches
 
+# The cells of a table that are computed between two checks of the deadline.
 BLOCK_CELLS = 1 << 18
+
+Rows = slice | list[int] | np.ndarray
 
 
 class Path(NamedTuple):
@@ -103,14 +106,15 @@ class View:
             if (id(node), key) in seen:
                 continue
             seen.add((id(node), key))
-            if not len(seen) & 255:
+            if len(seen) % 256 == 0:
                 run.tick()
                 require_memory(len(seen) * (200 + key.bit_length() // 8), "listing these paths")
             if not node.depth:
                 yield Path(signs, columns)
                 continue
             columns += (self.column[node.root],)
-            key = key | 1 << columns[-1] if p == math.inf else key + (1 << digit * columns[-1])
+            mark = 1 << (digit * columns[-1])
+            key = key | mark if p == math.inf else key + mark
             if node.right is not node.left:
                 pending.append((node.right, (*signs, 1), columns, key))
             pending.append((node.left, (*signs, -1), columns, key))
@@ -159,7 +163,11 @@ class View:
         return root(Fraction(int(distance), max(self.depth, 1) * self.denominator**p), int(p))
 
     def distances(
-        self, columns: Sequence[int], p: int | float, rows: Any = slice(None), to: Any = slice(None)
+        self,
+        columns: Sequence[int],
+        p: int | float,
+        rows: Rows = slice(None),
+        to: Rows = slice(None),
     ) -> np.ndarray:
         """The integer distances along these columns, from the projections ``rows`` to ``to``.
 
@@ -182,7 +190,8 @@ class View:
     ) -> Iterator[np.ndarray]:
         """The distances among ``rows``, a few rows of the table at a time, ticking between."""
         slow = self.labels.dtype == object or 3 < p < math.inf
-        step = max(1, (BLOCK_CELLS >> 3 * slow) * 8 // (len(rows) * len(columns) + 1))
+        cells = BLOCK_CELLS if slow else 8 * BLOCK_CELLS
+        step = max(1, cells // (len(rows) * len(columns) + 1))
         for start in range(0, len(rows), step):
             run.tick()
             yield self.distances(columns, p, rows[start : start + step], rows)
@@ -248,7 +257,8 @@ def padded(points: Sequence[Point], F: FunctionClass, size: int) -> tuple[Point,
     if size and not F.points:
         raise ValueError(f"on is {size}, but this class has no points to ask about; give 0")
     require_memory(2000 * size, f"a witness on {size} rounds")
-    return (*points, *tuple(points or F.points[:1])[-1:] * (size - len(points)))
+    last = tuple(points[-1:] or F.points[:1])
+    return (*points, *last * (size - len(points)))
 
 
 def require_sample(on: object, quantity: str, instead: str) -> None:

@@ -1,14 +1,16 @@
 """The scales at which a covering or a packing number can change."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..core.config import require_memory
 from ..core.function_class import FunctionClass
+from ..core.labels import Point
 from ..core.roots import Scale, root
 from ..core.run import Run
+from ..core.tree import Tree
 from .covering.conflict_graph import Layout
 from .paths import View
 
@@ -24,7 +26,9 @@ class Unlisted(NamedTuple):
     denominator: int | None = None
 
 
-def distance_scales(run: Run[Any], F: FunctionClass, on: Any, p: int | float) -> list[Scale]:
+def distance_scales(
+    run: Run[Any], F: FunctionClass, on: Tree | Sequence[Point] | int, p: int | float
+) -> list[Scale]:
     """Every distance between two functions on a path. If ``on`` is a size, on any path."""
     view = View(F, F.points if isinstance(on, int) else on)
     depth, found = on if isinstance(on, int) else view.depth, {0}
@@ -64,8 +68,18 @@ def distance_scales(run: Run[Any], F: FunctionClass, on: Any, p: int | float) ->
 
 
 def cover_scales(
-    run: Run[Any], F: FunctionClass, on: Any, p: int | float, proper: bool, constant: bool
+    run: Run[Any],
+    F: FunctionClass,
+    on: Tree | Sequence[Point] | int,
+    p: int | float,
+    proper: bool,
+    constant: bool,
 ) -> list[Scale] | Unlisted:
+    """The scales at which a covering number can change. ``constant`` means on samples.
+
+    A proper cover changes only at a distance between two functions, and a free one in the sup norm
+    at half of one. In l1 the breakpoints are fractions of bounded denominator; in l2, algebraic.
+    """
     if proper:
         return distance_scales(run, F, on, p)
     if p == math.inf:
@@ -81,7 +95,8 @@ def cover_scales(
     # A group's least largest cost is a vertex of a linear program in the centre and that cost.
     # Its rows have depth + 1 entries, all 1 or -1, so Hadamard's inequality bounds a determinant.
     if constant or isinstance(on, int):
-        require_memory(1 << min(depth, 99) * (not constant), f"the trees of depth {depth}")
+        if not constant:
+            require_memory(1 << min(depth, 99), f"the trees of depth {depth}")
         nodes = depth if constant else (1 << depth) - 1
     else:
         nodes = len(Layout(run, view).children)

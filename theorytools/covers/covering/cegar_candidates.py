@@ -1,7 +1,9 @@
-"""Trees and samples that the covers found so far cannot be adapted to.
+"""The candidates of the CEGAR loop in ``worst_tree``: trees that no cover so far can be adapted to.
 
-A proposer is told each tree with its cover, and with a size that is known to be small enough. It
-answers with the next tree to cover, or with None once every tree has a cover of that size.
+``after(z, cover, size)`` is told a tree with its cover, and a size that the maximum need not be
+shown to be below. It answers with the next tree to cover, or with None once every tree has a cover
+of that size. A cover is adapted by heuristics, but a tree is ruled out only when exact integer
+costs show that the adapted cover serves it. A weak heuristic costs only more candidates.
 """
 
 import math
@@ -18,17 +20,18 @@ from ...core.run import Run
 from ...core.tree import Tree
 from ...encodings.formula import FALSE, Formula
 from ..paths import View, distance_limit
-from .shared_centres import Bush, suits
+from .shared_centres import AllLeavesTree, suits
 
-MOST_STATES = 4000
-MOST_STEPS = 300
-MOST_COVERS = 32
-GRID = 12
+# These limit the effort of adapting a cover, and so affect only the number of candidates.
+MOST_STATES = 4000  # the sequences of points that a proper cover is tried on, below a node
+MOST_STEPS = 300  # the steps of a search for new centres at a leaf
+MOST_COVERS = 32  # the covers of samples that are kept, the last used first
+GRID = 12  # new centres are multiples of 1/12 of the values' unit: halves, thirds and quarters
 
 Budgets = tuple[tuple[int, ...], ...]
 """For each centre and function, the cost that may still be added on this path, or -1."""
 
-Plan = frozenset[tuple[int, Any]]
+Plan = frozenset[tuple[int, "Plan"]]
 """The points that some centres can deal with at a node, each with the plan for both children."""
 
 
@@ -39,11 +42,11 @@ class Setting(NamedTuple):
     view: View
     depth: int
     scale: Scale
-    p: Any
+    p: int | float
     proper: bool
 
 
-class TreeProposer(ExitStack):
+class CandidateTrees(ExitStack):
     """Each cover becomes a plan that serves many trees, and SAT finds a tree that escapes all.
 
     A plan keeps the cover's centres at the upper levels, lets either subtree go on either side,
@@ -53,10 +56,12 @@ class TreeProposer(ExitStack):
     def __init__(self, setting: Setting) -> None:
         super().__init__()
         self.setting, self._formula = setting, Formula()
+        # ``_at[node][column]`` is the literal that puts that point at that node.
         self._at: list[list[int]] = []
         self._escapes: dict[tuple[Plan, int], int] = {}
 
     def _start(self) -> None:
+        """Build the formula of all the trees, up to swapping subtrees."""
         from ...solvers.sat import Solver
 
         run, view, depth, scale, p, proper = self.setting
@@ -78,16 +83,18 @@ class TreeProposer(ExitStack):
                 for up in range(1, node.bit_length()):
                     formula.clauses += [[-a, -b] for a, b in zip(at[node], at[node >> up])]
         self._solver = self.enter_context(Solver(formula))
-        self._bush = (
-            Bush(run, view, depth, scale, p) if not proper and suits(view, depth, p) else None
+        self._all_leaves = (
+            AllLeavesTree(run, view, depth, scale, p)
+            if not proper and suits(view, depth, p)
+            else None
         )
 
     def after(self, z: Tree, cover: Sequence[Tree], size: int) -> Tree | None:
         if not self._at:
             self._start()
         trees: list[Tree] | None = list(islice(cycle(cover), size))
-        if self._bush is not None:
-            trees = self._bush.cover(z, size, trees)
+        if self._all_leaves is not None:
+            trees = self._all_leaves.cover(z, size, trees)
         while trees is not None:
             self._formula.add([self._escape(_Planner(self.setting, trees).plan(z), 1)])
             if (model := self._solver.solve(self.setting.run)) is None:
@@ -95,7 +102,7 @@ class TreeProposer(ExitStack):
             points = self.setting.view.points
             chosen = [next(x for x, on in zip(points, row) if on in model) for row in self._at[1:]]
             z = Tree(chosen[(1 << t) - 1 : (2 << t) - 1] for t in range(self.setting.depth))
-            trees = None if self._bush is None else self._bush.cover(z, size)
+            trees = None if self._all_leaves is None else self._all_leaves.cover(z, size)
         return z
 
     def _escape(self, plan: Plan, node: int) -> int:
@@ -112,7 +119,10 @@ class TreeProposer(ExitStack):
 
 
 class _Planner:
-    """Works in integers: the view's values, times enough to make the cover's whole too."""
+    """Turns the cover of one tree into a plan, which stands for trees that are covered too.
+
+    It works in integers: the view's values, times enough to make the cover's whole too.
+    """
 
     def __init__(self, setting: Setting, cover: list[Tree]) -> None:
         self.run, self.view, self.depth, scale, self.p, proper = setting
@@ -122,6 +132,7 @@ class _Planner:
         self.unit = grid * view.denominator
         self.columns = [[y * grid for y in column] for column in view.values.T.tolist()]
         self.limit = distance_limit(scale * self.unit, self.p, self.depth)
+        # At the last ``reach`` levels every point is tried, and not only that of the given tree.
         self.proper, self.reach = proper, 1
         while proper and self.reach < self.depth and len(self.columns) ** self.reach < MOST_STATES:
             self.reach += 1
@@ -162,6 +173,7 @@ class _Planner:
         return frozenset(options)
 
     def _new_options(self, budgets: Budgets, levels: int) -> Iterator[tuple[int, Plan]]:
+        """The points that the centres can serve here, whether or not the given tree has them."""
         for column, values in enumerate(self.columns):
             self.run.tick()
             if not self.proper:
@@ -169,10 +181,14 @@ class _Planner:
                     yield column, frozenset()
                 continue
             after = self._spend(budgets, column, [values[g] for g in self.members])
+            # Every function must have some centre with budget left.
             if min(map(max, zip(*after))) >= 0:
                 yield column, self._plan(after, levels - 1, [])
 
     def _spend(self, budgets: Budgets, column: int, centres: list[int]) -> Budgets:
+        """The budgets after a node with this point and these centres. The sup norm adds
+        nothing up.
+        """
         values, p = self.columns[column], self.p
         if p == math.inf:
             return tuple(
@@ -210,7 +226,7 @@ class _Planner:
         return False
 
 
-class SampleProposer(ExitStack):
+class CandidateSamples(ExitStack):
     """Goes through the samples in order, passing over the prefixes that a recent cover settles.
 
     Each cover is first extended to all the points.
@@ -242,11 +258,12 @@ class SampleProposer(ExitStack):
             if self.setting.p != math.inf:
                 centres[:, columns] = rows
         each = abs(values - centres[:, None]) ** self._p
+        # ``each[centre, f, x]`` is a cost at one point, and ``onward`` its maximum from x on.
         onward = np.maximum.accumulate(each[..., ::-1], axis=-1)[..., ::-1]
         self._covers = [(each, onward), *self._covers[: MOST_COVERS - 1]]
         return next(self._samples, None)
 
-    def _total(self, costs: np.ndarray) -> Any:
+    def _total(self, costs: np.ndarray) -> np.ndarray:
         return costs.max(axis=-1, initial=0) if self.setting.p == math.inf else costs.sum(axis=-1)
 
     def _is_settled(self, prefix: list[int]) -> bool:

@@ -10,11 +10,13 @@ import numpy as np
 
 from ...runtime.jit import hot, kernel
 
+# Entries below this count as 0. The values are scaled to [0, 1], so it is a relative tolerance.
 TINY = 1e-9
 
 
 @hot
 def _pivot(table: np.ndarray, row: int, column: int) -> None:
+    """Exchange a basic variable and a non-basic one, in a tableau with only non-basic columns."""
     pivot = table[row, column]
     table[row, column] = 1.0
     for j in range(table.shape[1]):
@@ -38,6 +40,8 @@ def balance_l1(
     """
     size, depth = nodes.shape
     cells, width = size * depth, size + len(centre)
+    # The variables are the weights, then the cost at each node. The rows are the candidates, then
+    # "the weights sum to at most 1", then the objective. The last column is the right-hand side.
     table = np.zeros((cells + 2, width + 1))
     basic, free = np.arange(width, width + cells + 1), np.arange(width)
     for e in range(size):
@@ -128,6 +132,8 @@ def balance_l2(
         weights[d], slack[d] = 1 / size, depth / 2
         for t in range(depth):
             centre[nodes[d, t]] = values[d, t]
+    # Each pass is a Newton step towards weight * slack = ``target``, which is 0.15 of their mean,
+    # cut to 0.95 of the way to the boundary. If 80 are too few, the guess fails its exact check.
     for _ in range(80):
         upper, target = 0.0, 0.0
         for d in range(size):

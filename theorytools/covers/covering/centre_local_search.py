@@ -1,8 +1,9 @@
-"""A local search for centres on an integer grid, under a limit on the sum of p-th powers.
+"""A local search with constraint weighting, for l1 or l2 centres on an integer grid.
 
-Row d has ``values[d, t]`` at node ``nodes[d, t]``. A step takes a row that no centre serves, and
-moves the centre that loses the least just far enough to serve it. A row gains weight while it is
-not served. The arithmetic is exact.
+Row d has ``values[d, t]`` at node ``nodes[d, t]``. A centre serves it if the sum of the p-th powers
+of their differences is within a limit. A step takes a row that no centre serves, and moves the
+centre that loses the least weight just far enough to serve it. A row gains weight while it is not
+served. Costs are exact integers. A failure proves nothing.
 """
 
 from typing import NamedTuple
@@ -10,30 +11,34 @@ from typing import NamedTuple
 import numpy as np
 
 from ...runtime.jit import hot
-from ...solvers.colouring.kernels import draw
+from ...runtime.rng import random_below
+
+_RANDOM = 0  # the only field of ``state``
 
 
-class Drift(NamedTuple):
-    state: np.ndarray
-    nodes: np.ndarray
-    values: np.ndarray
-    centres: np.ndarray
+class CentreState(NamedTuple):
+    state: np.ndarray  # the random generator's
+    nodes: np.ndarray  # [row, level]
+    values: np.ndarray  # [row, level]
+    centres: np.ndarray  # [centre, node]
     weights: np.ndarray  # a row of weight 0 need not be served
     served: np.ndarray  # for each centre and row
     servers: np.ndarray  # for each row, how many serve it
     moves: np.ndarray  # for each centre, the values that it would have on the row's path
 
 
-def new_drift(nodes: np.ndarray, values: np.ndarray, centres: np.ndarray) -> Drift:
+def new_centre_state(nodes: np.ndarray, values: np.ndarray, centres: np.ndarray) -> CentreState:
     """Costs must fit in 62 bits. ``centres`` is changed in place."""
     size, depth = nodes.shape
     weights, servers = np.ones(size, np.int64), np.zeros(size, np.int64)
     served, moves = (np.zeros((len(centres), width), np.int64) for width in (size, depth))
-    return Drift(np.zeros(4, np.int64), nodes, values, centres, weights, served, servers, moves)
+    return CentreState(
+        np.zeros(1, np.int64), nodes, values, centres, weights, served, servers, moves
+    )
 
 
 @hot
-def _cost(search: Drift, j: int, d: int, p: int) -> int:
+def _cost(search: CentreState, j: int, d: int, p: int) -> int:
     total = 0
     for t in range(search.nodes.shape[1]):
         gap = abs(search.centres[j, search.nodes[d, t]] - search.values[d, t])
@@ -42,7 +47,7 @@ def _cost(search: Drift, j: int, d: int, p: int) -> int:
 
 
 @hot
-def _recount(search: Drift, j: int, p: int, limit: int) -> None:
+def _recount(search: CentreState, j: int, p: int, limit: int) -> None:
     for d in range(len(search.nodes)):
         now = _cost(search, j, d, p) <= limit
         search.servers[d] += now - search.served[j, d]
@@ -50,17 +55,19 @@ def _recount(search: Drift, j: int, p: int, limit: int) -> None:
 
 
 @hot
-def _exchange(search: Drift, j: int, d: int) -> None:
+def _exchange(search: CentreState, j: int, d: int) -> None:
+    """Swap centre j's values on row d's path with ``moves[j]``. Doing it again undoes it."""
     for t in range(search.nodes.shape[1]):
         node = search.nodes[d, t]
         search.centres[j, node], search.moves[j, t] = search.moves[j, t], search.centres[j, node]
 
 
 @hot
-def _approach(search: Drift, j: int, d: int, p: int, limit: int) -> None:
+def _approach(search: CentreState, j: int, d: int, p: int, limit: int) -> None:
     """Write a near point that serves row d: in l2 on the line to it, in l1 level by level."""
     depth, cost = search.nodes.shape[1], _cost(search, j, d, p)
-    excess, first, shrink = cost - limit, draw(search.state, depth), (limit / cost) ** 0.5 - 1e-12
+    excess, first = cost - limit, random_below(search.state, _RANDOM, depth)
+    shrink = (limit / cost) ** 0.5 - 1e-12  # a little short, so that rounding stays in the limit
     for k in range(depth):
         t = (first + depth - k) % depth
         gap = search.centres[j, search.nodes[d, t]] - search.values[d, t]
@@ -70,7 +77,7 @@ def _approach(search: Drift, j: int, d: int, p: int, limit: int) -> None:
 
 
 @hot
-def drift(search: Drift, p: int, limit: int, steps: int) -> bool:
+def move_centres(search: CentreState, p: int, limit: int, steps: int) -> bool:
     """Take so many steps, or fewer if every row is served, and say whether it is."""
     size, weights = len(search.nodes), search.weights
     for j in range(len(search.centres)):
@@ -81,17 +88,19 @@ def drift(search: Drift, p: int, limit: int, steps: int) -> bool:
             if weights[d] and not search.servers[d]:
                 weights[d] += 1
                 waiting += 1
-                if draw(search.state, waiting) == 0:
+                if random_below(search.state, _RANDOM, waiting) == 0:
                     row = d
         if row < 0:
             return True
         # Now and then the choice of the centre is blind, which gets the search out of cycles.
-        choice, best, blind = 0, -(1 << 62), draw(search.state, 16 * len(search.centres))
+        blind = random_below(search.state, _RANDOM, 16 * len(search.centres))
+        choice, best = 0, -(1 << 62)
         for j in range(len(search.centres)):
             _approach(search, j, row, p, limit)
             _exchange(search, j, row)
             gain = 0
             for d in range(size):
+                # Only a row that no other centre serves can be won or lost.
                 if weights[d] and search.servers[d] == search.served[j, d]:
                     gain += weights[d] * ((_cost(search, j, d, p) <= limit) - search.served[j, d])
             _exchange(search, j, row)

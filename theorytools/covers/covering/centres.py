@@ -1,8 +1,10 @@
-"""Whether one free centre serves a group of demands in l1 or l2, decided exactly.
+"""Whether one free centre serves a group of requirements in l1 or l2, decided exactly.
 
-Floating point proposes a centre, or weights that rule every centre out, and integers confirm the
-proposal. Where neither is confirmed, l1 is an exact linear program, and l2 on a single path is an
-exact least enclosing ball. What is left, a tie in l2 across paths, stays undecided.
+By the minimax theorem, either some centre keeps every cost within the limit, or there are weights
+on the requirements under which even the best centre's mean cost is over it. Floating point guesses
+one of the two, and integers check the guess. Where neither is confirmed, l1 is an exact linear
+program, and l2 on a single path is an exact least enclosing ball. What is left, a tie in l2 across
+paths, stays undecided.
 """
 
 import math
@@ -20,37 +22,38 @@ from ...core.roots import Scale
 from ...core.run import Run
 from ...solvers.lp.programs import maximize
 from .centre_kernels import balance_l1, balance_l2
-from .conflict_graph import Demands
+from .conflict_graph import Requirements
 from .enclosing_ball import least_ball
 
 GRIDS = (2, 60, 720_720, 1 << 50)
 """The denominators to which floats are rounded. The coarse ones land exactly on most ties."""
 
+# A float kernel cannot be interrupted, so past this many operations the exact method runs instead.
 QUICK_WORK = 1 << 28
 
 
 class Answer(NamedTuple):
-    """A centre by node, or weights by demand that rule every centre out, or else neither."""
+    """A centre by node, or weights by requirement that rule every centre out, or else neither."""
 
     centre: dict[int, Rational] | None = None
     weights: dict[int, int] | None = None
 
 
 class CentreFinder:
-    """The questions about one set of demands, at one scale. Values are those of the view."""
+    """The questions about one set of requirements, at one scale. Values are those of the view."""
 
-    def __init__(self, run: Run[Any], demands: Demands, scale: Scale, p: int) -> None:
-        view = demands.layout.view
+    def __init__(self, run: Run[Any], requirements: Requirements, scale: Scale, p: int) -> None:
+        view = requirements.layout.view
         self.run, self.p, self.depth = run, p, view.depth
         self.allowed = (scale * view.denominator) ** p * view.depth
-        self._nodes = demands.nodes
-        columns, lowest = demands.layout.columns[demands.path], view.values.min(axis=0)
-        offsets = (view.labels[demands.codes] - lowest[columns]).astype(object)
+        self._nodes = requirements.nodes
+        columns, lowest = requirements.layout.columns[requirements.path], view.values.min(axis=0)
+        offsets = (view.labels[requirements.codes] - lowest[columns]).astype(object)
         self._unit = max(offsets.max(), 1)
         self._floats = (offsets / self._unit).astype(float)
         self._limit = float(min(self.allowed / Fraction(self._unit**p), self.depth + 1))
-        self.nodes: list[list[int]] = demands.nodes.tolist()
-        self.values: list[list[int]] = view.labels[demands.codes].tolist()
+        self.nodes: list[list[int]] = requirements.nodes.tolist()
+        self.values: list[list[int]] = view.labels[requirements.codes].tolist()
         self._base = dict(zip(self._nodes.ravel().tolist(), lowest[columns].ravel().tolist()))
 
     @cached_property
@@ -69,8 +72,10 @@ class CentreFinder:
         work = len(group) * self.depth * (width**2 if self.p == 1 else 30 * self.depth)
         if self.p == 2 and (work > QUICK_WORK or len(used) ** 2 * self.depth > QUICK_WORK >> 2):
             require_memory(8 * len(used) ** 2, f"a centre on {len(used)} nodes")
-            work = QUICK_WORK + self._on_one_path(group)
-        if work > QUICK_WORK:
+            # Across paths l2 has no exact method, so there the guess is made however slow it is.
+            if self._on_one_path(group):
+                return True, {}, []
+        elif work > QUICK_WORK:
             return True, {}, []
         local, values = np.searchsorted(used, self._nodes[rows]), self._floats[rows]
         centre, weights = np.zeros(len(used)), np.zeros(len(group))
@@ -86,7 +91,7 @@ class CentreFinder:
         return len({self.nodes[d][-1] for d in group}) == 1
 
     def decide(self, group: Sequence[int]) -> Answer:
-        """The answer for these demands. Weights are on as few of them as can easily be found."""
+        """The answer for a group. Weights are on as few of its members as can easily be found."""
         feasible, centre, weights = self._guess(group)
         if not feasible:
             fewer, fewer_weights = self._narrowed(group, weights)
@@ -104,11 +109,13 @@ class CentreFinder:
             return Answer(exact)
         return Answer(weights={d: w for d, w in zip(group, common_denominator(mixture)[0]) if w})
 
-    def _narrowed(self, group: Sequence[int], weights: list[float]) -> tuple[list[int], Any]:
+    def _narrowed(
+        self, group: Sequence[int], weights: list[float]
+    ) -> tuple[list[int], list[float]]:
         """A part of the group that seems to have no centre, though each smaller part has one."""
         kept = {d: w for d, w in zip(group, weights) if w > 0 or self.p == 2}
         for d in sorted(kept, key=kept.__getitem__):
-            # Pairs that have no centre are rivals, and are kept apart already.
+            # Pairs that have no centre conflict, and are kept apart already.
             if d in kept and len(kept) > 3:
                 others = [e for e in kept if e != d]
                 feasible, _, weights = self._guess(others)
@@ -148,6 +155,7 @@ class CentreFinder:
         )
 
     def _ruled_out(self, group: Sequence[int], weights: list[float]) -> dict[int, int] | None:
+        """Whole weights near a guess that prove, exactly, that the group has no centre; or None."""
         for grid in GRIDS[1:]:
             whole = {d: round(w * grid) for d, w in zip(group, weights) if w * grid > 0.6}
             nodes, values = [self.nodes[d] for d in whole], [self.values[d] for d in whole]
@@ -156,7 +164,9 @@ class CentreFinder:
                 return whole
         return None
 
-    def _program(self, group: Sequence[int]) -> tuple[Rational, dict[int, Rational], Any]:
+    def _program(
+        self, group: Sequence[int]
+    ) -> tuple[Rational, dict[int, Rational], Sequence[Rational]]:
         """The least largest cost in l1, with its centre and weights: ``balance_l1``, exactly."""
         at: dict[int, list[tuple[int, int]]] = {}
         for place, d in enumerate(group):
@@ -176,6 +186,8 @@ class CentreFinder:
             centre[u] += share * c
         return best.value, centre, best.primal[: len(group)]
 
-    def _ball(self, group: Sequence[int]) -> tuple[Rational, dict[int, Rational], Any]:
+    def _ball(
+        self, group: Sequence[int]
+    ) -> tuple[Rational, dict[int, Rational], Sequence[Rational]]:
         cost, centre, weights = least_ball(self.run, [self.values[d] for d in group])
         return cost, dict(zip(self.nodes[group[0]], centre)), weights

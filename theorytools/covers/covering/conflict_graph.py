@@ -1,4 +1,13 @@
-"""A cover with free centres as a colouring: each function, on each path, is given to a centre."""
+"""The conflict graph of a cover with free centres.
+
+Its vertices are the requirements: the (function, path) pairs. Two conflict if the functions are
+over twice the scale apart on the nodes that their paths share. By the triangle inequality no centre
+then serves both, so every cover gives a colouring of this graph.
+
+A requirement is left out if another on its path dominates it. In the sup norm, g dominates f if at
+each node every value near g's is near f's: then f conflicts with nothing that g does not, and can
+take g's colour. In the other norms only equal traces are merged.
+"""
 
 import math
 from bisect import bisect_right
@@ -8,7 +17,12 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.cover_numbers import Requirement
+from ...checkers.cover_numbers import (
+    ConflictingRequirements,
+    NoSmallCover,
+    Requirement,
+    WeightedRequirements,
+)
 from ...core.config import require_memory
 from ...core.numbers import Rational, lowest
 from ...core.roots import Scale
@@ -16,9 +30,11 @@ from ...core.run import Run
 from ...core.tree import EMPTY, Tree
 from ...solvers.independent_set.graphs import pack
 from ..paths import View
-from .conflict_kernels import find_leaders, mark_rivals
+from .conflict_kernels import find_representatives, mark_conflicts
 
-BLOCK = 1 << 22
+BLOCK = 1 << 22  # the comparisons between two checks of the deadline
+
+LowerProof = ConflictingRequirements | WeightedRequirements | NoSmallCover
 
 Centres = Iterable[Sequence[Rational]]
 """For each centre its value at each node of a ``Layout``, in the units of ``View.values``."""
@@ -36,9 +52,12 @@ class Layout:
     """
 
     def __init__(self, run: Run[Any], view: View) -> None:
-        self.view, depth, count = view, view.depth, {id(EMPTY): 1}
+        self.view, depth = view, view.depth
+        count = {id(EMPTY): 1}  # the paths of each subtree
         for z in view.tree.nodes():
-            count[id(z)] = count[id(z.left)] + (z.right is not z.left) * count[id(z.right)]
+            count[id(z)] = count[id(z.left)]
+            if z.right is not z.left:
+                count[id(z)] += count[id(z.right)]
         paths = count[id(view.tree)]
         require_memory(paths * (500 + 48 * depth + 32 * len(view)), f"covering {paths} paths")
         self.signs: list[tuple[int, ...]] = []
@@ -47,7 +66,9 @@ class Layout:
         nodes: list[int] = []
         for number, (signs, columns) in enumerate(view.paths(run)):
             if nodes:
-                del nodes[next(t for t in range(depth) if signs[t] != self.signs[-1][t]) + 1 :]
+                # This path turns right at the first node where it leaves the one before.
+                fork = next(t for t in range(depth) if signs[t] != self.signs[-1][t])
+                del nodes[fork + 1 :]
                 self.children[nodes[-1]][1] = len(self.children)
             for level in range(len(nodes), depth):
                 nodes.append(len(self.children))
@@ -68,19 +89,19 @@ class Layout:
         return tuple(made)
 
 
-class Demands:
-    """The demands that matter, and which pairs of them no centre can serve.
+class Requirements:
+    """The requirements that matter, and which pairs of them no centre can serve.
 
     Attributes
     ----------
     path, row
-        For each demand, its path of the layout and its projection of the view.
-    leader
-        For each path and projection, the demand with whose centre it can go.
+        For each requirement, its path of the layout and its projection of the view.
+    representative
+        For each path and projection, the requirement with whose centre it can go.
     nodes, codes
-        For each demand, its node and its label's code at each level.
-    rivals
-        For each demand, the packed set of those that are over twice the scale from it on the
+        For each requirement, its node and its label's code at each level.
+    conflicts
+        For each requirement, the packed set of those that are over twice the scale from it on the
         nodes that they share.
     """
 
@@ -88,13 +109,14 @@ class Demands:
         self.layout, view = layout, layout.view
         limit, labels = view.limit(2 * scale, p), view.labels.tolist()
         gap = limit if p == math.inf else 0
+        # For each label's code, the code of the highest label that is near it.
         reach = np.array([bisect_right(labels, y + gap) - 1 for y in labels])
         self._find(run, *_spans(run, view.codes, reach))
         self.nodes = layout.nodes[self.path]
         self.codes = view.codes[self.row[:, None], layout.columns[self.path]].astype(np.int64)
         size = len(self.path)
         require_memory(size * size // 3, f"comparing {size} functions and paths in pairs")
-        self.rivals = np.zeros((size, (size + 63) // 64), np.uint64)
+        self.conflicts = np.zeros((size, (size + 63) // 64), np.uint64)
         step = 1 + (BLOCK if p == math.inf else BLOCK >> 5) // (size * view.depth)
         if p != math.inf:
             bits = int(p) * (labels[-1] - labels[0]).bit_length() + view.depth.bit_length()
@@ -104,25 +126,28 @@ class Demands:
             rows = slice(start, start + step)
             if p == math.inf:
                 stop = min(size, start + step)
-                mark_rivals(self.nodes, self.codes, reach, start, stop, self.rivals)
+                mark_conflicts(self.nodes, self.codes, reach, start, stop, self.conflicts)
             else:
                 shared = self.nodes[rows, None] == self.nodes
                 costs = (abs(values[rows, None] - values) ** p * shared).sum(axis=2)
-                self.rivals[rows] = pack(costs > limit)
+                self.conflicts[rows] = pack(costs > limit)
 
     def _find(self, run: Run[Any], low: np.ndarray, high: np.ndarray) -> None:
+        """Keep the undominated requirements of each path, and give the others a representative."""
         layout, size = self.layout, len(low)
-        self.leader = np.empty((len(layout.signs), size), np.int64)
+        self.representative = np.empty((len(layout.signs), size), np.int64)
         step, rows, done = 1 + 4 * BLOCK // (size * layout.view.depth), [], 0
         kept, widths = np.empty(size + 1, np.int64), high - low
-        for columns, leader in zip(layout.columns, self.leader):
-            # A function can follow another only if that one's spans are no wider.
+        for columns, representative in zip(layout.columns, self.representative):
+            # A function is dominated only by one whose spans are no wider, so those come first.
             order = np.argsort(widths[:, columns].sum(axis=1), kind="stable")
             kept[size] = 0
             for start in range(0, size, step):
                 run.tick()
-                find_leaders(low, high, columns, order[start : start + step], kept, leader)
-            leader += done
+                find_representatives(
+                    low, high, columns, order[start : start + step], kept, representative
+                )
+            representative += done
             rows.append(kept[: kept[size]].copy())
             done += len(rows[-1])
         self.row = np.concatenate(rows)
@@ -131,9 +156,12 @@ class Demands:
     def __len__(self) -> int:
         return len(self.path)
 
-    def named(self, demands: Iterable[int]) -> tuple[Requirement, ...]:
+    def named(self, requirements: Iterable[int]) -> tuple[Requirement, ...]:
+        """These requirements as functions of F with the signs of their paths, for a proof."""
         view, signs = self.layout.view, self.layout.signs
-        return tuple((view.F.row(view.rows[self.row[d]]), signs[self.path[d]]) for d in demands)
+        return tuple(
+            (view.F.row(view.rows[self.row[d]]), signs[self.path[d]]) for d in requirements
+        )
 
 
 def _spans(run: Run[Any], codes: np.ndarray, reach: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -142,7 +170,9 @@ def _spans(run: Run[Any], codes: np.ndarray, reach: np.ndarray) -> tuple[np.ndar
     back, step = np.searchsorted(reach, np.arange(len(reach))), 1 + (BLOCK >> 5) // len(codes)
     for start in range(0, codes.shape[1], step):
         run.tick()
-        block = codes[:, (columns := slice(start, start + step))]
+        columns = slice(start, start + step)
+        block = codes[:, columns]
+        # The offsets keep the columns apart, so that one sort serves them all.
         offsets = np.arange(block.shape[1]) * len(reach)
         ordered = np.sort(block + offsets, axis=None)
         low[:, columns] = np.searchsorted(ordered, back[block] + offsets)

@@ -1,4 +1,4 @@
-"""Compiled comparisons of rows along the paths of a tree, entry by entry."""
+"""The compiled comparisons of ``conflict_graph``: domination, and conflicts in the sup norm."""
 
 import numpy as np
 
@@ -7,17 +7,18 @@ from ...runtime.jit import hot
 
 
 @hot
-def find_leaders(
+def find_representatives(
     low: np.ndarray,
     high: np.ndarray,
     columns: np.ndarray,
     rows: np.ndarray,
     kept: np.ndarray,
-    leader: np.ndarray,
+    representative: np.ndarray,
 ) -> None:
-    """Lead each row by a kept row whose spans lie inside its own on the columns, or else keep it.
+    """Represent each row by a kept row whose spans lie inside its own on the columns, or keep it.
 
-    The last entry of ``kept`` counts the kept rows, and ``leader`` gets positions among them.
+    The last entry of ``kept`` counts the kept rows, and ``representative`` gets positions among
+    them.
     """
     for f in rows:
         place = 0
@@ -32,17 +33,18 @@ def find_leaders(
         if place == kept[-1]:
             kept[place] = f
             kept[-1] += 1
-        leader[f] = place
+        representative[f] = place
 
 
 @hot
-def mark_rivals(
+def mark_conflicts(
     nodes: np.ndarray, codes: np.ndarray, reach: np.ndarray, start: int, stop: int, out: np.ndarray
 ) -> None:
     """Join each row of a range to the earlier rows that are out of its reach at a shared node."""
     for d in range(start, stop):
         for e in range(d):
             for t in range(nodes.shape[1]):
+                # Paths that have parted never meet again.
                 if nodes[d, t] != nodes[e, t]:
                     break
                 if codes[d, t] > reach[codes[e, t]] or codes[e, t] > reach[codes[d, t]]:

@@ -1,14 +1,22 @@
-"""The least Euclidean ball around some integer points, exactly."""
+"""The least Euclidean ball around some integer points, exactly, by an active-set method.
+
+Its squared radius is the largest variance of any weights on the points, and its centre is their
+mean. The method stops when the weighted points are the furthest from their mean: the variance is
+then the squared radius of a ball that holds every point, so both are optimal.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from operator import mul
 from typing import Any
 
+from ...core.numbers import Rational
 from ...core.run import Run
 
 
-def least_ball(run: Run[Any], points: Sequence[Sequence[int]]) -> tuple[Any, list[Any], list[Any]]:
+def least_ball(
+    run: Run[Any], points: Sequence[Sequence[int]]
+) -> tuple[Rational, list[Rational], list[Fraction]]:
     """The squared radius, the centre, and weights on the points whose mean is that centre.
 
     It is an active-set method that maximises the weighted variance, which rises with each point
@@ -35,7 +43,7 @@ def least_ball(run: Run[Any], points: Sequence[Sequence[int]]) -> tuple[Any, lis
             run.tick()
             direction, bounded = _ascent(gram, weights)
             limits = [weights[j] / -change for j, change in direction.items() if change < 0]
-            length = min(limits + [Fraction(1)] * bounded)
+            length = min([*limits, Fraction(1)] if bounded else limits)
             moved = ((j, w + length * direction[j]) for j, w in weights.items())
             weights = {j: w for j, w in moved if w}
             arrived = bounded and length == 1

@@ -10,13 +10,15 @@ from ...checkers.cover_numbers import ConflictingRequirements
 from ...core.numbers import Rational
 from ...core.roots import Scale
 from ...core.run import Run, Stop
-from ..packing.given_tree import Tally, start_greedily
+from ..packing.given_tree import Incumbent, start_greedily
 from ..paths import View
-from ..zero_cover.quantities import Pieces
-from .l1_l2 import summed_cover
+from ..zero_cover.given_tree import ZeroCoverRecursion
+from .l1_l2 import l1_l2_cover
 from .proper import projections, proper_cover
-from .sup_norm import uniform_cover
+from .sup_norm import sup_norm_cover
 
+# Up to so many functions times nodes, a cover is built without checking the deadline. Past it,
+# cheap bounds come before the exact search, so that a timeout still leaves some.
 QUICK_CELLS = 1 << 14
 
 
@@ -37,11 +39,14 @@ def least_cover(run: Run[int], view: View, scale: Scale, p: int | float, proper:
 
 
 def _search(run: Run[int], view: View, scale: Scale, p: int | float, proper: bool) -> None:
+    # At scale 0 every norm asks for equality.
     size, uniform = len(view), p == math.inf or scale == 0
     run.bound_above(size)
     run.bound_below(min(size, 1))
-    packing = Tally(found=lambda found: run.bound_below(found.size))
-    if size > 1 and size * len(view.tree.nodes()) > QUICK_CELLS >> 4 * (not uniform):
+    packing = Incumbent(found=lambda found: run.bound_below(found.size))
+    quick_cells = QUICK_CELLS if uniform else QUICK_CELLS // 16
+    if size > 1 and size * len(view.tree.nodes()) > quick_cells:
+        # By the triangle inequality, no centre serves two functions over twice the scale apart.
         start_greedily(run, view, 2 * scale, p, packing)
         if not proper:
             _by_rounding(run, view, scale)
@@ -51,9 +56,9 @@ def _search(run: Run[int], view: View, scale: Scale, p: int | float, proper: boo
     elif proper:
         prove = proper_cover(run, view, scale, p)
     elif uniform:
-        prove = uniform_cover(run, view, scale)
+        prove = sup_norm_cover(run, view, scale)
     else:
-        prove = summed_cover(run, view, scale, int(p))
+        prove = l1_l2_cover(run, view, scale, int(p))
     if run.certify and prove is not None and run.lower > len(apart):
         run.proof = prove()
     elif run.certify:
@@ -73,13 +78,15 @@ def _by_rounding(run: Run[int], view: View, scale: Scale) -> None:
     run.tick()
     rounded = restricted.map(centres)
     run.tick()
-    pieces = Pieces(run, View(rounded, view.tree))
-    if pieces.count < run.upper:
-        run.bound_above(pieces.count, pieces.cover(run) if run.wants_witness else None)
+    zero_cover = ZeroCoverRecursion(run, View(rounded, view.tree))
+    if zero_cover.count < run.upper:
+        run.bound_above(zero_cover.count, zero_cover.cover(run) if run.wants_witness else None)
 
 
 def windows(values: list[int], width: int) -> Iterator[range]:
     """The positions of some sorted values, in the fewest runs that span at most ``width``."""
     start = 0
     while start < len(values):
-        yield range(start, start := bisect_right(values, values[start] + width))
+        end = bisect_right(values, values[start] + width)
+        yield range(start, end)
+        start = end

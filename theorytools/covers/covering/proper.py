@@ -1,4 +1,10 @@
-"""Proper covers: the fewest projections among which each demand has a near one, a hitting set."""
+"""Proper covers, as a minimum hitting set.
+
+The centres are projections, so each requirement has a finite set of those that serve it, and a
+cover is a set that hits them all. The branch and bound of ``solvers.hitting_set`` is complete, and
+takes turns with a local search. Lower bounds also come from requirements whose sets are disjoint,
+and from the fractional bound.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -19,10 +25,11 @@ from ...solvers.hitting_set import branching
 from ...solvers.hitting_set.local_search import new_trading, trade
 from ...solvers.independent_set.graphs import pack, unpack
 from ..paths import View
-from .conflict_graph import size_in_question
-from .fractional_bound import weigh
+from .conflict_graph import LowerProof, size_in_question
+from .fractional_bound import fractional_bound
 
-SLICES_BEFORE_WEIGHING = 3
+# Easy instances are done before they would pay for a linear program.
+SLICES_BEFORE_LP = 3
 
 
 def projections(view: View, chosen: Iterable[int]) -> Iterator[Tree]:
@@ -33,16 +40,18 @@ def projections(view: View, chosen: Iterable[int]) -> Iterator[Tree]:
         yield Tree.from_nodes((labels[row[view.column[x]]], a, b) for x, a, b in nodes)
 
 
-def proper_cover(run: Run[int], view: View, scale: Scale, p: int | float) -> Callable[[], Any]:
+def proper_cover(
+    run: Run[int], view: View, scale: Scale, p: int | float
+) -> Callable[[], LowerProof | None]:
     """Report bounds, and return a function that proves the lower one."""
-    search = _Search(run, view, *_demands(run, view, scale, p))
+    search = ProperSearch(run, view, *_requirements(run, view, scale, p))
     while not run.exact:
         search.settle(size_in_question(run))
     return search.proof
 
 
-class _Search:
-    """``near`` has for each demand the packed set of the projections that can serve it."""
+class ProperSearch:
+    """``near`` has for each requirement the packed set of the projections that can serve it."""
 
     def __init__(
         self, run: Run[int], view: View, names: list[tuple[int, Signs]], near: np.ndarray
@@ -51,7 +60,7 @@ class _Search:
         self.report(_greedy(run, near, len(view)))
         kept = _least_rows(run, near)
         self.names, self.near = [names[d] for d in kept], near[kept]
-        require_memory(len(kept) * (len(view) + len(kept)), f"comparing {len(kept)} demands")
+        require_memory(len(kept) * (len(view) + len(kept)), f"comparing {len(kept)} requirements")
         graph = np.array([_disjoint(run, self.near, row) for row in self.near])
         self.apart = large_clique(graph, 1)
         run.bound_below(len(self.apart))
@@ -76,8 +85,8 @@ class _Search:
             answer = branching.resume(search, search.at[branching.WORK] + SLICE // 2)
             if answer == branching.YES:
                 return self.report(sorted(search.chosen[: search.at[branching.DEPTH]].tolist()))
-            if slices == SLICES_BEFORE_WEIGHING:
-                run.bound_below(self.weighed[0])
+            if slices == SLICES_BEFORE_LP:
+                run.bound_below(self.fractional[0])
             if answer == branching.NO or run.lower > size:
                 return run.bound_below(size + 1)
             local = local or new_trading(self.near, self.incidence, self.chosen[1:])
@@ -93,23 +102,28 @@ class _Search:
         return list(map(from_words, self.incidence))
 
     @cached_property
-    def weighed(self) -> tuple[int, list[int]]:
-        return weigh(self.run, [[([], served) for served in set(self.serves)]], len(self.near))
+    def fractional(self) -> tuple[int, list[int]]:
+        return fractional_bound(
+            self.run, [[([], served) for served in set(self.serves)]], len(self.near)
+        )
 
-    def proof(self) -> Any:
+    def proof(self) -> LowerProof | None:
         size, view = self.run.lower, self.view
-        demands = tuple((view.F.row(view.rows[f]), signs) for f, signs in self.names)
+        requirements = tuple((view.F.row(view.rows[f]), signs) for f, signs in self.names)
         if size == len(self.apart):
-            return ConflictingRequirements(tuple(demands[d] for d in self.apart))
-        if size == self.weighed[0]:
-            return WeightedRequirements(*zip(*(d for d in zip(demands, self.weighed[1]) if d[1])))
+            return ConflictingRequirements(tuple(requirements[d] for d in self.apart))
+        if size == self.fractional[0]:
+            weighted = [
+                (d, weight) for d, weight in zip(requirements, self.fractional[1]) if weight
+            ]
+            return WeightedRequirements(*zip(*weighted))
         from ...solvers.sat import refutation
 
-        drat = refutation(self.run, selection(maximal(self.serves), len(demands), size - 1)[0])
-        return drat and NoSmallCover(demands, size - 1, drat)
+        drat = refutation(self.run, selection(maximal(self.serves), len(requirements), size - 1)[0])
+        return None if drat is None else NoSmallCover(requirements, size - 1, drat)
 
 
-def _demands(
+def _requirements(
     run: Run[Any], view: View, scale: Scale, p: int | float
 ) -> tuple[list[tuple[int, Signs]], np.ndarray]:
     """A projection and a path for each distinct set of near projections, and those sets."""
@@ -118,7 +132,7 @@ def _demands(
         run.tick()
         for f, row in enumerate(view.near(run, columns, scale, p)):
             found.setdefault(row.tobytes(), (f, signs))
-        require_memory(len(found) * (200 + len(view) // 4), "the demands on a proper cover")
+        require_memory(len(found) * (200 + len(view) // 4), "the requirements on a proper cover")
     return list(found.values()), np.frombuffer(b"".join(found), np.uint64).reshape(len(found), -1)
 
 
@@ -138,22 +152,23 @@ def _disjoint(run: Run[Any], near: np.ndarray, row: np.ndarray) -> np.ndarray:
 
 
 def _greedy(run: Run[Any], near: np.ndarray, size: int) -> list[int]:
-    """Take the projection with the most weight, a demand weighing more the fewer can serve it."""
+    """Take the projection that serves the most weight. Hard-to-serve requirements weigh more."""
     weights = (1 << 20) // np.bitwise_count(near).sum(axis=1, dtype=np.int64) + 1
     step = 1 + SLICE // size
 
-    def total(demands: np.ndarray) -> Any:
+    def total(requirements: np.ndarray) -> Any:
         sums = 0
-        for start in range(0, len(demands), step):
+        for start in range(0, len(requirements), step):
             run.tick()
-            block = demands[start : start + step]
+            block = requirements[start : start + step]
             sums += np.einsum("d,df->f", weights[block], unpack(near[block], size))
         return sums
 
     left, chosen = np.arange(len(near)), []
     scores = total(left)
     while len(left):
-        chosen.append(f := int(scores.argmax()))
+        f = int(scores.argmax())
+        chosen.append(f)
         served = (near[left, f >> 6] >> np.uint64(f & 63) & np.uint64(1)).astype(bool)
         scores, left = scores - total(left[served]), left[~served]
     return sorted(chosen)

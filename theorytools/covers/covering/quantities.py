@@ -7,14 +7,17 @@ from typing import Any
 from ...checkers.cover_numbers import WorstCover
 from ...core.arguments import read_flag, require_numeric, require_total
 from ...core.function_class import FunctionClass
+from ...core.labels import Point
 from ...core.quantities import quantity
 from ...core.roots import Scale
 from ...core.run import Run
 from ...core.tree import Tree
 from ..paths import View
-from ..scales import cover_scales
+from ..scales import Unlisted, cover_scales
 from .given_tree import least_cover
 from .worst_tree import worst_cover
+
+On = Tree | Sequence[Point] | int
 
 
 def _certified_sides(on: object, **_: object) -> tuple[str, ...]:
@@ -33,17 +36,20 @@ def _certified_sides(on: object, **_: object) -> tuple[str, ...]:
 def sequential_covering_number(
     run: Run[int],
     F: FunctionClass,
-    on: Tree | Sequence[Any] | int,
+    on: On,
     scale: Scale,
     p: int | float = math.inf,
     proper: bool = False,
 ) -> None:
     """The fewest real trees such that each f is, on each path, within ``scale`` of one of them.
 
-    This is Sridharan's Definition 26, with the distance ``(mean |v - f|^p)^(1/p)`` along the path.
-    ``on`` is a tree, or a depth for the worst tree. With ``proper``, the trees are projections
-    f(z); otherwise ``p`` is 1, 2 or infinity. The witness is a tuple of trees, or for the worst
-    tree a ``WorstCover``. The proof shows that no smaller cover exists on that tree.
+    It is the size of a least set V of trees such that, for every f in F and every path, some v in V
+    has ``(mean |v_t - f(z_t)|^p)^(1/p) <= scale`` along the path (Sridharan, Definition 26). So v
+    may depend on the path. ``on`` is a tree z, or a depth for the worst tree. With ``proper``, the
+    trees are projections f(z); otherwise ``p`` is 1, 2 or infinity. The empty class has 0.
+
+    The witness is a tuple of trees, or for the worst tree a ``WorstCover``. The proof shows that no
+    smaller cover exists on that tree.
 
     >>> F, z = tt.FunctionClass(["000", "010", "001", "222"]), tt.Tree([[0], [1, 2]])
     >>> [sequential_covering_number(F, z, scale) for scale in (0, "1/2", 1)]
@@ -63,7 +69,7 @@ def sequential_covering_number(
 def covering_number(
     run: Run[int],
     F: FunctionClass,
-    on: Sequence[Any] | int,
+    on: Sequence[Point] | int,
     scale: Scale,
     p: int | float = math.inf,
     proper: bool = False,
@@ -87,10 +93,13 @@ def covering_number(
 
 
 def _rows(trees: Any) -> Any:
+    """Constant trees as rows. None, for no cover yet, stays None."""
     return trees and tuple(tree.along((-1,) * tree.depth) for tree in trees)
 
 
-def _check(name: str, F: FunctionClass, on: Any, p: Any, proper: Any, constant: bool) -> None:
+def _check(
+    name: str, F: FunctionClass, on: On, p: int | float, proper: bool, constant: bool
+) -> None:
     require_total(F, name)
     require_numeric(F, name)
     if not read_flag(proper, "proper") and p not in (1, 2, math.inf):
@@ -100,7 +109,13 @@ def _check(name: str, F: FunctionClass, on: Any, p: Any, proper: Any, constant: 
 
 
 def _search(
-    run: Run[int], F: FunctionClass, on: Any, scale: Scale, p: Any, proper: bool, constant: bool
+    run: Run[int],
+    F: FunctionClass,
+    on: On,
+    scale: Scale,
+    p: int | float,
+    proper: bool,
+    constant: bool,
 ) -> None:
     _check(run.name, F, on, p, proper, constant)
     if isinstance(on, int):
@@ -110,12 +125,16 @@ def _search(
 
 
 @sequential_covering_number.provides("breakpoints")
-def _tree_scales(run: Run[Any], F: FunctionClass, on: Any, p: Any, proper: bool) -> Any:
+def _tree_scales(
+    run: Run[Any], F: FunctionClass, on: On, p: int | float, proper: bool
+) -> list[Scale] | Unlisted:
     _check("sequential_covering_number", F, on, p, proper, constant=False)
     return cover_scales(run, F, on, p, proper, constant=False)
 
 
 @covering_number.provides("breakpoints")
-def _sample_scales(run: Run[Any], F: FunctionClass, on: Any, p: Any, proper: bool) -> Any:
+def _sample_scales(
+    run: Run[Any], F: FunctionClass, on: On, p: int | float, proper: bool
+) -> list[Scale] | Unlisted:
     _check("covering_number", F, on, p, proper, constant=True)
     return cover_scales(run, F, on, p, proper, constant=True)

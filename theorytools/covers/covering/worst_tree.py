@@ -1,7 +1,11 @@
-"""The covering number on the worst tree or sample.
+"""The covering number on the worst tree or sample, by CEGAR.
 
-A proposer offers a tree that none of the covers found so far can be adapted to. It is covered, the
-cover goes back to the proposer, and the search ends when there is nothing left to offer.
+The number is a maximum over trees of a minimum over covers. The loop covers one candidate tree,
+which gives a lower bound, and then rules out every tree that this cover can be adapted to. The next
+candidate is a counterexample to "the covers so far suffice" (as in Clarke, Grumberg, Jha, Lu and
+Veith, "Counterexample-guided abstraction refinement"). A tree is ruled out only if it has a cover
+of the size reached, and no candidate comes twice, so the loop ends at the maximum.
+``cegar_candidates`` finds the candidates.
 """
 
 import math
@@ -16,12 +20,15 @@ from ...core.labels import Point
 from ...core.roots import Scale
 from ...core.run import Run
 from ...core.tree import EMPTY, Tree
-from ...solvers.colouring.search import Rationed
+from ...solvers.colouring.search import TickLimitedRun
 from ..paths import View
-from .cegar_candidates import SampleProposer, Setting, TreeProposer
+from .cegar_candidates import CandidateSamples, CandidateTrees, Setting
 from .given_tree import least_cover, windows
 
+# The effort allowed for the sup-norm cover on all the points, which is only an upper bound.
 QUICK_TICKS = 3000
+
+# The size of table past which the optional reductions here are skipped.
 QUICK_CELLS = 1 << 24
 
 
@@ -60,14 +67,16 @@ def worst_cover(
     if not proper:
         run.bound_above(_most_windows(run, view, scale) ** min(depth, len(F).bit_length()))
     if view.codes.size <= QUICK_CELLS >> 10:
-        least_cover(whole := Rationed(QUICK_TICKS), view, scale, math.inf, proper)
+        whole = TickLimitedRun(QUICK_TICKS)
+        least_cover(whole, view, scale, math.inf, proper)
         run.bound_above(whole.upper)
 
     enough = 0 if run.target is None else math.ceil(run.target) - 1
     z: Tree | None = _greedy_tree(run, view, depth, constant)
-    kind = SampleProposer if constant else TreeProposer
-    with kind(Setting(run, view, depth, scale, p, proper)) as proposer:
+    kind = CandidateSamples if constant else CandidateTrees
+    with kind(Setting(run, view, depth, scale, p, proper)) as candidates:
         while z is not None:
+            # A least cover is needed only if the tree has none of the size already reached.
             found = cover(z, Run(target=enough + 1)) if enough else None
             if found is None or found.upper > enough:
                 found = cover(z, Run())
@@ -75,7 +84,7 @@ def worst_cover(
             if run.exact:
                 break
             enough = max(enough, found.upper)
-            z = proposer.after(z, found.witness, enough)
+            z = candidates.after(z, found.witness, enough)
         else:
             run.bound_above(enough)
     if run.certify:
@@ -100,11 +109,14 @@ def _useful_points(run: Run[Any], F: FunctionClass) -> list[Point]:
     kept: dict[tuple[int, ...], tuple[Point, np.ndarray]] = {}
     for point, column in zip(F.points, values):
         run.tick()
+        # Columns that differ by a shift or a reflection have the same gaps.
         forms = (column - column.min()).tolist(), (column.max() - column).tolist()
         kept.setdefault(tuple(min(forms)), (point, column))
-    if (len(kept) * len(F)) ** 2 > QUICK_CELLS >> 4 * (values.dtype == object):
+    most_cells = QUICK_CELLS // 16 if values.dtype == object else QUICK_CELLS
+    if (len(kept) * len(F)) ** 2 > most_cells:
         return [point for point, _ in kept.values()]
     gaps = np.array([abs(column[:, None] - column).ravel() for _, column in kept.values()])
+    # A point stays if it is the only one whose gaps are all at least its own.
     return [x for (x, _), own in zip(kept.values(), gaps) if (own <= gaps).all(axis=1).sum() == 1]
 
 
@@ -132,7 +144,8 @@ def _greedy_tree(run: Run[Any], view: View, depth: int, constant: bool) -> Tree:
         split = cells * len(view.F.labels) + view.codes[:, levels[-1][0]]
         cells = np.unique(split, return_inverse=True)[1]
     last = levels[(depth - 1) % len(levels)]
-    left, right = (Tree.join(view.points[last[i]], EMPTY, EMPTY) for i in (0, constant - 1))
+    left = Tree.join(view.points[last[0]], EMPTY, EMPTY)
+    right = left if constant else Tree.join(view.points[last[-1]], EMPTY, EMPTY)
     for level in reversed(range(depth - 1)):
         left = right = Tree.join(view.points[levels[level % len(levels)][0]], left, right)
     return left

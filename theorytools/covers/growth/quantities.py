@@ -17,8 +17,11 @@ from ...runtime.parallel import maximise_over_tasks
 from ..paths import padded, require_sample
 from .trace_search import TraceRunner
 
+# The work of a search's first slice, in rows visited.
 FIRST_BUDGET = 1 << 18
-PATIENCE = 6
+
+# The Sauer-Shelah bound needs a dimension, which a search shorter than this would not repay.
+SLICES_BEFORE_SAUER = 6
 
 
 @quantity(
@@ -31,8 +34,9 @@ PATIENCE = 6
 def growth_function(run: Run[int], F: FunctionClass, on: Sample | int) -> None:
     """The most distinct traces that F has on ``on`` points, or their number on a given sample.
 
-    The labels need not be numbers. The witness is the sample. On a binary class a long search
-    stops at the bound of the Sauer-Shelah lemma.
+    For a size n it is the maximum of ``|{(f(x_1), ..., f(x_n)) : f in F}|`` over x_1, ..., x_n,
+    which may repeat. The labels need not be numbers. The witness is the sample. On a binary class a
+    long search stops at the bound of the Sauer-Shelah lemma.
 
     >>> [growth_function(tt.classes.intervals(6), n) for n in range(5)]
     [1, 2, 4, 7, 11]
@@ -70,7 +74,8 @@ def most_traces(
     require_memory(
         4 * height * (width + 2 * settings.threads * (size + 1)), "the search for a sample"
     )
-    narrowed(most := min(height, kinds ** min(size, 64)))
+    most = min(height, kinds ** min(size, 64))
+    narrowed(most)
     best = floor
     columns = np.empty((width, height), np.uint32)
     for column in range(width):
@@ -87,14 +92,14 @@ def most_traces(
     for _, runner in maximise_over_tasks(
         run, width - size + 1, new_runner, floor, ceiling, FIRST_BUDGET
     ):
-        found(best := runner.value(), runner.stack.found.tolist())
+        found(best := runner.value(), runner.search.found.tolist())
     narrowed(best)
 
 
 def sauer_ceiling(
     rounds: int, most: int, reaches: Callable[[int], bool] | None, narrowed: Callable[[int], object]
 ) -> Callable[[int], int]:
-    """A ``ceiling`` for a contest, which tries the sums of binomials once the contest has gone on.
+    """A ``ceiling`` for ``maximise_over_tasks``, which after a while tries the Sauer-Shelah bound.
 
     The sum of C(rounds, i) up to d is a bound if the dimension that ``reaches`` tests is <= d.
     """
@@ -103,7 +108,8 @@ def sauer_ceiling(
     def ceiling(best: int) -> int:
         nonlocal calls, tested, most
         calls += 1
-        if reaches is not None and calls > PATIENCE and best < most:
+        if reaches is not None and calls > SLICES_BEFORE_SAUER and best < most:
+            # Only the least dimension whose sum reaches ``best`` could end the search.
             dimension, total = 0, 1
             while total < best:
                 dimension += 1
@@ -111,7 +117,8 @@ def sauer_ceiling(
             if total < most and dimension > tested:
                 tested = dimension
                 if not reaches(dimension + 1):
-                    narrowed(most := total)
+                    most = total
+                    narrowed(most)
         return most
 
     return ceiling

@@ -1,4 +1,8 @@
-"""Packing numbers: weak and strong on trees, and the classical one on samples."""
+"""Packing numbers: weak and strong on trees, and the classical one on samples.
+
+Along a path of n nodes, d_p(f, g) = ((1/n) sum_t |f(z_t) - g(z_t)|^p)^(1/p), or the largest of
+those differences if p is infinite.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -14,7 +18,7 @@ from ...core.run import Run
 from ...core.tree import Tree
 from ..paths import View, padded, require_sample
 from ..scales import distance_scales
-from .given_tree import Tally, crowding, search_strong, search_weak, start_greedily
+from .given_tree import Incumbent, search_strong, search_weak, start_greedily, upper_bound_evidence
 from .worst_tree import overall_packing, search_samples, search_trees, sized_formula
 
 On = Tree | Sample | int
@@ -25,10 +29,12 @@ _DECLARATION: dict[str, Any] = {"symmetries": ("points", "flip"), "checker": "pa
 def weak_packing_number(
     run: Run[int], F: FunctionClass, on: On, scale: Scale, p: int | float = math.inf
 ) -> None:
-    """The most functions that each have a path to themselves (Sridharan, Definition 27).
+    """The most functions that are each far from all the others on some path of a tree.
 
-    On a member's path, every other member is more than ``scale`` away from it in the normalised
-    p-norm. ``on`` is a tree, or a depth for the worst tree. The witness is a ``Packing``.
+    It is the size of a largest subset V of F such that each f in V has a path on which ``d_p(f, g)
+    > scale`` for every other g in V (Sridharan, Definition 27). Here ``d_p(f, g) = (mean |f -
+    g|^p)^(1/p)`` along the path. ``on`` is a tree, or a depth for the worst tree. The empty class
+    has 0. The witness is a ``Packing``.
 
     >>> weak_packing_number(tt.classes.leaf_class(4), tt.classes.leaf_tree(4), "1/2")
     8
@@ -42,9 +48,10 @@ def strong_packing_number(
 ) -> None:
     """The most functions that are far apart on one path (Sridharan, Definition 28).
 
-    On that path, every two members are more than ``scale`` apart in the normalised p-norm. ``on``
-    is a tree, or a depth for the worst tree, which can be taken constant. The witness is a
-    ``Packing``.
+    It is the size of a largest subset V of F for which some path has ``d_p(f, g) > scale`` for all
+    distinct f and g in V. Here ``d_p(f, g) = (mean |f - g|^p)^(1/p)`` along the path. ``on`` is a
+    tree, or a depth for the worst tree, which can be taken constant. The empty class has 0. The
+    witness is a ``Packing``.
 
     >>> strong_packing_number(tt.classes.leaf_class(4), tt.classes.leaf_tree(4), "1/2")
     2
@@ -58,8 +65,9 @@ def packing_number(
 ) -> None:
     """The most functions of which every two are more than ``scale`` apart on a sample.
 
-    The p-norm is normalised, and a point counts as often as it occurs. ``on`` is a list of points,
-    or a size for the worst sample. The witness is a ``Packing``.
+    The distance is ``(mean |f - g|^p)^(1/p)`` over the sample, in which a point counts as often as
+    it occurs. ``on`` is a list of points, or a size for the worst sample. The empty class has 0.
+    The witness is a ``Packing``.
 
     >>> packing_number(tt.classes.cube(5), range(5), "2/5", p=1)  # a code of distance 3
     4
@@ -94,26 +102,28 @@ def _largest(
     def place(z: Tree) -> Tree | Sample:
         return z.along((-1,) * z.depth) if on_sample else z
 
-    def found(tally: Tally) -> None:
+    def found(incumbent: Incumbent) -> None:
         if not run.wants_witness:
-            return run.bound_below(tally.size)
-        paths = () if on_sample else tuple(path.signs for path in tally.paths)
-        functions = tally.view.functions(tally.projections)
-        run.bound_below(tally.size, Packing(place(tally.view.tree), functions, paths))
+            return run.bound_below(incumbent.size)
+        paths = () if on_sample else tuple(path.signs for path in incumbent.paths)
+        functions = incumbent.view.functions(incumbent.projections)
+        run.bound_below(incumbent.size, Packing(place(incumbent.view.tree), functions, paths))
 
-    tally = Tally(
-        0 if run.target is None else max(0, run.next_question() - 1), found, run.bound_above
-    )
+    floor = 0 if run.target is None else max(0, run.next_question() - 1)
+    incumbent = Incumbent(floor, found, run.bound_above)
     run.bound_above(len(F) if isinstance(on, int) and on else len(view))
     if len(F):
-        tally.offer(view, [0], [view.leftmost()])
+        incumbent.offer(view, [0], [view.leftmost()])
     else:
         run.bound_below(0, Packing(place(view.tree), ()))
-    start_greedily(run, view, scale, p, tally)
-    if not run.exact and isinstance(on, int):
-        (search_samples if strong else search_trees)(run, F, on, scale, p, tally)
-    elif not run.exact:
-        (search_strong if strong else search_weak)(run, view, scale, p, tally)
+    start_greedily(run, view, scale, p, incumbent)
+    if not run.exact:
+        if isinstance(on, int):
+            on_worst = search_samples if strong else search_trees
+            on_worst(run, F, on, scale, p, incumbent)
+        else:
+            on_given = search_strong if strong else search_weak
+            on_given(run, view, scale, p, incumbent)
     if run.certify:
         run.proof = _proof(run, F, on, scale, p, strong)
 
@@ -121,6 +131,7 @@ def _largest(
 def _proof(
     run: Run[int], F: FunctionClass, on: On, scale: Scale, p: int | float, strong: bool
 ) -> PackingProof:
+    """The cheapest kind of evidence that reaches the run's upper bound."""
     bound = run.upper
 
     def cases(places: Iterable[Tree | Sample]) -> Iterator[PackingCase]:
@@ -128,8 +139,9 @@ def _proof(
         for place in places:
             run.tick()
             if len(view := View(F, place)) > bound:
-                require_memory(size := size + 2000 + 150 * len(view), "this proof")
-                yield crowding(run, view, scale, p, bound)
+                size += 2000 + 150 * len(view)
+                require_memory(size, "this proof")
+                yield upper_bound_evidence(run, view, scale, p, bound)
 
     if len(F) <= bound:
         return PackingProof(bound)
@@ -140,7 +152,9 @@ def _proof(
         )
         return PackingProof(bound, tuple(cases(paths if strong else [on])))
     if overall_packing(run, F, scale) == bound:
-        return PackingProof(bound, overall=crowding(run, View(F, F.points), scale, math.inf, bound))
+        return PackingProof(
+            bound, overall=upper_bound_evidence(run, View(F, F.points), scale, math.inf, bound)
+        )
     if strong or on <= 1:
         return PackingProof(bound, tuple(cases(all_samples(F, on, p))))
     from ...solvers.sat import refutation

@@ -1,4 +1,11 @@
-"""The searches for the sample, and the tree, on which a class has its largest packing."""
+"""The sample, and the tree, on which a class has its largest packing.
+
+Samples are searched by branch and bound. Moving two functions apart cannot shrink a packing, so a
+prefix is bounded by giving every pair its largest gap at each place that is left.
+
+For a weak packing, a SAT solver is asked for a tree with a larger packing than the best so far,
+until there is none. Its formula, ``encodings.packing_trees``, ranges over all the trees.
+"""
 
 import math
 from collections.abc import Iterator
@@ -15,11 +22,13 @@ from ...core.run import Run
 from ...core.tree import EMPTY, Tree
 from ...encodings.packing_trees import PackingTrees
 from ...solvers.independent_set.graphs import pack
-from ...solvers.independent_set.search import CliqueSearch
+from ...solvers.independent_set.search import IndependentSetSearch
 from ..growth.quantities import most_traces
 from ..paths import View, padded
-from .given_tree import Tally, search_strong, search_weak, strong_packing
+from .given_tree import Incumbent, search_strong, search_weak, strong_packing
 
+# The solver's conflicts in one slice, and how many it may spend for each tree that a list would
+# have.
 CONFLICTS, CONFLICTS_PER_TREE = 500, 1
 
 
@@ -28,13 +37,15 @@ def overall_packing(run: Run[Any], F: FunctionClass, scale: Scale) -> int:
     return len(strong_packing(run, View(F, distinct_points(F)), scale, math.inf)[0])
 
 
-def _silent(tally: Tally) -> Tally:
-    """A tally for one tree among many: its packings count, and its upper bounds do not."""
-    return Tally(tally.floor, lambda own: tally.offer(own.view, own.projections, own.paths))
+def _lower_bounds_only(incumbent: Incumbent) -> Incumbent:
+    """An incumbent for one tree among many: its packings count, and its upper bounds do not."""
+    return Incumbent(
+        incumbent.floor, lambda own: incumbent.offer(own.view, own.projections, own.paths)
+    )
 
 
 def search_samples(
-    run: Run[Any], F: FunctionClass, size: int, scale: Scale, p: int | float, tally: Tally
+    run: Run[Any], F: FunctionClass, size: int, scale: Scale, p: int | float, incumbent: Incumbent
 ) -> None:
     """Branch and bound over the sets of points in the sup norm, and else over the multisets."""
     whole = View(F, distinct_points(F))
@@ -43,30 +54,30 @@ def search_samples(
         return View(F, padded([whole.points[column] for column in columns], F, size))
 
     def attempt(columns: list[int]) -> None:
-        search_strong(run, on_columns(columns), scale, p, _silent(tally))
+        search_strong(run, on_columns(columns), scale, p, _lower_bounds_only(incumbent))
 
     if p == math.inf and size >= len(whole.points):
-        return search_strong(run, View(F, padded(whole.points, F, size)), scale, p, tally)
+        return search_strong(run, View(F, padded(whole.points, F, size)), scale, p, incumbent)
     if whole.tells_all_apart(scale, p, size):
 
         def found(traces: int, columns: list[int]) -> None:
             view = on_columns(columns)
-            tally.offer(view, list(range(traces)), [view.leftmost()] * traces, ties=True)
+            incumbent.offer(view, list(range(traces)), [view.leftmost()] * traces, ties=True)
 
-        return most_traces(run, F, whole.codes, size, tally.floor, found, tally.at_most)
+        return most_traces(run, F, whole.codes, size, incumbent.floor, found, incumbent.at_most)
     gaps, limit = _gaps(run, whole, size, scale, p)
     widest = np.empty_like(gaps)  # over the columns from each one on
+    later = np.zeros_like(gaps[0])
     for column in reversed(range(len(gaps))):
         run.tick()
-        widest[column] = np.maximum(
-            gaps[column], widest[column + 1] if column + 1 < len(gaps) else 0
-        )
+        widest[column] = later = np.maximum(gaps[column], later)
     step = int(p == math.inf)  # whether a column may not come again
 
-    def search(distances: np.ndarray) -> CliqueSearch:
-        return CliqueSearch(run, pack(distances <= limit))
+    def search(distances: np.ndarray) -> IndependentSetSearch:
+        return IndependentSetSearch(run, pack(distances <= limit))
 
-    tally.at_most(search(size * widest[0]).bound)
+    incumbent.at_most(search(size * widest[0]).bound)
+    # A greedy sample first, so that the branch and bound has a packing to beat.
     greedy: list[int] = []
     total = np.zeros_like(gaps[0])
     for done in range(1, size + 1):
@@ -76,6 +87,7 @@ def search_samples(
         greedy.append(bounds.index(max(bounds)))
         total = total + gaps[greedy[-1]]
     attempt(greedy)
+    # Depth first through the sorted samples. ``total`` has the distances on ``chosen``.
     chosen: list[int] = []
     column, total = 0, np.zeros_like(total)
     while True:
@@ -83,26 +95,30 @@ def search_samples(
         # No way to go on from here puts any two functions further apart than this.
         if (
             column + step * (left - 1) < len(gaps)
-            and search(total + left * widest[column]).bound > tally.floor
+            and search(total + left * widest[column]).bound > incumbent.floor
         ):
             if left > 1:
                 chosen.append(column)
                 total, column = total + gaps[column], column + step
                 continue
-            if search(total + gaps[column]).largest(run, tally.floor, tally.floor + 1):
+            if search(total + gaps[column]).largest(run, incumbent.floor, incumbent.floor + 1):
                 attempt([*chosen, column])
             column += 1
         elif chosen:
             column = chosen.pop() + 1
             total = total - gaps[column - 1]
         else:
-            return tally.at_most()
+            return incumbent.at_most()
 
 
 def _gaps(
     run: Run[Any], whole: View, size: int, scale: Scale, p: int | float
 ) -> tuple[np.ndarray, int]:
-    """What each point adds to each distance, and the most that a sum within the scale can be."""
+    """What each point adds to each distance, and the most that a sum within the scale can be.
+
+    Gaps are clipped just above that limit, which changes no comparison with it. In the sup norm a
+    gap is 1 if it is over the scale, and the limit is 0.
+    """
     limit = distance_limit(scale * whole.denominator, p, size)
     most = 0 if p == math.inf else limit
     kind = np.min_scalar_type((most + 1) * (size + 1))
@@ -116,12 +132,13 @@ def _gaps(
             if p != math.inf and limit >> 62:
                 block = block.astype(object)
             block = block > limit if p == math.inf else np.minimum(block, limit + 1)
-            gaps[column, done : done + len(block)], done = block, done + len(block)
+            gaps[column, done : done + len(block)] = block
+            done += len(block)
     return gaps, most
 
 
 def sized_formula(
-    run: Run[Any], F: FunctionClass, depth: int, scale: Scale, p: Any
+    run: Run[Any], F: FunctionClass, depth: int, scale: Scale, p: int | float
 ) -> PackingTrees:
     """``packing_trees``, refused if it cannot fit."""
     what = f"the formula for the trees of depth {depth}"
@@ -138,29 +155,39 @@ def sized_formula(
 
 
 def search_trees(
-    run: Run[Any], F: FunctionClass, depth: int, scale: Scale, p: int | float, tally: Tally
+    run: Run[Any], F: FunctionClass, depth: int, scale: Scale, p: int | float, incumbent: Incumbent
 ) -> None:
     """From the worst sample, ask a SAT solver for a tree with a larger weak packing, and again."""
     if depth <= 1 or (p == math.inf and depth >= len(distinct_points(F))):
-        return search_samples(run, F, depth, scale, p, tally)
-    strong = Tally(0, lambda own: tally.offer(own.view, own.projections, own.paths, ties=True))
+        return search_samples(run, F, depth, scale, p, incumbent)
+    strong = Incumbent(
+        0, lambda own: incumbent.offer(own.view, own.projections, own.paths, ties=True)
+    )
     search_samples(run, F, depth, scale, p, strong)
-    # The members that share a path are a strong packing.
-    tally.at_most(most := min(len(F), strong.size << min(depth - 1, 64)))
-    if most > tally.floor:
-        tally.at_most(most := min(most, overall_packing(run, F, scale)))
-    if most > tally.floor:
-        for z in _promising_trees(run, F, depth, scale, p, tally, most):
-            search_weak(run, View(F, z), scale, p, _silent(tally))
-            if tally.floor >= most:
+    # The members that share a path are a strong packing, and there are 2^(depth - 1) paths.
+    most = min(len(F), strong.size << min(depth - 1, 64))
+    incumbent.at_most(most)
+    if most > incumbent.floor:
+        most = min(most, overall_packing(run, F, scale))
+        incumbent.at_most(most)
+    if most > incumbent.floor:
+        for z in _better_trees(run, F, depth, scale, p, incumbent, most):
+            search_weak(run, View(F, z), scale, p, _lower_bounds_only(incumbent))
+            if incumbent.floor >= most:
                 break
-    tally.at_most()
+    incumbent.at_most()
 
 
-def _promising_trees(
-    run: Run[Any], F: FunctionClass, depth: int, scale: Scale, p: Any, tally: Tally, most: int
+def _better_trees(
+    run: Run[Any],
+    F: FunctionClass,
+    depth: int,
+    scale: Scale,
+    p: int | float,
+    incumbent: Incumbent,
+    most: int,
 ) -> Iterator[Tree]:
-    """Trees that beat the tally as it then stands, until none does.
+    """Trees that beat the incumbent as it then stands, until none does.
 
     A solver is poor at counting, so with many functions and few trees it can take longer than a
     list of the trees would. After about that long, the list takes over.
@@ -176,7 +203,7 @@ def _promising_trees(
         # Slices of a fixed size keep the solver's models from depending on the clock.
         for _ in range(1 + int(CONFLICTS_PER_TREE * trees) // CONFLICTS):
             run.tick()
-            while found := solver.attempt(run, [reached[tally.floor + 1]], CONFLICTS):
+            while found := solver.attempt(run, [reached[incumbent.floor + 1]], CONFLICTS):
                 yield Tree(encoded.levels(solver.model())).map(points.__getitem__)
             if found is not None:
                 return
@@ -187,7 +214,8 @@ def _up_to_swaps(points: Sample, depth: int, repeats: bool) -> Iterator[Tree]:
     """The trees, in one order of each two subtrees, and perhaps with no point twice on a path."""
     if not depth:
         yield EMPTY
-    for at, x in enumerate(points if depth else ()):
+        return
+    for at, x in enumerate(points):
         others = points if repeats else points[:at] + points[at + 1 :]
         for pair in combinations_with_replacement(_up_to_swaps(others, depth - 1, repeats), 2):
             yield Tree.join(x, *pair)

@@ -1,4 +1,8 @@
-"""Trees of two-way splits with the most non-empty leaves."""
+"""The worst tree for a 0-cover with two values at each point: the most non-empty leaves.
+
+This module holds the search's tables and runs it in slices; ``most_leaves_kernels`` has the
+algorithm. Threads try different root splits, and share one memo.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -10,9 +14,11 @@ from ...core.run import Run
 from ...runtime.bitset import to_words
 from ...runtime.memo import grown, new_table
 from ...runtime.parallel import maximise_over_tasks
+from ...runtime.status import OPEN
 from ...solvers.independent_set.graphs import pack, stretches
-from .most_leaves_kernels import ANSWER, MOST, OPEN, advance, begin, new_stack
+from .most_leaves_kernels import ANSWER, MOST, advance, begin, new_leaf_state
 
+# The work, in word operations, that a question gets before threads or a larger memo are set up.
 FIRST_BUDGET = 1 << 18
 
 
@@ -32,7 +38,7 @@ class LeafSearch:
         for block in stretches(run, width, 4 * height):
             table[:, block] = pack((codes[:, block] != codes[0, block]).T).T
         self.table = table.ravel()
-        self.stack = new_stack(depth, self.words, width)
+        self.stack = new_leaf_state(depth, self.words, width)
         self.memo = new_table(1024, self.stack.keys.shape[1])
 
     def attempt(self, rows: int, depth: int, floor: int) -> tuple[bool, int]:
@@ -68,9 +74,11 @@ class LeafSearch:
 
 
 class _Root:
+    """One thread's search. Task i is the trees whose root is ``columns[i]``."""
+
     def __init__(self, search: LeafSearch, columns: list[int]) -> None:
         self.search, self.columns, self.floor = search, columns, 0
-        self.stack = new_stack(search.depth, search.words, search.stack.counts.shape[1])
+        self.stack = new_leaf_state(search.depth, search.words, search.stack.counts.shape[1])
 
     def begin(self, task: int, floor: int) -> None:
         search, self.floor = self.search, floor

@@ -1,8 +1,13 @@
 """The most non-empty leaves that a tree of two-way splits of a given depth can make of a set.
 
-It is a depth-first search on an explicit stack. A question has a floor: its answer is exact if
-it is above the floor, and else only an upper bound. A set's memo key is its depth and the sides
-that contain it, whose intersection it is.
+    L(S, 0) = 1,   L(S, d) = the maximum over splits of L(one side, d - 1) + L(the other, d - 1).
+
+It is a memoised branch and bound on that recursion, on an explicit stack. It is complete: a split
+is skipped only if L(S, d) <= min(|S|, 2^d), or its smaller side's value, shows that it cannot beat
+the best so far.
+
+A question has a floor: its answer is exact if it is above the floor, and else only an upper bound.
+A set's memo key is its depth and the sides that contain it, whose intersection it is.
 """
 
 from typing import NamedTuple
@@ -12,27 +17,29 @@ import numpy as np
 from ...runtime.bitset import ZERO, bit, count_within, popcount
 from ...runtime.jit import hot
 from ...runtime.memo import recall, remember
+from ...runtime.status import OPEN
 
+# The fields of ``state``: the top of the stack, the root's answer, and the root's split, or -1.
 LEVEL, ANSWER, ONLY = range(3)
 
-# The fields of a frame. BEST is the most leaves reached, and CAP the most that a split tried so
-# far could reach. SMALL is the value of the current split's smaller side, once it is known.
+# The fields of a frame. DEPTH, FLOOR and SIZE are the question, and MOST bounds its answer. BEST is
+# the most leaves reached, and CAP the most that a split tried so far could reach. LIVE splits part
+# the set, of which TRIED are done. SMALL is the value of the current split's smaller side, or 0
+# until it is known.
 DEPTH, FLOOR, SIZE, MOST, BEST, CAP, LIVE, TRIED, SMALL = range(9)
 
-OPEN = -1
 
-
-class Stack(NamedTuple):
+class LeafState(NamedTuple):
     state: np.ndarray
     frames: np.ndarray
-    masks: np.ndarray
-    counts: np.ndarray
-    splits: np.ndarray  # the smaller side's size, times 2^32, less the split's number
-    keys: np.ndarray
+    masks: np.ndarray  # [level]: the set
+    counts: np.ndarray  # [level, split]: the members of the set on the split's side 1
+    splits: np.ndarray  # [level]: the smaller side's size, times 2^32, less the split's number
+    keys: np.ndarray  # [level]: the set's memo key
 
 
-def new_stack(depth: int, words: int, width: int) -> Stack:
-    return Stack(
+def new_leaf_state(depth: int, words: int, width: int) -> LeafState:
+    return LeafState(
         np.zeros(3, np.int64),
         np.zeros((depth + 2, 9), np.int64),
         np.empty((depth + 2, words), np.uint64),
@@ -49,6 +56,7 @@ def _at_most(size: int, depth: int) -> int:
 
 @hot
 def _side(split: int) -> int:
+    """The size of the smaller side, from an entry of ``splits``."""
     return (split + (1 << 32) - 1) >> 32
 
 
@@ -62,13 +70,13 @@ def _bring_forward(splits: np.ndarray, place: int, live: int) -> None:
 
 
 @hot
-def _enter(table: np.ndarray, stack: Stack, memo: np.ndarray, level: int) -> int:
+def _enter(table: np.ndarray, stack: LeafState, memo: np.ndarray, level: int) -> int:
     """The answer to this level's question if it needs no search, and else OPEN."""
     frame, mask, counts = stack.frames[level], stack.masks[level], stack.counts[level]
     depth, floor, size, width = frame[DEPTH], frame[FLOOR], frame[SIZE], len(counts)
     only = stack.state[ONLY] if level == 0 else -1
     most = _at_most(size, depth)
-    # Distinct rows can be peeled off one a level.
+    # Distinct rows can be split off one a level, so a bound of at most depth + 1 is reached.
     if only < 0 and (most <= depth + 1 or most <= floor):
         return most
     count_within(table, width, mask, counts)
@@ -85,6 +93,7 @@ def _enter(table: np.ndarray, stack: Stack, memo: np.ndarray, level: int) -> int
             splits[live] = (smaller << 32) - split
             live += 1
     if only < 0:
+        # Every path has room for all the splits, which tell all the rows apart.
         if live <= depth:
             return size
         # On the path that keeps to the larger sides, each split sheds at most its smaller side.
@@ -95,6 +104,8 @@ def _enter(table: np.ndarray, stack: Stack, memo: np.ndarray, level: int) -> int
         most = min(most, shed)
         if most <= depth + 1 or most <= floor:
             return most
+        # An entry is its depth << 40, its answer << 1, and a last bit that says "exact". Shallow
+        # questions are not stored.
         known = recall(memo, key) & ((1 << 40) - 1) if depth > 2 else 0
         if known & 1 or (known and known >> 1 <= floor):
             return known >> 1
@@ -105,11 +116,12 @@ def _enter(table: np.ndarray, stack: Stack, memo: np.ndarray, level: int) -> int
 
 
 @hot
-def _descend(table: np.ndarray, stack: Stack, level: int, floor: int) -> None:
+def _descend(table: np.ndarray, stack: LeafState, level: int, floor: int) -> None:
     """Put the question about the next side of the current split on the next level."""
     frame, width = stack.frames[level], stack.counts.shape[1]
     entry = stack.splits[level, frame[TRIED]]
     split = (_side(entry) << 32) - entry
+    # The smaller side goes first, since its exact value raises the floor of the larger.
     takes_ones = (stack.counts[level, split] == _side(entry)) == (frame[SMALL] == 0)
     flip, size = ZERO if takes_ones else ~ZERO, 0
     for word in range(stack.masks.shape[1]):
@@ -121,7 +133,7 @@ def _descend(table: np.ndarray, stack: Stack, level: int, floor: int) -> None:
 
 
 @hot
-def _resume(table: np.ndarray, stack: Stack, memo: np.ndarray, level: int, answer: int) -> int:
+def _resume(table: np.ndarray, stack: LeafState, memo: np.ndarray, level: int, answer: int) -> int:
     """Take the last side's answer, if any. Returns this level's, or OPEN after ``_descend``."""
     frame, splits = stack.frames[level], stack.splits[level]
     depth, size, floor = frame[DEPTH], frame[SIZE], max(frame[FLOOR], frame[BEST])
@@ -154,7 +166,7 @@ def _resume(table: np.ndarray, stack: Stack, memo: np.ndarray, level: int, answe
 
 
 @hot
-def begin(stack: Stack, mask: np.ndarray, depth: int, floor: int, only: int) -> None:
+def begin(stack: LeafState, mask: np.ndarray, depth: int, floor: int, only: int) -> None:
     """Ask about a set. If ``only`` is not -1, the root must use that split, which parts the set."""
     size = 0
     for word in range(len(mask)):
@@ -166,7 +178,7 @@ def begin(stack: Stack, mask: np.ndarray, depth: int, floor: int, only: int) -> 
 
 
 @hot
-def advance(table: np.ndarray, stack: Stack, memo: np.ndarray, budget: int) -> int:
+def advance(table: np.ndarray, stack: LeafState, memo: np.ndarray, budget: int) -> int:
     """The answer, or OPEN if the budget ran out. ``table`` is laid out for ``count_within``."""
     level, cost = stack.state[LEVEL], stack.counts.shape[1]
     while budget > 0:

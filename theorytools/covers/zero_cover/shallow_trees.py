@@ -2,6 +2,9 @@
 
 Each group is cut by its codes at the root's column. Each piece is then cut by its codes at
 the column of the left child or of the right one, whichever gives more.
+
+The search tries every root and pair of children, and skips a pair only if a bound on its total is
+no better than the best so far.
 """
 
 from typing import Any
@@ -36,12 +39,14 @@ def best_two_levels(
     The root -1 cuts nothing, and has equal children. ``pieces`` is ``floor`` if no tree beats that.
     """
     height, width = codes.shape
+    # The rows of a piece are a linked list: ``first`` by code, then ``following`` by row.
+    # ``counts[piece, column]`` is the parts that the column cuts it into, and ``totals`` their sum.
     first, following = np.full(kinds, -1, np.int64), np.empty(height, np.int64)
     heads, marks = np.empty(height, np.int64), np.zeros(kinds, np.bool_)
     counts, totals = np.empty((height // 2 + 1, width), np.int32), np.empty(width, np.int64)
     best = floor, -1, -1, -1
     for root in range(roots[0], roots[1]):
-        pieces, alone, hope = 0, 0, 0
+        pieces, alone, most_parts = 0, 0, 0
         for column in range(width):
             totals[column] = 0
         for group in groups:
@@ -65,16 +70,16 @@ def best_two_levels(
                 for column in range(width):
                     totals[column] += counts[pieces, column]
                     most = max(most, counts[pieces, column])
-                pieces, hope = pieces + 1, hope + most
+                pieces, most_parts = pieces + 1, most_parts + most
         for left in range(width):
             for right in range(left, width if root >= 0 else left + 1):
                 # Each piece counts at least once on the side that it does not take.
-                if alone + min(hope, totals[left] + totals[right] - pieces) > best[0]:
+                if alone + min(most_parts, totals[left] + totals[right] - pieces) > best[0]:
                     total = alone
                     for piece in range(pieces):
                         total += max(counts[piece, left], counts[piece, right])
                     if total > best[0]:
                         best = total, root, left, right
-            if alone + hope <= best[0]:
+            if alone + most_parts <= best[0]:
                 break
     return best

@@ -3,6 +3,10 @@
 At the root, the class falls into a piece for each value, and each piece counts on the subtree
 where it needs more trees. With two pieces, each can have a subtree made for it. With more, some
 must share one, so the search is over groups of functions that share a tree.
+
+Both searches are memoised branch and bound on the recursion of ``given_tree``, with a maximum over
+the root's point. They try every point that cuts a group, and skip a case only if an upper bound on
+it is no better than the best tree so far.
 """
 
 from collections.abc import Callable, Generator, Iterator
@@ -16,6 +20,7 @@ from ...checkers.zero_cover import Groups, Parts, in_order, plain_bound
 from ...core.config import require_memory, settings
 from ...core.function_class import FunctionClass
 from ...core.run import Run
+from ...core.trampoline import Steps, trampoline
 from ...core.tree import Tree
 from ...solvers.independent_set.graphs import stretches
 from ..growth.quantities import sauer_ceiling
@@ -28,22 +33,34 @@ Plan = Callable[[Groups, int], Move]
 Claims = tuple[tuple[Groups, int, int], ...]
 Question = tuple[Groups, int, int]
 """Groups, a depth and a floor. The answer is exact if above the floor, and else an upper bound."""
+Search = Generator[Any, Any, None]
 
 
 def tree_search(run: Run[int], F: FunctionClass, depth: int) -> "TreeSearch":
+    """The search that suits the most values that F takes at one point."""
     parts = Parts(F)
     codes = F.storage.take_columns(np.array([F.column(x) for x in parts.points])).dense()
     kinds = 2
-    for block in stretches(run, codes.shape[1], 16 * len(codes)) if not F.is_binary else ():
-        changes = np.count_nonzero(np.diff(np.sort(codes[:, block], axis=0), axis=0), axis=0)
-        kinds = max(kinds, int(changes.max()) + 1)
+    if not F.is_binary:
+        for block in stretches(run, codes.shape[1], 16 * len(codes)):
+            ordered = np.sort(codes[:, block], axis=0)
+            changes = np.count_nonzero(np.diff(ordered, axis=0), axis=0)
+            kinds = max(kinds, int(changes.max()) + 1)
     require_memory(kinds * codes.size // 6, "the sets of functions with each value")
-    return (TwoWays if kinds == 2 else ManyWays)(run, F, parts, codes, kinds, depth)
+    return (TwoValuedSearch if kinds == 2 else ManyValuedSearch)(run, F, parts, codes, kinds, depth)
 
 
 class TreeSearch:
+    """What the two searches share. A group is a set of functions, as a Python integer."""
+
     def __init__(
-        self, run: Run[int], F: FunctionClass, parts: Parts, codes: Any, kinds: int, depth: int
+        self,
+        run: Run[int],
+        F: FunctionClass,
+        parts: Parts,
+        codes: np.ndarray,
+        kinds: int,
+        depth: int,
     ) -> None:
         self.run, self.F, self.parts, self.codes = run, F, parts, codes
         self.kinds, self.depth = kinds, depth
@@ -110,10 +127,11 @@ class TreeSearch:
 
 
 def _large(pieces: Groups) -> Groups:
+    """The pieces of two or more functions. The others count 1 on any subtree."""
     return tuple(piece for piece in pieces if piece & (piece - 1))
 
 
-class TwoWays(TreeSearch):
+class TwoValuedSearch(TreeSearch):
     """At most two values at each point: the most non-empty leaves of a tree of splits."""
 
     def improvements(self) -> Iterator[tuple[int, Plan]]:
@@ -168,7 +186,7 @@ class TwoWays(TreeSearch):
         return tuple(claims)
 
 
-class ManyWays(TreeSearch):
+class ManyValuedSearch(TreeSearch):
     """Branch and bound over the roots, and over the ways to send their pieces left and right."""
 
     def improvements(self) -> Iterator[tuple[int, Plan]]:
@@ -183,7 +201,7 @@ class ManyWays(TreeSearch):
         self.run.bound_above(self.floor())
 
     def best_move(self, groups: Groups, depth: int) -> Move:
-        count = next(self._solve(self._value(groups, depth)))[0]
+        count = self._answer((groups, depth, 0))
         move = next(self._solve(self._moves(groups, depth, count - 1)))[1]
         assert move is not None
         return move
@@ -194,26 +212,32 @@ class ManyWays(TreeSearch):
     # The searches are generators, so that their depth is not Python's. One yields a ``Question``
     # to be sent its answer, or a value and its move, and last of all its own answer and None.
 
-    def _solve(self, search: Generator[Any, Any, None]) -> Iterator[tuple[int, Move | None]]:
+    def _solve(self, search: Search) -> Iterator[tuple[int, Move | None]]:
         """The values and moves of one search, whose questions are answered by more searches."""
-        stack: list[tuple[Generator[Any, Any, None], Question]] = []
-        answer = None
-        while True:
-            said = (stack[-1][0] if stack else search).send(answer)
-            answer = None
-            if len(said) == 3:
-                most, exact = self.memo.get(said[:2], (None, False))
-                if exact or (most is not None and most <= said[2]):
-                    answer = most
-                else:
-                    stack.append((self._moves(*said), said))
-            elif not stack:
-                yield said
-                if said[1] is None:
-                    return
-            elif said[1] is None:
-                answer, (groups, depth, floor) = said[0], stack.pop()[1]
-                self._remember(groups, depth, answer, answer > floor)
+        for said in search:
+            while len(said) == 3:
+                said = search.send(self._answer(said))
+            yield said
+
+    def _answer(self, question: Question) -> int:
+        known = self._recall(*question)
+        return trampoline(self._work_out, question, memoised=False) if known is None else known
+
+    def _work_out(self, question: Question) -> Steps:
+        """Run a question's search to its end, passing on the questions that the memo leaves."""
+        groups, depth, floor = question
+        for said in (search := self._moves(groups, depth, floor)):
+            while len(said) == 3:
+                known = self._recall(*said)
+                said = search.send((yield said) if known is None else known)
+        most = said[0]
+        self._remember(groups, depth, most, exact=most > floor)
+        return most
+
+    def _recall(self, groups: Groups, depth: int, floor: int) -> int | None:
+        """The memo's value if it is exact, or an upper bound that is no more than the floor."""
+        most, exact = self.memo.get((groups, depth), (None, False))
+        return most if exact or (most is not None and most <= floor) else None
 
     def _remember(self, groups: Groups, depth: int, most: int, exact: bool) -> None:
         size = len(self.memo) * (500 + len(self.F))
@@ -223,12 +247,11 @@ class ManyWays(TreeSearch):
             self.memo.clear()
         self.memo[groups, depth] = most, exact
 
-    def _value(self, groups: Groups, depth: int) -> Generator[Any, Any, None]:
-        yield (yield groups, depth, 0), None
-
-    def _moves(self, groups: Groups, depth: int, floor: int) -> Generator[Any, Any, None]:
+    def _moves(self, groups: Groups, depth: int, floor: int) -> Search:
+        """Each root move that beats ``floor`` and those before it, and then the answer."""
         most = plain_bound(groups[0], self.kinds, depth)
         if len(groups) > 1:
+            # Groups that share a tree get no more than if each had its own.
             most = 0
             for group in groups:
                 most += yield (group,), depth, 0
@@ -238,9 +261,9 @@ class ManyWays(TreeSearch):
                 yield most, move
         elif most > floor:
             for column, pieces in self.by_evenness(groups):
-                for said in (sending := self._sendings(column, pieces, depth - 1, floor)):
+                for said in (assignment := self._assignments(column, pieces, depth - 1, floor)):
                     while len(said) == 3:
-                        said = sending.send((yield said))
+                        said = assignment.send((yield said))
                     if said[1] is not None:
                         floor = said[0]
                         yield said
@@ -251,9 +274,7 @@ class ManyWays(TreeSearch):
             most = floor
         yield most, None
 
-    def _sendings(
-        self, column: int, pieces: Groups, depth: int, floor: int
-    ) -> Generator[Any, Any, None]:
+    def _assignments(self, column: int, pieces: Groups, depth: int, floor: int) -> Search:
         """Deal the pieces one by one. One not yet dealt adds at most what it would by itself."""
         large, alone = _large(pieces), []
         singles = len(pieces) - len(large)

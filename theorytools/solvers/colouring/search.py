@@ -1,4 +1,9 @@
-"""Graph colouring: reductions, a clique, an exhaustive search and a local search."""
+"""Graph colouring: a reduction, a clique for a lower bound, an exact search and a local search.
+
+``ReducedGraph`` removes vertices that can always be coloured last. ``DsaturSearch`` decides whether
+so many colours suffice, and ``TabuSearch`` only looks for a colouring. Both are resumable, so that
+a caller can run them in turn. ``kernels`` has the algorithms and their sources.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,14 +13,24 @@ import numpy as np
 
 from ...core.config import require_memory
 from ...core.run import Run, Stop
+from ...runtime.status import OPEN, YES
 from ..independent_set.graphs import gathered, pack
-from ..independent_set.search import CliqueSearch
-from .kernels import OPEN, USED, Backtrack, Walk, backtrack, first_fit, peel, wander
+from ..independent_set.search import IndependentSetSearch
+from .kernels import (
+    UNCOLOURED,
+    DsaturState,
+    PartialColouring,
+    backtrack,
+    first_fit,
+    peel,
+    tabu_steps,
+)
 
+# The word operations between two checks of the deadline.
 SLICE = 1 << 23
 
 
-class Rationed(Run[Any]):
+class TickLimitedRun(Run[Any]):
     """Stops a search after so many ticks. Unlike a deadline, that is the same on every machine."""
 
     def __init__(self, ticks: int) -> None:
@@ -30,16 +45,16 @@ class Rationed(Run[Any]):
 
 
 def large_clique(graph: np.ndarray, effort: int) -> list[int]:
-    """The largest clique that ``effort`` rounds of the clique search find."""
+    """The largest clique that ``effort`` rounds of a search of the complement graph find."""
     size, found = len(graph), [list(range(min(len(graph), 1)))]
     require_memory(3 * size * size, f"a graph on {size} vertices")
     with suppress(Stop):
-        search = CliqueSearch(Run(), ~graph & pack(np.ones(size, bool)))
-        search.largest(Rationed(effort), 1, report=found.append)
+        search = IndependentSetSearch(Run(), ~graph & pack(np.ones(size, bool)))
+        search.largest(TickLimitedRun(effort), 1, report=found.append)
     return found[-1]
 
 
-class Core:
+class ReducedGraph:
     """What is left of a graph without the vertices that can always be coloured last.
 
     Attributes
@@ -73,7 +88,11 @@ class Core:
         return np.searchsorted(left, keep).tolist()
 
     def extend(self, run: Run[Any], colour: np.ndarray) -> np.ndarray:
-        """A colouring of the whole graph, from one of the core."""
+        """A colouring of the whole graph, from one of what is left.
+
+        Vertices come back in the reverse order of their removal, so each sees the graph in which it
+        was found to need no new colour.
+        """
         size = len(self.whole)
         whole, taken = np.full(size, -1), np.full(size + 1, -1)
         whole[self.vertices] = colour
@@ -85,7 +104,7 @@ class Core:
         return whole
 
 
-class Exhaustive:
+class DsaturSearch:
     """A resumable search that finds a colouring with so many colours if there is one."""
 
     def __init__(self, graph: np.ndarray, clique: list[int], colours: int) -> None:
@@ -93,7 +112,7 @@ class Exhaustive:
         order = np.full(size + 1, -1)
         order[: len(clique)] = clique
         self.colour = np.full(size, -1)
-        search = Backtrack(
+        search = DsaturState(
             np.zeros(4, np.int64),
             self.colour,
             np.bitwise_count(graph).sum(axis=1, dtype=np.int64),
@@ -105,29 +124,35 @@ class Exhaustive:
         self._arguments = graph, search, len(clique), colours
 
     def advance(self, run: Run[Any], work: int) -> int:
-        """``FOUND``, ``NONE``, or ``OPEN`` if so much work did not tell."""
-        answers = (backtrack(*self._arguments, budget) for budget in portions(run, work))
-        return next((answer for answer in answers if answer != OPEN), OPEN)
+        """``YES``, ``NO``, or ``OPEN`` if so much work did not tell."""
+        for budget in portions(run, work):
+            answer = backtrack(*self._arguments, budget)
+            if answer != OPEN:
+                return answer
+        return OPEN
 
 
-class Local:
+class TabuSearch:
     """A resumable local search that does without the least used colour of a colouring."""
 
     def __init__(self, graph: np.ndarray, colour: np.ndarray) -> None:
         counts, size = np.bincount(colour), len(graph)
         require_memory(16 * len(counts) * size, "the tables of a local search")
         dropped = counts.argmin()
+        # The dropped colour's vertices get none, and the later colours move down by one.
         self.colour = np.where(colour == dropped, -1, colour - (colour > dropped))
         state = np.zeros(4, np.int64)
-        state[USED] = counts[dropped]
-        price, barred = np.zeros((2, len(counts) - 1, size), np.int64)
-        outside = np.argsort(self.colour, kind="stable")
+        state[UNCOLOURED] = counts[dropped]
+        evicted, tabu_until = np.zeros((2, len(counts) - 1, size), np.int64)
+        uncoloured = np.argsort(self.colour, kind="stable")
         self._graph = graph
-        self._walk = Walk(state, self.colour, np.ones(size, np.int64), price, barred, outside)
+        self._walk = PartialColouring(
+            state, self.colour, np.ones(size, np.int64), evicted, tabu_until, uncoloured
+        )
 
     def advance(self, run: Run[Any], work: int) -> bool:
         """Whether every vertex has a colour now."""
-        return any(wander(self._graph, self._walk, part) != OPEN for part in portions(run, work))
+        return any(tabu_steps(self._graph, self._walk, part) == YES for part in portions(run, work))
 
 
 def portions(run: Run[Any], work: int) -> Iterator[int]:

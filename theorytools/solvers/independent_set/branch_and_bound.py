@@ -1,7 +1,12 @@
-"""Branch and bound for a largest compatible set, with one answer on any number of threads.
+"""The driver of branch and bound for a maximum independent set, on any number of threads.
 
-The work is dealt to a fixed number of lanes in fixed amounts, and lanes learn from each other
-only between rounds. Threads merely run the lanes.
+Each of a fixed number of workers has a stack of subproblems. Together the stacks hold every
+independent set that could beat the best one found: a step only splits a subproblem, or closes one
+whose upper bound is no better. So the largest bound on any stack is a bound at all times, and the
+search is complete when all are empty. Subclasses supply the bound and the branching.
+
+In a round each worker does a fixed amount of work. Only between rounds do they learn the best size
+and steal subproblems, so the answer does not depend on the threads that run them.
 """
 
 from collections.abc import Callable, Iterator
@@ -17,35 +22,39 @@ from ...runtime.parallel import side_by_side
 from . import tabu_search
 from .graphs import Reduction, gathered, pack, unpack
 
-LANES = 16
+# The most threads that a search can use. It is fixed, since the witness depends on it.
+WORKERS = 16
+
+# A worker's budget for one round, in word operations. Deadlines are checked between rounds.
 SLICE = 1 << 21
 
-# The first fields of a lane's state. Its subproblems are at the levels from BOTTOM up to TOP.
+# The first fields of a worker's ``state``. Its subproblems are at the levels from BOTTOM up to TOP,
+# exclusive. BEST is the size to beat, and WORK is the part of the budget that is spent.
 BOTTOM, TOP, BEST, WORK = range(4)
 
 Report = Callable[[list[int]], object]
 
 
-class Lane(NamedTuple):
+class WorkerState(NamedTuple):
     """A stack of subproblems, and room to work on the top one."""
 
     state: np.ndarray
-    stack: np.ndarray  # two sets for each subproblem, of which the first is its candidates
-    notes: np.ndarray  # numbers for each subproblem, of which the first is its upper bound
-    hints: np.ndarray  # whatever makes the bound cheap to find; level i uses row i % len(hints)
-    found: np.ndarray  # a set of size BEST, if this lane raised it
-    sets: np.ndarray
-    lists: np.ndarray
+    stack: np.ndarray  # [level]: two sets, of which the first is the subproblem's candidates
+    frames: np.ndarray  # [level]: numbers, of which the first is the subproblem's upper bound
+    warm_starts: np.ndarray  # what makes a bound cheap to find; level i uses row i % the rows
+    found: np.ndarray  # a set of size BEST, if this worker raised it
+    sets: np.ndarray  # scratch sets of vertices, whose rows each kernel names
+    lists: np.ndarray  # scratch lists of numbers, likewise
 
 
-class Branching:
+class BranchAndBound:
     """A search of the vertices ``order`` of a graph, which are those that a reduction left.
 
-    ``bound`` is an upper bound at all times. Subclasses give ``new_lane`` and ``advance``.
+    ``bound`` is an upper bound at all times. Subclasses give ``new_worker`` and ``advance``.
     """
 
     bound: int
-    walks_first = False
+    tabu_first = False
     first_slice = SLICE
 
     def __init__(
@@ -55,19 +64,19 @@ class Branching:
         self.graph = gathered(run, conflicts, order, order)
         self.everything = pack(np.ones(len(order), bool))
 
-    def new_lane(self, levels: int) -> Lane:
+    def new_worker(self, levels: int) -> WorkerState:
         raise NotImplementedError
 
-    def advance(self, lane: Lane, budget: int) -> int:
-        """Take steps until the lane is empty or the budget is spent, and at least one."""
+    def advance(self, worker: WorkerState, budget: int) -> int:
+        """Take steps until the worker is empty or the budget is spent, and at least one."""
         raise NotImplementedError
 
-    def first_lane(self, most: int) -> Lane:
-        """A lane that holds the whole problem, for which ``most`` is a bound."""
-        lane = self.new_lane(most + 3)
-        lane.stack[0, 0], lane.stack[0, 1] = self.everything, 0
-        lane.state[TOP], lane.notes[0, 0] = 1, most
-        return lane
+    def first_worker(self, most: int) -> WorkerState:
+        """A worker that holds the whole problem, for which ``most`` is a bound."""
+        worker = self.new_worker(most + 3)
+        worker.stack[0, 0], worker.stack[0, 1] = self.everything, 0
+        worker.state[TOP], worker.frames[0, 0] = 1, most
+        return worker
 
     def largest(
         self,
@@ -77,7 +86,7 @@ class Branching:
         report: Report | None = None,
         narrowed: Callable[[int], object] | None = None,
     ) -> list[int] | None:
-        """A largest compatible set, or None if none has more than ``floor`` vertices.
+        """A largest independent set, or None if none has more than ``floor`` vertices.
 
         It stops at the first that reaches ``ceiling``. ``report`` gets each better set, and
         ``narrowed`` each new ``bound``.
@@ -96,63 +105,71 @@ class Branching:
         return found
 
     def quick(self) -> list[int]:
-        """A compatible set from a short walk. It need not be largest."""
+        """An independent set from a short tabu search. It need not be largest."""
         size = len(self.order)
-        walk = tabu_search.new_walk(size, self.bound)
+        tabu = tabu_search.new_tabu_state(size, self.bound)
         if size:
-            tabu_search.wander(self.graph, walk, min(8 * size, 8 * SLICE // len(self.everything)))
-        found = self.order[unpack(walk.sets[tabu_search.FOUND], size)]
+            tabu_search.take_steps(
+                self.graph, tabu, min(8 * size, 8 * SLICE // len(self.everything))
+            )
+        found = self.order[unpack(tabu.sets[tabu_search.FOUND], size)]
         return sorted(self.reduced.chosen + found.tolist())
 
     def rounds(self, run: Run[Any], best: int) -> Iterator[list[int] | None]:
-        """Yields each set that beats ``best``, and None when ``bound`` may have fallen."""
+        """Yields each set that beats ``best``, and None when ``bound`` may have fallen.
+
+        It does not use ``runtime.parallel.work_together``, whose slices and number of workers
+        depend on the machine: here that would change which maximum set is found.
+        """
         size, forced = len(self.order), len(self.reduced.chosen)
         most = self.bound - forced
         if not size:
             yield []
             return
-        lanes, walk = [self.first_lane(most)], tabu_search.new_walk(size, most)
+        workers, tabu = [self.first_worker(most)], tabu_search.new_tabu_state(size, most)
 
-        def wander(budget: int, number: int) -> None:
+        def run_tabu(budget: int, number: int) -> None:
             most_moves = budget // (16 * len(self.everything) + 32)
-            tabu_search.wander(self.graph, walk, min(most_moves, 8 * size * number))
+            tabu_search.take_steps(self.graph, tabu, min(most_moves, 8 * size * number))
 
-        def improvements(busy: list[Lane]) -> Iterator[list[int]]:
+        def improvements(busy: list[WorkerState]) -> Iterator[list[int]]:
             nonlocal best
-            finds = [(lane.state[BEST], lane.found) for lane in busy]
-            for found, members in [
-                (walk.state[tabu_search.LARGEST], walk.sets[tabu_search.FOUND]),
-                *finds,
-            ]:
+            finds = [(tabu.state[tabu_search.LARGEST], tabu.sets[tabu_search.FOUND])]
+            finds += [(worker.state[BEST], worker.found) for worker in busy]
+            for found, members in finds:
                 if found > best:
                     best = int(found)
                     yield self.order[unpack(members, size)].tolist()
 
-        if self.walks_first:
-            wander(SLICE, 1)
+        if self.tabu_first:
+            run_tabu(SLICE, 1)
             yield from improvements([])
         with side_by_side() as each:
             for number in count():
                 budget = min(SLICE, self.first_slice * (1 + number // 4))
-                busy = [lane for lane in lanes if _pending(lane)]
-                for lane in busy:
-                    lane.state[BEST] = best
+                busy = [worker for worker in workers if _pending(worker)]
+                for worker in busy:
+                    worker.state[BEST] = best
                 jobs: list[Callable[[], object]] = [
-                    partial(self.advance, lane, budget) for lane in busy
+                    partial(self.advance, worker, budget) for worker in busy
                 ]
                 if number % 4 == 1:
-                    jobs.append(partial(wander, budget, number))
+                    jobs.append(partial(run_tabu, budget, number))
                 each(_work, [(jobs,)] * min(settings.threads, len(jobs)))
                 yield from improvements(busy)
-                left = [lane.notes[lane.state[BOTTOM] : lane.state[TOP], 0] for lane in busy]
+                left = [
+                    worker.frames[worker.state[BOTTOM] : worker.state[TOP], 0] for worker in busy
+                ]
                 self.bound = forced + int(np.concatenate(left).max(initial=best))
                 yield None
                 if self.bound == forced + best:
                     return
                 run.tick()
-                wanted = min(len(lanes), LANES - len(lanes), sum(map(_pending, lanes)) - len(lanes))
-                lanes += [self.new_lane(most + 3) for _ in range(wanted)]
-                _share(lanes)
+                # The workers at most double, and only while there are subproblems to spare.
+                spare = sum(map(_pending, workers)) - len(workers)
+                wanted = min(len(workers), WORKERS - len(workers), spare)
+                workers += [self.new_worker(most + 3) for _ in range(wanted)]
+                _steal_work(workers)
 
 
 def _work(jobs: list[Callable[[], object]]) -> None:
@@ -165,15 +182,17 @@ def _work(jobs: list[Callable[[], object]]) -> None:
         job()
 
 
-def _pending(lane: Lane) -> int:
-    return int(lane.state[TOP] - lane.state[BOTTOM])
+def _pending(worker: WorkerState) -> int:
+    return int(worker.state[TOP] - worker.state[BOTTOM])
 
 
-def _share(lanes: list[Lane]) -> None:
-    """Give each idle lane the oldest subproblem of the lane that has the most."""
-    for idle in lanes:
-        if not _pending(idle) and _pending(giver := max(lanes, key=_pending)) > 1:
+def _steal_work(workers: list[WorkerState]) -> None:
+    """Give each idle worker the oldest subproblem of the worker that has the most."""
+    for idle in workers:
+        if not _pending(idle) and _pending(giver := max(workers, key=_pending)) > 1:
             level = giver.state[BOTTOM]
-            idle.stack[level], idle.notes[level] = giver.stack[level], giver.notes[level]
-            idle.hints[level % len(idle.hints)] = giver.hints[level % len(idle.hints)]
+            idle.stack[level], idle.frames[level] = giver.stack[level], giver.frames[level]
+            idle.warm_starts[level % len(idle.warm_starts)] = giver.warm_starts[
+                level % len(idle.warm_starts)
+            ]
             idle.state[BOTTOM], idle.state[TOP], giver.state[BOTTOM] = level, level + 1, level + 1

@@ -1,7 +1,8 @@
-"""Graphs of conflicts: packing them, and shrinking them without losing a largest compatible set.
+"""Graphs as bitsets, and the reduction by domination, which keeps a maximum independent set.
 
-A graph is a row of words per vertex: the vertices that it conflicts with, itself among them.
-A set of vertices is compatible if no two of them conflict.
+A graph is a row of words per vertex: its closed neighbourhood N[v], which has v itself. If N[u] is
+a subset of N[v], then u dominates v: an independent set with v stays independent with u in its
+place, so v can be dropped. A vertex with no neighbour left is in every maximum set.
 """
 
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from ...runtime.bitset import ONE, ZERO, bit, lowest_bit, popcount, transposed
 from ...runtime.jit import hot
 
 STEP_WORK = 1 << 23
-"""The word operations after which one step of a search gives up on its optional reasoning."""
+"""The word operations after which a step skips its optional pruning, so that deadlines are met."""
 
 
 def pack(flags: np.ndarray) -> np.ndarray:
@@ -61,6 +62,7 @@ def components(run: Run[Any], graph: np.ndarray) -> list[np.ndarray]:
 
 @hot
 def count(members: np.ndarray) -> int:
+    """The size of a packed set."""
     total = 0
     for word in range(len(members)):
         total += popcount(members[word])
@@ -69,6 +71,7 @@ def count(members: np.ndarray) -> int:
 
 @hot
 def degree(graph: np.ndarray, v: int, alive: np.ndarray) -> int:
+    """The size of N[v] among the ``alive`` vertices. It counts v itself."""
     total = 0
     for word in range(len(alive)):
         total += popcount(graph[v, word] & alive[word])
@@ -77,28 +80,26 @@ def degree(graph: np.ndarray, v: int, alive: np.ndarray) -> int:
 
 @hot
 def assign(target: np.ndarray, source: np.ndarray) -> None:
+    """Copy ``source`` to the start of ``target``, without the allocation of a slice assignment."""
     for at in range(len(source)):
         target[at] = source[at]
 
 
 @hot
-def scrambled(state: int) -> int:
-    """The next state of a linear congruential generator. Its high bits are the good ones."""
-    return (state * 1103515245 + 12345) & 0x7FFFFFFF
-
-
-@hot
 def _dominated(graph: np.ndarray, alive: np.ndarray, u: int, common: np.ndarray) -> int:
-    """Write the others that conflict with all that u does. Returns the work, negated if none."""
+    """Write in ``common`` the live vertices that u dominates: those next to all of N[u].
+
+    Returns the work done, negated if there are none.
+    """
     words, work = len(alive), 1
     for word in range(words):
         common[word] = graph[u, word] & alive[word]
     common[u >> 6] &= ~bit(u)
     for at in range(words):
-        rivals = graph[u, at] & alive[at]
-        while rivals:
-            w = (at << 6) + lowest_bit(rivals)
-            rivals &= rivals - ONE
+        neighbours = graph[u, at] & alive[at]
+        while neighbours:
+            w = (at << 6) + lowest_bit(neighbours)
+            neighbours &= neighbours - ONE
             some = ZERO
             for word in range(words):
                 common[word] &= graph[w, word]
@@ -110,12 +111,14 @@ def _dominated(graph: np.ndarray, alive: np.ndarray, u: int, common: np.ndarray)
 
 
 @hot
-def reduce(graph: np.ndarray, sets: np.ndarray, dirty: np.ndarray, trail: np.ndarray) -> Any:
-    """Drop each vertex that another can always replace, and choose those without a conflict.
+def reduce(
+    graph: np.ndarray, sets: np.ndarray, dirty: np.ndarray, trail: np.ndarray
+) -> tuple[int, int]:
+    """Drop each dominated vertex, and choose each vertex that has no neighbour left.
 
-    ``sets`` has the candidates, then the chosen. ``dirty`` has the vertices still to be tried,
-    then room to work. Those that drop another or are chosen go on the trail. Returns how many
-    they are, and the work done.
+    ``sets`` has the candidates, then the chosen. ``dirty`` has the vertices still to be tried, then
+    room to work. Those that drop another or are chosen go on the trail, from which a checker can
+    replay the reduction. Returns how many they are, and the work done.
     """
     alive, chosen, untried, common = sets[0], sets[1], dirty[0], dirty[1]
     words, steps, work, again = len(alive), 0, 0, True
@@ -129,6 +132,7 @@ def reduce(graph: np.ndarray, sets: np.ndarray, dirty: np.ndarray, trail: np.nda
                 if spent > 0:
                     again = True
                     for source in range(words):
+                        # A neighbour of a dropped vertex may now dominate others, so try it again.
                         dropped = common[source]
                         alive[source] &= ~dropped
                         while dropped:
@@ -150,15 +154,16 @@ def reduce(graph: np.ndarray, sets: np.ndarray, dirty: np.ndarray, trail: np.nda
 class Reduction(NamedTuple):
     """What ``reduce`` does to a whole graph."""
 
-    trail: list[int]
-    chosen: list[int]
+    trail: list[int]  # the vertices that dropped others or were chosen, in order
+    chosen: list[int]  # these, with a maximum independent set of ``left``, are one of the graph
     left: np.ndarray
 
 
 def reduction(run: Run[Any], graph: np.ndarray) -> Reduction:
+    """Reduce a whole graph until no vertex dominates another."""
     size = len(graph)
     flags = np.zeros((4, size), bool)
-    flags[::2] = True
+    flags[0] = flags[2] = True  # every vertex is a candidate, and untried
     sets, room, trail, work = pack(flags), np.empty(size, np.int32), [], STEP_WORK
     while work >= STEP_WORK:
         steps, work = reduce(graph, sets[:2], sets[2:], room)

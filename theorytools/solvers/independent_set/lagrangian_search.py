@@ -1,7 +1,11 @@
-"""Choosing as many options as can be, where each has an owner and blocks some owners.
+"""A maximum independent set of options, where each option has an owner and blocks some owners.
 
-An option blocks its own owner, and two options conflict if either blocks the other's owner.
-A plain graph of conflicts is the case of one option for each owner.
+An option blocks its own owner, and two options are adjacent if either blocks the other's owner. In
+a weak packing an owner is a function, its options are the paths, and an option blocks the functions
+that are close to the owner on that path. A plain graph is the case of one option for each owner.
+
+This module builds the graph, reduces it by domination, solves its connected components apart, and
+writes proofs. The search is in ``lagrangian_branching``, and its bound in ``lagrangian_bound``.
 """
 
 from collections.abc import Iterator
@@ -15,11 +19,12 @@ from ...core.run import Run
 from ...runtime.bitset import ZERO, transposed
 from ...runtime.jit import hot
 from . import lagrangian_branching
-from .branch_and_bound import BEST, BOTTOM, SLICE, TOP, Branching, Lane
+from .branch_and_bound import BEST, BOTTOM, SLICE, TOP, BranchAndBound, WorkerState
 from .graphs import components, gathered, reduction, stretches
-from .lagrangian_bound import Choices, pool_parts
+from .lagrangian_bound import OptionGraph, pool_parts
 
-Priced = tuple[tuple[int, tuple[int, ...]], ...]
+Multipliers = tuple[tuple[int, tuple[int, ...]], ...]
+"""Pairs of a multiplier, in UNITs, and its clique of options."""
 
 
 @hot
@@ -34,6 +39,7 @@ def _within(small: np.ndarray, large: np.ndarray) -> bool:
 def _mark_minimal(
     blocks: np.ndarray, owners: np.ndarray, kept: np.ndarray, room: np.ndarray
 ) -> None:
+    """Set ``kept[owner, kind]`` for the first copy of each set that is minimal under inclusion."""
     for owner in owners:
         count = 0
         for new in range(len(blocks)):
@@ -51,8 +57,11 @@ def _mark_minimal(
             kept[owner, room[place]] = True
 
 
-def least_blocking(run: Run[Any], blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The owner and kind of each minimal set among an owner's ``blocks[kind, owner]``."""
+def undominated_options(run: Run[Any], blocks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The owner and kind of each minimal set among an owner's ``blocks[kind, owner]``.
+
+    An option that blocks all that another of its owner does can be replaced by that other.
+    """
     kinds, owners, words = blocks.shape
     kept, room = np.zeros((owners, kinds), bool), np.empty(kinds, np.int64)
     for stretch in stretches(run, owners, kinds * kinds * words // 4):
@@ -61,10 +70,10 @@ def least_blocking(run: Run[Any], blocks: np.ndarray) -> tuple[np.ndarray, np.nd
     return owner, kind
 
 
-class ChoiceSearch(Branching):
+class LagrangianSearch(BranchAndBound):
     """A search of the options with these owners, in rising order, and packed blocked owners."""
 
-    walks_first = True
+    tabu_first = True
     first_slice = SLICE // 4  # a step is slow, so a search of a few slices is worth sharing
 
     def __init__(self, run: Run[Any], owner: np.ndarray, blocked: np.ndarray) -> None:
@@ -79,7 +88,7 @@ class ChoiceSearch(Branching):
         self._owner, self._blocked = owner[reduced.left], blocked[reduced.left]
         self.owners, numbers = np.unique(self._owner, return_inverse=True)
         starts = np.searchsorted(numbers, np.arange(len(self.owners) + 1))
-        self.choices = Choices(self.graph, numbers, starts)
+        self.problem = OptionGraph(self.graph, numbers, starts)
         self.bound = len(reduced.chosen) + len(self.owners)
 
     def rounds(self, run: Run[Any], best: int) -> Iterator[list[int] | None]:
@@ -98,8 +107,9 @@ class ChoiceSearch(Branching):
     def _by_parts(
         self, run: Run[Any], parts: list[np.ndarray], best: int
     ) -> Iterator[list[int] | None]:
+        """The maximum is the sum of the maxima of the components, and so is the upper bound."""
         forced = len(self.reduced.chosen)
-        searches = [ChoiceSearch(run, self._owner[part], self._blocked[part]) for part in parts]
+        searches = [LagrangianSearch(run, self._owner[part], self._blocked[part]) for part in parts]
         found = [part[search.quick()] for part, search in zip(parts, searches)]
         size, most = sum(map(len, found)), sum(search.bound for search in searches)
         for number, (part, search) in enumerate(zip(parts, searches)):
@@ -120,36 +130,36 @@ class ChoiceSearch(Branching):
                 if self.bound == forced + best:
                     return
 
-    def new_lane(self, levels: int) -> Lane:
-        return lagrangian_branching.new_lane(len(self.order), levels)
+    def new_worker(self, levels: int) -> WorkerState:
+        return lagrangian_branching.new_worker(len(self.order), levels)
 
-    def first_lane(self, most: int) -> Lane:
-        lane = super().first_lane(most)
-        lagrangian_branching.start(self.choices, lane)
-        return lane
+    def first_worker(self, most: int) -> WorkerState:
+        worker = super().first_worker(most)
+        lagrangian_branching.start(self.problem, worker)
+        return worker
 
-    def advance(self, lane: Lane, budget: int) -> int:
-        return int(lagrangian_branching.advance(self.choices, lane, budget))
+    def advance(self, worker: WorkerState, budget: int) -> int:
+        return int(lagrangian_branching.advance(self.problem, worker, budget))
 
-    def steps(self, run: Run[Any], bound: int) -> Iterator[tuple[Priced, int | None]]:
+    def steps(self, run: Run[Any], bound: int) -> Iterator[tuple[Multipliers, int | None]]:
         """The search that finds nothing above ``bound``, after the reduction.
 
-        Each step has its cliques of options with their prices, and the owner that it splits on.
+        Each step has its cliques of options with their multipliers, and the owner to split on.
         """
         if len(self.reduced.chosen) + len(self.owners) <= bound:
             yield (), None
             return
-        lane = self.first_lane(len(self.owners))
-        lane.state[BEST] = best = bound - len(self.reduced.chosen)
-        while lane.state[TOP] > lane.state[BOTTOM]:
+        worker = self.first_worker(len(self.owners))
+        worker.state[BEST] = best = bound - len(self.reduced.chosen)
+        while worker.state[TOP] > worker.state[BOTTOM]:
             run.tick()
-            row = lane.hints[(lane.state[TOP] - 1) % len(lane.hints)]
-            owner = self.advance(lane, 0)
-            if lane.state[BEST] > best:
+            row = worker.warm_starts[(worker.state[TOP] - 1) % len(worker.warm_starts)]
+            owner = self.advance(worker, 0)
+            if worker.state[BEST] > best:
                 raise RuntimeError(f"a bug in {run.name}: its bound of {bound} is false")
             pool = pool_parts(row, len(self.order))
             ends = pool.ends[: pool.cliques[0] + 1].tolist()
             members = self.order[pool.members[: ends[-1]]].tolist()
-            priced = zip(pool.prices[: len(ends) - 1].tolist(), pairwise(ends))
-            cliques = tuple((price, tuple(members[a:b])) for price, (a, b) in priced if price)
+            spans = zip(pool.multipliers[: len(ends) - 1].tolist(), pairwise(ends))
+            cliques = tuple((y, tuple(members[a:b])) for y, (a, b) in spans if y)
             yield cliques, int(self.owners[owner]) if owner >= 0 else None

@@ -1,4 +1,9 @@
-"""Maximum cliques, sought as largest sets of vertices of which no two conflict."""
+"""A maximum independent set of a plain graph.
+
+The graph is reduced by domination, and then searched by branch and bound with the colouring bound.
+If that is slow and the sets are large, the search starts again with the Lagrangian bound, from the
+best set so far. Each of the two searches is complete by itself.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,21 +12,22 @@ import numpy as np
 
 from ...core.run import Run
 from . import colouring_bound
-from .branch_and_bound import Branching, Lane
+from .branch_and_bound import BranchAndBound, WorkerState
 from .graphs import pack, reduction
-from .lagrangian_search import ChoiceSearch
+from .lagrangian_search import LagrangianSearch
 
-CAREFUL_ORDER = 4096
+# The degeneracy order takes quadratic time in one call, so larger graphs are sorted by degree.
+DEGENERACY_VERTICES = 4096
 
-PATIENCE, LARGE = 3, 14
-"""After so many rounds, a search for cliques this large goes on with prices in place of colours.
+COLOURING_ROUNDS, LAGRANGIAN_SIZE = 3, 14
+"""After so many rounds, a search for sets this large changes to the Lagrangian bound.
 
-The linear relaxation costs far more per step, but its lead over a colouring grows with the clique.
+The linear relaxation costs far more per step, but its lead over a colouring grows with the set.
 """
 
 
-class CliqueSearch(Branching):
-    """A search of one graph, given as each vertex's packed conflicts, which include itself."""
+class IndependentSetSearch(BranchAndBound):
+    """A search of one graph, given as each vertex's packed neighbours, which include itself."""
 
     def __init__(self, run: Run[Any], conflicts: np.ndarray) -> None:
         reduced = reduction(run, conflicts)
@@ -31,31 +37,36 @@ class CliqueSearch(Branching):
             left = np.zeros(len(conflicts), bool)
             left[order] = True
             degrees = np.bitwise_count(conflicts & pack(left)).sum(axis=1, dtype=np.int64)[order]
-            if len(order) <= CAREFUL_ORDER:
+            if len(order) <= DEGENERACY_VERTICES:
                 colouring_bound.degeneracy_order(conflicts, order, degrees)
             else:
                 order = order[np.argsort(degrees, kind="stable")]
         super().__init__(run, conflicts, reduced, order)
         if len(order):
-            self.bound += colouring_bound.colour(self.graph, self.new_lane(0), self.everything)
+            self.bound += colouring_bound.colour(self.graph, self.new_worker(0), self.everything)
 
     def rounds(self, run: Run[Any], best: int) -> Iterator[list[int] | None]:
         forced, done = len(self.reduced.chosen), 0
         for members in super().rounds(run, best):
             yield members
-            best, done = (best, done + 1) if members is None else (len(members), done)
-            if done >= PATIENCE and LARGE <= best < self.bound - forced:
+            if members is None:
+                done += 1
+            else:
+                best = len(members)
+            if done >= COLOURING_ROUNDS and LAGRANGIAN_SIZE <= best < self.bound - forced:
                 break
         else:
             return
-        priced = ChoiceSearch(run, np.arange(len(self.order)), self.graph)
-        chosen = priced.reduced.chosen
-        for members in priced.rounds(run, best - len(chosen)) if priced.bound > best else ():
-            self.bound = min(self.bound, forced + priced.bound)
+        lagrangian = LagrangianSearch(run, np.arange(len(self.order)), self.graph)
+        if lagrangian.bound <= best:
+            return
+        chosen = lagrangian.reduced.chosen
+        for members in lagrangian.rounds(run, best - len(chosen)):
+            self.bound = min(self.bound, forced + lagrangian.bound)
             yield None if members is None else self.order[chosen + members].tolist()
 
-    def new_lane(self, levels: int) -> Lane:
-        return colouring_bound.new_lane(len(self.order), levels)
+    def new_worker(self, levels: int) -> WorkerState:
+        return colouring_bound.new_worker(len(self.order), levels)
 
-    def advance(self, lane: Lane, budget: int) -> int:
-        return int(colouring_bound.advance(self.graph, lane, budget))
+    def advance(self, worker: WorkerState, budget: int) -> int:
+        return int(colouring_bound.advance(self.graph, worker, budget))

@@ -61,7 +61,11 @@ class Batch(NamedTuple):
 
 @_helper
 def _slot(slots: np.ndarray, keys: np.ndarray, number: int) -> int:
-    """The slot that holds this key's number plus 1, or the empty one where that belongs."""
+    """The slot that holds this key's number plus 1, or the empty one where that belongs.
+
+    It is not ``runtime.hashing.slot_of``, which takes only 64-bit words: a key here may hold Python
+    integers of any size, and the masks make compiled and uncompiled arithmetic agree.
+    """
     mixed, words = 0, keys.shape[1]
     for w in range(words):
         word = keys[number, w]
