@@ -260,7 +260,7 @@ def test_a_batch_sees_only_the_classes_that_meet_the_premise_and_may_run_out_of_
 
 
 def test_a_hopeless_sweep_says_so_unless_it_has_a_timeout(monkeypatch):
-    monkeypatch.setattr("theorytools.claims.search.methods.SECONDS_BEFORE_REFUSING", 0.05)
+    monkeypatch.setattr("theorytools.claims.search.run.SECONDS_BEFORE_REFUSING", 0.05)
 
     def predicate(F):
         return len(F) > 0

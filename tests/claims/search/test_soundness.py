@@ -12,7 +12,7 @@ import pytest
 import theorytools as tt
 from tests.support.oracles import claims as oracle
 from tests.support.oracles import shattering
-from theorytools.claims.search import methods
+from theorytools.claims.search import plan, run
 from theorytools.claims.spaces.kinds import ClassSpace
 
 classes = tt.spaces.classes
@@ -220,12 +220,12 @@ def test_an_example_verifies_after_saving_unless_its_range_was_code(tmp_path):
 
 
 def test_the_small_stages_are_searched_before_a_hopeless_one_is_refused(monkeypatch):
-    monkeypatch.setattr(methods, "SECONDS_BEFORE_REFUSING", 600)
+    monkeypatch.setattr(run, "SECONDS_BEFORE_REFUSING", 600)
     verdict = tt.check(lambda F: len(F) < 5, classes(max_points=30))
     assert (len(verdict.example.points), len(verdict.example)) == (3, 5)
     assert (verdict.minimality, verdict.verify()) == ("proved", {"example"})
     # The stages that can be listed are searched to the end, and that is no "holds".
-    monkeypatch.setattr(methods, "MAX_LISTED_POOL", 8)
+    monkeypatch.setattr(plan, "MAX_LISTED_POOL", 8)
     with pytest.raises(tt.TooLarge, match="4 points"):
         tt.check(lambda F: len(F.points) < 4, classes(max_points=4))
 

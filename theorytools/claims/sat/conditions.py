@@ -35,6 +35,7 @@ from ..language.evaluation import (
 )
 from ..language.syntax import Node, call, constant
 from ..search.query import Query, Stage
+from ..search.verdicts import Members
 from ..spaces.pools import Pool, orbit_leaders, same_pool
 
 MAX_POOL = 1 << 14
@@ -44,9 +45,6 @@ MAX_COMBINATIONS = 1 << 10
 BREAKING_CELLS = 1 << 15
 BREAKING_PREFIX = 64
 CLAUSE_BYTES = 300
-
-Members = tuple[tuple[int, ...], ...]
-"""For each unknown class, the places in the pool of its functions."""
 
 
 def _shattering(shape: Callable[..., Ladder]) -> Callable[..., Ladder | None]:
@@ -100,14 +98,20 @@ def fits(query: Query, stage: Stage, most_functions: int) -> bool:
     return all(number < MAX_COMBINATIONS for number, _ in enumerate(combinations_))
 
 
-def encodability(query: Query, stage: Stage) -> tuple[bool, bool]:
+class Encodability(NamedTuple):
     """Whether some of the claim's conditions on the classes have encodings, and whether all do."""
+
+    some: bool
+    every: bool
+
+
+def encodability(query: Query, stage: Stage) -> Encodability:
     if not fits(query, stage, MAX_AUTOMATIC_POOL):
-        return False, False
+        return Encodability(False, False)
     atoms = [atom for statement in query.statements for atom in _atoms(statement.node)]
     encodable = [atom for atom in atoms if _is_encodable(atom)]
     telling = any(n.form == "quantity" or n.function == "size" for a in encodable for n in a.walk())
-    return telling, len(encodable) == len(atoms)
+    return Encodability(telling, len(encodable) == len(atoms))
 
 
 class Truth(NamedTuple):

@@ -19,23 +19,28 @@ from ..language import reals
 from ..search.cases import CaseEvaluator
 from ..search.query import Query, Stage
 from ..search.totals import RunningTotals
+from ..search.verdicts import Members, StageProof
 from ..wording import stage_text
-from .conditions import MAX_AUTOMATIC_POOL, MAX_COMBINATIONS, MAX_POOL, Conditions, Members, fits
+from .conditions import MAX_AUTOMATIC_POOL, MAX_COMBINATIONS, MAX_POOL, Conditions, fits
 
 MODELS_WITHOUT_TIMEOUT = 1 << 17
 CONFLICTS_FOR_MINIMALITY = 30_000
 MODELS_FOR_MINIMALITY = 2000
 
 
-@dataclass
+@dataclass(frozen=True)
 class Synthesis:
-    """``smallest`` says that the stage has no hit with fewer functions than the one found."""
+    """How a search of one stage ended.
+
+    ``exhausted`` says that every class of the stage was evaluated or ruled out, and ``smallest``
+    that the stage has no example with fewer functions than the one found.
+    """
 
     note: str = ""
     exhausted: bool = False
     gave_up: bool = False
     smallest: bool = False
-    proof: tuple[tuple[Members, ...], str] | None = None
+    proof: StageProof | None = None
 
 
 class _GaveUp(Exception):
@@ -106,37 +111,39 @@ def search(
     from ...solvers.sat import Solver, refutation
 
     generators = read_group(symmetry, stage)
-    conditions, found = Conditions(run, query, stage, generators), Synthesis()
-    searched = stage_text(stage) + " that have the given symmetry" * bool(generators)
+    conditions, searched = Conditions(run, query, stage, generators), stage_text(stage)
+    if generators:
+        searched += " that have the given symmetry"
     run.status = f"searching {searched} by SAT"
     with Solver(conditions.formula) as solver:
-        search = _Refinement(run, conditions, solver, totals)
+        refinement = _Refinement(run, conditions, solver, totals)
         try:
-            search.exhaust()
+            refinement.exhaust()
         except _GaveUp:
-            found.gave_up = True
-            found.note = f"A search by SAT of {searched} gave up; give it a timeout to go on."
-            if search.only_undefined_left:
-                found.note += (
+            note = f"A search by SAT of {searched} gave up; give it a timeout to go on."
+            if refinement.only_undefined_left:
+                note += (
                     " All that was left was to rule out an undefined case, which is quicker if "
                     "the conditions that have no encoding come last."
                 )
-            return found
+            return Synthesis(note, gave_up=True)
         if totals.hits:
-            with suppress(_GaveUp, Stop, TooLarge):
-                search.lessen()
-                found.smallest = not generators
-            return found
-    found.exhausted = not generators
-    found.note = f"A SAT solver went through {searched}, and no others."
-    if certify and found.exhausted and (query.optimizes or not totals.troubles):
-        excluded = tuple(search.excluded)
-        with suppress(Stop):
+            try:
+                refinement.minimize_size()
+            except (_GaveUp, Stop, TooLarge):
+                return Synthesis()
+            return Synthesis(smallest=not generators)
+    if generators:
+        return Synthesis(f"A SAT solver went through {searched}, and no others.")
+    proof = None
+    if certify and (query.optimizes or not totals.troubles):
+        excluded = tuple(refinement.excluded)
+        with suppress(Stop):  # the answer stands without its proof
             formula = final_formula(run, query, stage, excluded, to_beat(query, totals))
-            if (proof := refutation(run, formula)) is None:
+            if (lines := refutation(run, formula)) is None:
                 raise RuntimeError(f"a bug in an encoding: {searched} were ruled out wrongly")
-            found.proof = excluded, proof
-    return found
+            proof = excluded, lines
+    return Synthesis(exhausted=True, proof=proof)
 
 
 class _Refinement:
@@ -188,7 +195,7 @@ class _Refinement:
             while not (totals.hits or totals.met) and self.evaluate_next([premise]):
                 pass
 
-    def lessen(self) -> None:
+    def minimize_size(self) -> None:
         """Ask for fewer functions in all, until there is no such hit."""
         conditions, gates = self.conditions, self.conditions.gates
         hit, _ = conditions.sought()

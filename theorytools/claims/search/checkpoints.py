@@ -150,16 +150,17 @@ class Checkpoint:
             run.tick()
             self._pass(chunk)
             if number in notable:
-                totals.merge(evaluate_chunk(run, self.query, chunk))
-            if not totals.complete:
-                raise Stop
+                part = evaluate_chunk(run, self.query, chunk)
+                totals.merge(part)
+                if not part.complete:
+                    raise Stop
         if self.trail != trail:
             raise self._refuse("is of other cases than these")
         self.notable, self.counts = sorted(notable), counts
         for name in COUNTS:
             setattr(totals, name, counts.get(name, 0))
         for place, closest in totals.closest.items():
-            closest.ties = counts.get(f"ties {place}", 0)
+            totals.closest[place] = closest._replace(ties=counts.get(f"ties {place}", 0))
 
     def _pass(self, chunk: Chunk) -> None:
         self.trail = fingerprint([self.trail, chunk.members, chunk.sizes])

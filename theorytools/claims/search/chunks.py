@@ -83,7 +83,7 @@ def chunks(run: Run[Any], query: Query, stages: list[Stage]) -> Iterator[Chunk]:
                 read_subject(member, query.kinds[query.leader])
             yield Chunk(listed)
             length += 1
-    for stage in stages:
+    for stage in filter(None, stages):
         leading, *others = stage.values()
         rows, batched = (
             max(1, PLAIN_CASES // max(1, query.cases_each(stage))),

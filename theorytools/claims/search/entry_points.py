@@ -9,18 +9,19 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Any
 
-from ...core.errors import TooLarge, Unfinished, brief
+from ...core.errors import TooLarge, Unfinished, brief, readable
 from ...core.numbers import whole_number
 from ...core.result import Result
 from ...core.run import Run, Stop
 from ..language import reals
 from ..language.binding import as_text, read_statement
 from ..language.evaluation import Evaluator, read_value
-from .methods import METHODS, Options, Search
+from .plan import METHODS, Options, plan
 from .query import Query, kind_of, read_query, read_subject, subjects_of
-from .reports import case_of, optimum_of, verdict_of
+from .report import case_of, optimum_of, verdict_of
+from .run import run_steps, search
 from .sweeps import sweep
-from .totals import RunningTotals
+from .totals import RunningTotals, Totals
 from .verdicts import Optimum, Verdict
 
 
@@ -69,7 +70,7 @@ def check(
         ``method``: ``"auto"``, ``"sweep"``, ``"sat"`` or ``"local"``.
         ``symmetries``: those that a predicate respects; ``()`` makes any search skip nothing.
         ``symmetry``: ``"cyclic"``, ``"dihedral"`` or permutations, to try only invariant classes.
-        ``certify``: search by SAT where the claim allows, and keep a DRAT proof for ``verify``.
+        ``certify``: search by SAT where the claim allows, and keep a proof for ``verify``.
         ``executor``, ``checkpoint``: where a sweep runs, and the file that lets it resume.
         ``seed``, ``local_steps``: those of a local search.
 
@@ -78,7 +79,7 @@ def check(
     ('refuted', 4, 'proved')
     """
     query, options = _read("check", claim, over, where, timeout, parameters)
-    return verdict_of(query, Search(query, options).run())
+    return verdict_of(query, search(query, options), options.certify)
 
 
 def find(
@@ -94,7 +95,7 @@ def find(
     'none'
     """
     query, options = _read("find", condition, over, where, timeout, parameters)
-    return verdict_of(query, Search(query, options).run())
+    return verdict_of(query, search(query, options), options.certify)
 
 
 def maximize(
@@ -112,7 +113,7 @@ def maximize(
     11
     """
     query, options = _read("maximize", expression, over, where, timeout, parameters)
-    return optimum_of(query, Search(query, options).run())
+    return optimum_of(query, search(query, options), options.certify)
 
 
 def minimize(
@@ -124,7 +125,7 @@ def minimize(
 ) -> Optimum:
     """The smallest value of an expression, as for ``maximize``."""
     query, options = _read("minimize", expression, over, where, timeout, parameters)
-    return optimum_of(query, Search(query, options).run())
+    return optimum_of(query, search(query, options), options.certify)
 
 
 def find_all(
@@ -143,42 +144,52 @@ def find_all(
     [2, 2, 3]
     """
     query, options = _read_sweep("find_all", condition, over, where, timeout, parameters)
-    Search(query, options).plan()
+    list(plan(query, options))  # to refuse at once, and not at the first example
     return _examples(query, Run("find_all", timeout), options.executor)
 
 
 def _examples(query: Query, run: Run[Any], executor: Executor | None) -> Iterator[Any]:
-    totals, found = RunningTotals(), 0
-    with closing(sweep(run, query, query.stages(), totals, executor)) as steps:
+    totals, found, timed_out = RunningTotals(), 0, False
+    with closing(sweep(run, query, query.stages, totals, executor)) as chunks:
         while True:
             # The run is current only while it works, not while the caller holds an example.
             with run:
                 try:
-                    next(steps)
+                    next(chunks)
                 except StopIteration:
                     break
                 except Stop:
-                    totals.complete = False
+                    timed_out = True
                     break
             for scope in totals.hits:
                 yield case_of(query, scope).example if len(scope) == 1 else dict(scope)
             found += len(totals.hits)
             totals.hits.clear()
-    if totals.troubles or not totals.complete:
-        raise _unfinished("the number of examples", found, totals)
+    if timed_out or totals.troubles:
+        raise Unfinished(
+            Result("the number of examples", {}, found, math.inf),
+            f"there may be more than these {found:,}: {_causes(totals.frozen(), timed_out)}",
+        )
 
 
-def _unfinished(what: str, counted: int, totals: RunningTotals) -> Unfinished:
-    error = Unfinished(Result(what, {}, counted, math.inf))
+def _causes(totals: Totals, timed_out: bool) -> str:
+    """Why a sweep left cases out, and what to do about it."""
+    causes = ["time ran out, so allow a longer timeout or narrow the space"] if timed_out else []
     for kind, (reason, _) in totals.troubles.items():
-        error.add_note(f"some case was {kind}: {reason}")
-    return error
+        causes.append(f"some case was {kind} ({reason}), so leave such cases out with where=")
+    return "; ".join(causes)
 
 
 class Table(dict[Any, int]):
     """Numbers of orbits by value. ``symmetries`` are those that make the orbits."""
 
     symmetries: frozenset[str]
+
+
+class UnfinishedTable(Unfinished):
+    """``table`` counts the cases that were evaluated, so each count is a lower bound."""
+
+    table: Table
 
 
 def tabulate(
@@ -188,7 +199,7 @@ def tabulate(
 
     Classes are counted up to the symmetries that the expressions and the premise respect, which
     the answer has as ``.symmetries``; ``symmetries=()`` counts every class. If time runs out, or a
-    case is undefined or undecided, it raises ``Unfinished``.
+    case is undefined or undecided, it raises ``Unfinished``, with the counts so far as ``.table``.
 
     >>> tabulate(["vc", "ldim"], tt.spaces.classes(3))
     {(0, 0): 1, (1, 1): 7, (1, 2): 1, (2, 2): 11, (3, 3): 1}
@@ -205,23 +216,29 @@ def tabulate(
     if query.staged[1:] or query.dependent:
         # Only the first class is listed by orbits, so the cases would not be one for each orbit.
         query = replace(query, symmetries=frozenset())
-    search = Search(query, options)
-    search.plan()
-    for pool in (stage[query.staged[0]] for stage in search.stages):
+    steps = list(plan(query, options))
+    for pool in (stage[query.staged[0]] for stage in query.stages if stage):
         if not pool.lists_each_orbit_once(query.symmetries):
             raise TooLarge(
                 f"the group of the classes on {len(pool.points)} points is too large to count "
                 'their orbits; give symmetries=["points"] or symmetries=(), or use fewer points'
             )
-    progress = search.run()
-    if progress.totals.troubles or not progress.exhausted:
-        raise _unfinished("the number of cases", progress.totals.met, progress.totals)
-    entries = list(progress.totals.table.items())
+    conclusion = run_steps(query, options, steps, timeout)
+    totals = conclusion.totals
+    entries = list(totals.table.items())
     with suppress(TypeError):  # values that have no order
         entries = sorted(entries)
     table = Table(entries)
-    table.symmetries = progress.symmetries
-    return table
+    table.symmetries = conclusion.symmetries
+    if conclusion.settled:
+        return table
+    error = UnfinishedTable(
+        Result("the number of cases", {}, totals.met, math.inf),
+        f"the table is incomplete: {_causes(totals, not conclusion.exhausted)}. "
+        f"This error's .table has the {totals.met:,} counted so far",
+    )
+    error.table = table
+    raise error
 
 
 def evaluate(
@@ -250,4 +267,8 @@ def evaluate(
         ]
         if alone and isinstance(stop.__context__, Unfinished):
             bounds = stop.__context__.result
-    raise Unfinished(bounds)
+    raise Unfinished(
+        bounds,
+        f"{bounds.quantity} is only known to lie between {readable(bounds.lower)} and "
+        f"{readable(bounds.upper)}; allow a longer timeout",
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain, islice, product
 from typing import Any
 
@@ -20,12 +21,13 @@ from ..language.binding import Statement, read_statement
 from ..language.evaluation import Scope, read_value
 from ..language.syntax import Node
 from ..language.vocabulary import EVERY, NONE
-from ..spaces.kinds import ClassSpace, ProblemSpace, Space, StagedSpace, TreeSpace
+from ..spaces.kinds import ClassSpace, ProblemSpace, RandomSpace, Space, StagedSpace, TreeSpace
 from ..spaces.pools import COUNTLESS, Pool
 from ..spaces.rule_spaces import DistributionSpace, RuleSpace
 from ..wording import counted, sketch
 
 MAX_RANGE = 1 << 20
+"""A range that is given as an iterable is listed, so an endless one must be stopped."""
 
 Stage = dict[str, Pool]
 """A pool for each name that ranges over a space of classes."""
@@ -93,9 +95,23 @@ class Query:
         points = {getattr(self.ranges[name], "points", None) for name in self.staged}
         return len(self.staged) > 1 and len(points) == 1 and None not in points
 
+    @property
+    def is_ordered(self) -> bool:
+        """Whether the cases come smallest first, in every class or problem that varies."""
+        subjects = {name for name in self.varying if self.kinds[name] in ("class", "problem")}
+        if self.staged:
+            return subjects <= set(self.staged)
+        listed = isinstance(self.ranges.get(self.leader or ""), tuple | ProblemSpace)
+        return listed and self.stream is None and subjects <= {self.leader}
+
+    @property
+    def can_shrink(self) -> bool:
+        """Whether the scope also has the classes that come from an example by dropping parts."""
+        return bool(self.staged) or isinstance(self.ranges.get(self.leader or ""), RandomSpace)
+
+    @cached_property
     def stages(self) -> list[Stage]:
-        if not self.staged:
-            return []
+        """The scope in parts, fewest points first. With no space of classes it is one part, {}."""
         pools = [self.ranges[name].pools() for name in self.staged]
         choices = zip(*pools) if self.paired else product(*pools)
         stages = (dict(zip(self.staged, choice)) for choice in choices)
@@ -167,7 +183,9 @@ class Query:
                 text = _described(values, self.kinds[name])
             sign = "in" if name in self.varying else "="
             parts.append(text if name == self.over else f"{name} {sign} {text}")
-        return "; ".join(parts) + "; all on the same points" * self.paired
+        if self.paired:
+            parts.append("all on the same points")
+        return "; ".join(parts)
 
 
 def width(subject: Any) -> int:

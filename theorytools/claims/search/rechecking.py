@@ -1,121 +1,179 @@
-"""Rechecking a verdict or an optimum from its text, trusting none of its evidence."""
+"""Rechecking a verdict or an optimum from its text, trusting none of its evidence.
+
+The query is read again from the claim, the premise and the ranges. An example is found in the
+ranges and evaluated by the ordinary searches. A proof is held to a formula that is built anew.
+The counts and the slacks record what one run met, and are not part of what is proved.
+"""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...checkers.drat import require_refutation
-from ...core.errors import CertificateError
+from ...core.errors import TooLarge
 from ...core.interval import Interval
 from ...core.result import require
-from ...core.run import Run
+from ...core.run import Run, Stop
 from ..language.evaluation import Scope
 from ..sat.conditions import MAX_POOL, fits
 from ..sat.synthesis import final_formula, to_beat
 from ..spaces.kinds import Space
 from .cases import CaseEvaluator
-from .query import Query, read_query, width
-from .reports import Original, case_of, ends
+from .local_search import shrink
+from .outcomes import STATUSES, settles
+from .plan import Options, plan
+from .query import Query, read_query, smallness, width
+from .report import (
+    EXTREMA,
+    Original,
+    bound_text,
+    case_of,
+    ends,
+    optimum_opening,
+    value_text,
+    verdict_opening,
+)
+from .run import run_steps
 from .totals import RunningTotals
-from .verdicts import Optimum, Unsaved, Verdict
+from .verdicts import Optimum, StageProof, Unsaved, Verdict
 
-_STATUSES = {"check": ("refuted", "holds"), "find": ("found", "none")}
-
-
-def recheck(finding: Verdict | Optimum) -> set[str]:
-    """An example is recomputed by the ordinary searches; a proof is held to a rebuilt formula."""
-    try:
-        with Run[Any]("verify") as run:
-            return _recheck(run, finding)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise CertificateError(f"the evidence is malformed: {error}") from error
+Answer = Verdict | Optimum
 
 
-def _recheck(run: Run[Any], finding: Verdict | Optimum) -> set[str]:
-    functions = getattr(finding, "_functions", {})
-    claim, where = functions.get("claim", finding.claim), functions.get("where", finding.where)
+def recheck(answer: Answer) -> set[str]:
+    """What the evidence proves. Raises ``CertificateError`` if it is at odds with the answer."""
+    goals = EXTREMA if isinstance(answer, Optimum) else STATUSES
+    require(answer.goal in goals, "there is no such goal")
+    claim, where = _statements(answer)
     if claim is None or where == "":
         return set()  # a Python function is not saved with its verdict
-
-    def query(ranges: dict[str, Any], symmetries: Any = None) -> Query:
-        others = {name: values for name, values in ranges.items() if name != finding.over}
-        over = None if finding.over is None else ranges[finding.over]
-        if finding.over is not None and over is None:
-            over = iter([finding.example])
-        read = read_query(finding.goal, claim, over, where, others, symmetries, strict=False)
-        require(read.scope() == finding.scope, "the evidence is about another scope")
-        require(read.over == finding.over, "the evidence is about another subject")
-        return read
-
-    totals, proved, placed = RunningTotals(), set(), False
-    if finding.example is not None:
-        require(finding.ranges is not None, "the example comes without its scope")
-        asked = query(finding.ranges or {})
-        scope = _scope(asked, finding)
-        # A verdict that was neither saved nor changed has its example from the search itself.
-        placed = _require_in_scope(run, asked, scope) or isinstance(functions, Original)
-        totals.record(CaseEvaluator(asked).outcome(scope), scope)
-    if isinstance(finding, Optimum):
-        largest = finding.goal == "maximize"
-        require(finding.quantity == ("maximum" if largest else "minimum"), "the goal has changed")
-        title = finding.claim and " ".join(finding.claim.split())
-        require(title in (None, finding.arguments["expression"]), "the expression has changed")
-        require(finding.witness == finding.example, "the witness is not the example")
-        low, high = (finding.lower, finding.upper) if largest else (-finding.upper, -finding.lower)
-        sides = ("lower", "upper") if largest else ("upper", "lower")
-        if finding.example is not None:
-            require(totals.best, "the witness has no value, or does not meet the premise")
-            require(
-                low <= ends(totals.bound)[0] <= high, f"the witness does not attain {finding!r}"
-            )
-            proved |= {sides[0]} if placed else set()
-    else:
-        positive, negative = _STATUSES[finding.goal]
-        require(finding.status in (positive, negative, "unknown"), "there is no such status")
-        require(
-            bool(totals.hits) == (finding.status == positive),
-            "the example does not give this verdict",
-        )
-        require(
-            finding.status != negative
-            or (finding.finished and not finding.undefined and not finding.undecided),
-            "a search that left cases open cannot give this verdict",
-        )
-        require(totals.hits or finding.minimality is None, "there is no example to be smallest")
-        proved |= {"example"} if totals.hits and placed else set()
-    if finding.proof is not None:
-        whole = query(finding.proof.ranges, finding.symmetries)
-        require(finding.ranges in (None, whole.ranges), "the proof is about another scope")
-        _require_exhausted(run, whole, finding.proof.stages, totals)
-        require(not totals.hits and not totals.undecided, "the proof leaves out an open case")
-        if isinstance(finding, Optimum):
-            reached = -math.inf if totals.bound is None else ends(totals.bound)[1]
-            require(reached <= high, "the proof leaves out a better case")
-            return proved | {sides[1]}
-        require(not totals.undefined, "the proof leaves out an undefined case")
-        proved.add("exhaustion")
+    with Run[Any]("verify") as run:
+        query, example, in_scope = None, RunningTotals(), False
+        if answer.example is not None:
+            query, scope = _example(answer)
+            in_scope = _require_in_scope(run, query, scope) or _is_original(answer)
+            example.record(CaseEvaluator(query).outcome(scope), scope)
+        if isinstance(answer, Optimum):
+            attained, exhausted = _require_optimum(answer, example)
+        else:
+            attained, exhausted = _require_verdict(answer, example)
+        proved = {attained} if in_scope else set()
+        if answer.proof is not None:
+            query = _query(answer, answer.proof.ranges, answer.symmetries)
+            require(answer.ranges in (None, query.ranges), "the proof is about another scope")
+            _require_exhausted(run, answer, query, example)
+            proved.add(exhausted)
+    if query is not None:
+        _require_wording(answer, query)
     return proved
 
 
-def _scope(query: Query, finding: Verdict | Optimum) -> Scope:
-    given = finding.parameters | ({finding.over: finding.example} if finding.over else {})
+def _is_original(answer: Answer) -> bool:
+    """Whether it comes straight from its search, neither saved nor changed."""
+    return isinstance(getattr(answer, "_functions", None), Original)
+
+
+def _statements(answer: Answer) -> tuple[Any, Any]:
+    """The claim and the premise, each as text or, if it is still at hand, a Python function."""
+    functions = getattr(answer, "_functions", {})
+    return functions.get("claim", answer.claim), functions.get("where", answer.where)
+
+
+def _query(
+    answer: Answer, ranges: Mapping[str, Any], symmetries: Iterable[str] | None = None
+) -> Query:
+    claim, where = _statements(answer)
+    others = {name: values for name, values in ranges.items() if name != answer.over}
+    over = None if answer.over is None else ranges[answer.over]
+    if answer.over is not None and over is None:
+        # What else the iterator gave is not known, so it can back an example but not a proof.
+        require(answer.proof is None, "an iterator has no proof")
+        over = iter([answer.example])
+    query = read_query(answer.goal, claim, over, where, others, symmetries, strict=False)
+    require(query.scope() == answer.scope, "the evidence is about another scope")
+    require(query.over == answer.over, "the evidence is about another subject")
+    return query
+
+
+def _example(answer: Answer) -> tuple[Query, Scope]:
+    require(answer.ranges is not None, "the example comes without its scope")
+    query = _query(answer, answer.ranges or {})
+    given = answer.parameters | ({answer.over: answer.example} if answer.over else {})
     require(given.keys() == query.ranges.keys(), "the example is not of the names in the scope")
     scope = {name: given[name] for name in query.ranges}
     case = case_of(query, scope)
     require(
-        _same(case.example, finding.example) and _same(case.parameters, finding.parameters),
+        _same(case.example, answer.example) and _same(case.parameters, answer.parameters),
         "the example is not the case that the parameters give",
     )
-    return scope
+    return query, scope
 
 
-def _same(a: Any, b: Any) -> bool:
+def _require_verdict(verdict: Verdict, example: RunningTotals) -> tuple[str, str]:
+    """Holds the fields to the example. Returns the names of what it and a proof would show."""
+    with_example, without = STATUSES[verdict.goal]
+    require(verdict.status in (with_example, without, "unknown"), "there is no such status")
+    require(
+        (verdict.status == with_example) == bool(example.hits) == (verdict.example is not None),
+        "the example does not give this verdict",
+    )
+    if verdict.status == without:
+        left_open = not verdict.finished or verdict.undefined or verdict.undecided
+        require(not left_open, "a search that left cases open cannot give this verdict")
+    require(verdict.minimality in (None, "local", "proved"), "there is no such minimality")
+    require(example.hits or verdict.minimality is None, "there is no example to be smallest")
+    return "example", "exhaustion"
+
+
+def _require_optimum(optimum: Optimum, example: RunningTotals) -> tuple[str, str]:
+    """Holds the fields to the witness. Returns the sides that it and a proof would show."""
+    require(optimum.quantity == EXTREMA[optimum.goal], "the goal has changed")
+    require(optimum.checker is None, "an optimum has no checker")
+    require(optimum.arguments.keys() == {"expression"}, "the arguments have changed")
+    if optimum.claim is not None:
+        title = " ".join(optimum.claim.split())
+        require(optimum.arguments["expression"] == title, "the expression has changed")
+    require(_same(optimum.witness, optimum.example), "the witness is not the example")
+    low, high = _maximized_bounds(optimum)
+    require(low <= high, "the bounds cross")
+    if optimum.example is not None:
+        require(example.best, "the witness has no value, or does not meet the premise")
+        require(low <= ends(example.bound)[0] <= high, f"the witness does not attain {optimum!r}")
+    return ("lower", "upper") if optimum.goal == "maximize" else ("upper", "lower")
+
+
+def _maximized_bounds(optimum: Optimum) -> tuple[Any, Any]:
+    """The totals of a search for a minimum hold negated values."""
+    if optimum.goal == "maximize":
+        return optimum.lower, optimum.upper
+    return -optimum.upper, -optimum.lower
+
+
+def _require_wording(answer: Answer, query: Query) -> None:
+    """The summary is what gets printed, so it must open by stating what the fields do."""
+    if isinstance(answer, Optimum):
+        lower, upper = answer.lower, answer.upper
+        true = [bound_text(answer.goal, lower, upper)]
+        if answer.exact:
+            true.append(value_text(lower, upper))
+        openings = (optimum_opening(query, value) for value in true)
+        agrees = any(answer.summary.startswith((f"{x}.", f"{x}, attained by ")) for x in openings)
+    else:
+        opening = verdict_opening(query, answer.status)
+        agrees = answer.summary.startswith(opening) and (
+            answer.minimality == "proved" or not answer.summary.startswith(f"{opening} A smallest")
+        )
+    require(agrees, "the summary states something other than the fields do")
+
+
+def _same(a: object, b: object) -> bool:
     """Two enclosures are the same parameter if they have the same ends."""
     if isinstance(a, dict) and isinstance(b, dict):
         return a.keys() == b.keys() and all(_same(a[key], b[key]) for key in a)
     if isinstance(a, Interval) or isinstance(b, Interval):
-        return type(a) is type(b) and a.ends == b.ends
+        return isinstance(a, Interval) and isinstance(b, Interval) and a.ends == b.ends
     return a is b or (a == b) is True
 
 
@@ -132,7 +190,7 @@ def _require_in_scope(run: Run[Any], query: Query, scope: Scope) -> bool:
     return not any(isinstance(values, Unsaved) for values in query.ranges.values())
 
 
-def _has(run: Run[Any], values: Any, value: Any, earlier: Scope) -> bool:
+def _has(run: Run[Any], values: Any, value: object, earlier: Scope) -> bool:
     if isinstance(values, range):
         return type(value) is int and value in values
     if isinstance(values, Space):
@@ -144,22 +202,69 @@ def _has(run: Run[Any], values: Any, value: Any, earlier: Scope) -> bool:
     return False
 
 
-def _require_exhausted(run: Run[Any], query: Query, proofs: Any, totals: RunningTotals) -> None:
-    """Evaluate each case that a proof sets aside, and check that its formula has no other model."""
-    stages, evaluator, evaluated = query.stages(), CaseEvaluator(query), RunningTotals()
-    require(stages and len(proofs) == len(stages), "there is not one proof for each stage")
-    for stage, (excluded, proof) in zip(stages, proofs):
+def _require_exhausted(run: Run[Any], answer: Answer, query: Query, example: RunningTotals) -> None:
+    assert answer.proof is not None
+    totals = _set_aside(run, query, answer.proof.stages)
+    totals.merge(example)
+    require(settles(query, totals.frozen()), "the proof leaves out an open case, or every case")
+    if isinstance(answer, Optimum):
+        low, high = _maximized_bounds(answer)
+        best = ends(totals.bound)[1]
+        require(best <= high, "the proof leaves out a better case")
+        require(low <= best, "the proof shows that the bound is not attained")
+
+
+def _set_aside(run: Run[Any], query: Query, proofs: tuple[StageProof, ...]) -> RunningTotals:
+    """Evaluate the classes that the proofs set aside, and check that no other is in question."""
+    evaluator, totals = CaseEvaluator(query), RunningTotals()
+    require(0 < len(proofs) == len(query.stages), "there is not one proof for each stage")
+    for stage, (excluded, proof) in zip(query.stages, proofs):
         require(fits(query, stage, MAX_POOL), "this scope has no formula")
         for members in excluded:
             classes = {}
             for (name, pool), places in zip(stage.items(), members, strict=True):
                 valid = list(places) == sorted(set(places) & set(range(pool.function_count)))
-                require(
-                    valid and len(places) in pool.sizes, "an excluded class is not in the scope"
-                )
+                require(valid and len(places) in pool.sizes, "an excluded class is out of scope")
                 classes[name] = pool.take(list(places))
             for scope in query.scopes(classes):
-                evaluated.record(evaluator.outcome(scope), scope)
-        formula = final_formula(run, query, stage, excluded, to_beat(query, evaluated))
+                totals.record(evaluator.outcome(scope), scope)
+        formula = final_formula(run, query, stage, excluded, to_beat(query, totals))
         require_refutation(formula, proof)
-    totals.merge(evaluated)
+    return totals
+
+
+def proves_minimality(verdict: Verdict, timeout: float | None) -> bool:
+    """Whether the example, which is verified, is as small as the verdict says.
+
+    There is no certificate for that, so the smaller cases are searched again. Raises
+    ``CertificateError`` if one of them is an example.
+    """
+    if _is_original(verdict):
+        return True
+    query, scope = _example(verdict)
+    try:
+        if verdict.minimality == "local":
+            require(query.can_shrink, "an example in this scope is not shrunk")
+            examples = [scope]
+            with Run[Any]("verify", timeout) as run:
+                minimal = shrink(run, query, examples)
+            require(examples[0] is scope, "a point or a function can be dropped from the example")
+            return minimal
+        require(query.is_ordered, "the cases of this scope are not ordered by size")
+        if query.leader not in query.varying:
+            return True
+        exact = Options(timeout=math.inf)  # so that no stage is refused or left to a local search
+        again = run_steps(query, exact, plan(query, exact), timeout)
+    except (Stop, TooLarge):
+        return False
+    if not again.totals.hits:
+        return False
+    least = _rank(query, again.totals.hits[0])
+    require(_rank(query, scope) <= least, "there is a smaller example")
+    return again.minimality == "proved"
+
+
+def _rank(query: Query, scope: Scope) -> tuple[list[int], int]:
+    """The order of a search: by the points of each class in turn, then by functions in all."""
+    sizes = [smallness(scope[name]) for name in query.staged or [str(query.leader)]]
+    return [points for points, _ in sizes], sum(functions for _, functions in sizes)

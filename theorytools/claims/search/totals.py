@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from ...core.interval import Interval
 from ..language import reals
@@ -12,25 +14,55 @@ from ..language.evaluation import Scope
 from .cases import Outcome, is_below
 
 TIGHT_CASES = 10
+"""How many equality cases are kept for each inequality. The rest are only counted."""
+
+COUNTS = ("checked", "met", "undefined", "undecided", "unmeasured")
 
 
-@dataclass
-class Closest:
-    """How near one inequality came to failing."""
+class Closest(NamedTuple):
+    """How near one inequality came to failing: its least slack, and its cases of equality."""
 
     least: Any
     scope: Scope
     ties: int
-    tight: list[Scope]
+    tight: tuple[Scope, ...]
+
+
+@dataclass(frozen=True)
+class Totals:
+    """The cases that were evaluated. The counts mean what those of a ``Verdict`` do.
+
+    Attributes
+    ----------
+    hits
+        The counterexamples, or for ``find`` the examples.
+    troubles
+        The reason and the case, for the first "undefined" case and the first "undecided" one.
+    closest
+        By the place of each inequality in the claim.
+    best, bound
+        The largest proved value with its case, and the largest value, which may be an enclosure.
+        A search for a minimum has the values negated.
+    table
+        For ``tabulate``, the number of cases with each value.
+    """
+
+    checked: int = 0
+    met: int = 0
+    undefined: int = 0
+    undecided: int = 0
+    unmeasured: int = 0
+    hits: tuple[Scope, ...] = ()
+    troubles: Mapping[str, tuple[str, Scope]] = field(default_factory=dict)
+    closest: Mapping[int, Closest] = field(default_factory=dict)
+    best: tuple[Any, Scope] | None = None
+    bound: Any = None
+    table: Mapping[Any, int] = field(default_factory=dict)
 
 
 @dataclass
 class RunningTotals:
-    """Counts of cases, and the first few of each kind that is worth showing.
-
-    ``best`` has the largest proved value, and ``bound`` is the largest value.
-    ``complete`` is false once a case has been skipped for lack of time.
-    """
+    """``Totals`` while cases are being added. ``complete`` is false if time ran out in a chunk."""
 
     checked: int = 0
     met: int = 0
@@ -44,6 +76,23 @@ class RunningTotals:
     bound: Any = None
     table: Counter[Any] = field(default_factory=Counter)
     complete: bool = True
+
+    @classmethod
+    def after(cls, earlier: Totals) -> RunningTotals:
+        totals = cls()
+        totals.merge(earlier)
+        return totals
+
+    def frozen(self) -> Totals:
+        return Totals(
+            **{name: getattr(self, name) for name in COUNTS},
+            hits=tuple(self.hits),
+            troubles=MappingProxyType(dict(self.troubles)),
+            closest=MappingProxyType(dict(self.closest)),
+            best=self.best,
+            bound=self.bound,
+            table=MappingProxyType(dict(self.table)),
+        )
 
     @property
     def least(self) -> dict[int, Any]:
@@ -68,9 +117,10 @@ class RunningTotals:
                 self._offer((detail, scope), detail)
             else:
                 for place, slack in enumerate(detail):
-                    tie = isinstance(slack, int) and slack == 0
-                    if slack is not None:
-                        self._approach(place, Closest(slack, scope, count * tie, [scope] * tie))
+                    if isinstance(slack, int) and slack == 0:
+                        self._approach(place, Closest(0, scope, count, (scope,)))
+                    elif slack is not None:
+                        self._approach(place, Closest(slack, scope, 0, ()))
 
     def _offer(self, best: tuple[Any, Scope], bound: Any) -> None:
         if self.best is None or is_below(self.best[0], best[0]):
@@ -78,31 +128,29 @@ class RunningTotals:
         self.bound = bound if self.bound is None else reals.larger(self.bound, bound)
 
     def _approach(self, place: int, new: Closest) -> None:
-        old = self.closest.setdefault(place, Closest(new.least, new.scope, 0, []))
-        if is_below(new.least, old.least):
-            old.least, old.scope = new.least, new.scope
-        old.ties += new.ties
-        old.tight += new.tight[: TIGHT_CASES - len(old.tight)]
+        old = self.closest.get(place)
+        if old is None:
+            self.closest[place] = new
+        elif (nearer := is_below(new.least, old.least)) or new.ties:
+            least, scope = new[:2] if nearer else old[:2]
+            tight = (old.tight + new.tight)[:TIGHT_CASES]
+            self.closest[place] = Closest(least, scope, old.ties + new.ties, tight)
 
-    def merge(self, later: RunningTotals) -> bool:
-        """Take in a later totals. Returns whether it changed anything but the counts."""
+    def merge(self, later: Totals | RunningTotals) -> bool:
+        """Take in later cases. Returns whether they changed anything but the counts."""
         before = self._shown()
         for name in COUNTS:
             setattr(self, name, getattr(self, name) + getattr(later, name))
         self.hits += later.hits
         self.table.update(later.table)
-        self.troubles = later.troubles | self.troubles
+        self.troubles = {**later.troubles, **self.troubles}
         for place, closest in later.closest.items():
             self._approach(place, closest)
         if later.best is not None:
             self._offer(later.best, later.bound)
-        self.complete &= later.complete
         return self._shown() != before
 
     def _shown(self) -> list[Any]:
         closest = [(id(c.scope), len(c.tight)) for c in self.closest.values()]
         bound = self.bound.ends if isinstance(self.bound, Interval) else self.bound
         return [len(self.hits), len(self.troubles), closest, id(self.best), bound]
-
-
-COUNTS = ("checked", "met", "undefined", "undecided", "unmeasured")

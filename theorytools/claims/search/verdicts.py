@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
@@ -9,6 +10,12 @@ from typing import Any, NoReturn
 from ...core.hooks import load
 from ...core.records import Record
 from ...core.result import Result, Verifiable
+
+Members = tuple[tuple[int, ...], ...]
+"""For each class of a case, the places of its functions in its pool."""
+
+StageProof = tuple[tuple[Members, ...], str]
+"""The classes that were evaluated one by one, and a refutation of the formula for all others."""
 
 
 @dataclass(frozen=True)
@@ -32,10 +39,10 @@ class Slack(Record):
 
 @dataclass(frozen=True)
 class Exhaustion(Record):
-    """Evidence that no case is a hit: per stage, the classes to evaluate and a refutation."""
+    """Evidence that no case is a hit: a proof for each number of points."""
 
     ranges: dict[str, Any] = field(hash=False)
-    stages: tuple[tuple[tuple[tuple[tuple[int, ...], ...], ...], str], ...] = field(repr=False)
+    stages: tuple[StageProof, ...] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -141,6 +148,24 @@ class Verdict(Finding):
         """The first few equality cases of each inequality."""
         return tuple(case for slack in self.slacks for case in slack.tight)
 
+    def unproved(self, proved: set[str], timeout: float | None = None) -> set[str]:
+        """What this states beyond ``proved``, which is what ``verify()`` returned.
+
+        That is some of "example", "exhaustion" and "minimality". Minimality has no certificate,
+        so the smaller cases are searched again, for at most ``timeout`` seconds. If one of them
+        is an example, this raises ``CertificateError``.
+        """
+        if self.status == "unknown":
+            return set()
+        if self.example is None:
+            return {"exhaustion"} - proved
+        if "example" not in proved:
+            return {"example"} if self.minimality is None else {"example", "minimality"}
+        rechecking = load("claims.search.rechecking")
+        if self.minimality is None or rechecking.proves_minimality(self, timeout):
+            return set()
+        return {"minimality"}
+
     def __bool__(self) -> bool:
         raise TypeError(f"a verdict may be unknown, so compare its .status, here {self.status!r}")
 
@@ -153,6 +178,11 @@ class Optimum(Finding, Result[Any]):
     """The ``Result`` of ``maximize`` or ``minimize``. Its ``witness`` is the best ``example``."""
 
     __eq__, __hash__ = Result.__eq__, Result.__hash__  # not those of ``Finding``
+
+    def unproved(self, proved: set[str], timeout: float | None = None) -> set[str]:
+        """The bounds that this states beyond ``proved``, which is what ``verify()`` returned."""
+        stated = {"lower": self.lower != -math.inf, "upper": self.upper != math.inf}
+        return {side for side in stated if stated[side]} - proved
 
     def __repr__(self) -> str:
         return Result.__repr__(self)

@@ -93,6 +93,9 @@ class ClassSpace(StagedSpace):
     min_size: int
     max_size: int | None
 
+    def __post_init__(self) -> None:
+        _size_limits(None, self.min_size, self.max_size)  # a saved space may hold anything
+
     def pools(self) -> list[Pool]:
         shared = label_set(self.values), STAR in self.values, self.min_size, self.max_size
         return [Pool(tuple(range(n)), *shared) for n in self.points]
@@ -107,6 +110,9 @@ class SubclassSpace(StagedSpace):
     F: FunctionClass
     min_size: int
     max_size: int | None
+
+    def __post_init__(self) -> None:
+        _size_limits(None, self.min_size, self.max_size)  # a saved space may hold anything
 
     def pools(self) -> list[Pool]:
         F = self.F

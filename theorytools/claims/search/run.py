@@ -1,0 +1,185 @@
+"""Running the steps of a plan in turn, until one finds an example or the time is up.
+
+To add a method, write a function like those in ``RUNNERS``, and have ``plan`` yield a step for
+it. It adds the cases that it evaluates to ``totals``, catches ``Stop``, and says how it ended.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import Any
+
+from ...core.errors import TooLarge
+from ...core.run import Run, Stop
+from ..sat import synthesis
+from ..wording import stage_text
+from . import local_search
+from .chunks import Chunk
+from .outcomes import Conclusion, Ending, StepOutcome, conclude
+from .plan import Options, Step, local_step, plan
+from .query import Query, Stage
+from .sweeps import sweep
+from .totals import RunningTotals, Totals
+
+SECONDS_BEFORE_REFUSING = 1.5
+"""Time for the small stages of a search that is out of reach. A refusal should still be prompt."""
+
+
+def search(query: Query, options: Options) -> Conclusion:
+    """Plan and run a search. One that is out of reach is refused, unless a small stage ends it."""
+    steps: list[Step] = []
+    try:
+        for step in plan(query, options):
+            steps.append(step)  # those before a refusal are needed below
+    except TooLarge:
+        if not steps or query.optimizes:
+            raise
+        limit = math.inf if options.timeout is None else options.timeout
+        here = replace(options, executor=None, checkpoint=None)
+        conclusion = run_steps(query, here, steps, min(limit, SECONDS_BEFORE_REFUSING))
+        if not conclusion.totals.hits:
+            raise
+        return conclusion
+    return run_steps(query, options, steps, options.timeout)
+
+
+def run_steps(
+    query: Query, options: Options, steps: Iterable[Step], timeout: float | None
+) -> Conclusion:
+    with Run[Any](query.goal, timeout) as run:
+        outcomes = list(_outcomes(run, query, options, iter(steps)))
+        found = conclude(query, outcomes)
+        if not found.totals.hits or found.minimality is not None or not query.can_shrink:
+            return found
+        shrunk = _run_step(run, query, options, Step("shrink", range(0)), found.totals)
+        return conclude(query, [*outcomes, shrunk])
+
+
+def _outcomes(
+    run: Run[Any], query: Query, options: Options, steps: Iterator[Step]
+) -> Iterator[StepOutcome]:
+    totals, without_sat = Totals(), set()
+    while (step := next(steps, None)) is not None:
+        outcome = _run_step(run, query, options, step, totals)
+        yield outcome
+        totals, first = outcome.totals, step.numbers.start
+        if totals.hits:
+            return
+        if outcome.ending is Ending.TIMED_OUT:
+            steps = iter([local_step(query, first)] if step.half_time else [])
+        elif outcome.ending is Ending.UNSUITABLE:
+            without_sat.add(first)
+            steps = _replanned(plan(query, options, first, without_sat), outcome.note)
+
+
+def _replanned(steps: Iterator[Step], reason: str) -> Iterator[Step]:
+    try:
+        yield from steps
+    except TooLarge as error:
+        raise TooLarge(f"{error}. {reason}") from None
+
+
+def _run_step(
+    run: Run[Any], query: Query, options: Options, step: Step, before: Totals
+) -> StepOutcome:
+    runner, totals = RUNNERS[step.method], RunningTotals.after(before)
+    if not step.half_time:
+        return runner(run, query, options, step, totals)
+    with Run[Any](run.name, run.remaining() / 2) as half:
+        return runner(half, query, options, step, totals)
+
+
+def _usable_symmetries(query: Query, stage: Stage) -> frozenset[str]:
+    return stage[query.staged[0]].usable(query.symmetries) if stage else frozenset()
+
+
+def _by_sweep(
+    run: Run[Any], query: Query, options: Options, step: Step, totals: RunningTotals
+) -> StepOutcome:
+    stages, reached = step.stages(query), None
+    checkpoint = options.checkpoint if step.resumable else None
+    ending, minimality, note = Ending.COVERED, None, ""
+    try:
+        with closing(sweep(run, query, stages, totals, options.executor, checkpoint)) as chunks:
+            for chunk in chunks:
+                reached = chunk
+                if totals.hits:
+                    # Chunks come smallest first, and all before this one were evaluated in full.
+                    ending, minimality = Ending.PARTIAL, "proved"
+                    break
+    except Stop:
+        ending, note = Ending.TIMED_OUT, _swept_so_far(stages, reached)
+    if ending is Ending.COVERED and len(stages) < len(query.stages):
+        note = f"A sweep covered {stage_text(*stages)}."
+    symmetries = _usable_symmetries(query, stages[0])
+    return StepOutcome(step, ending, totals.frozen(), minimality, symmetries, note=note)
+
+
+def _swept_so_far(stages: list[Stage], reached: Chunk | None) -> str:
+    if reached is None or not reached.stage:
+        return ""
+    parts, size = [], sum(reached.sizes)
+    if done := stages[: stages.index(reached.stage)]:
+        parts.append(stage_text(*done))
+    if size > len(reached.sizes):
+        parts.append(f"{stage_text(reached.stage)} with fewer than {size} functions")
+    return f"A sweep covered {', and '.join(parts)}." if parts else ""
+
+
+def _by_sat(
+    run: Run[Any], query: Query, options: Options, step: Step, totals: RunningTotals
+) -> StepOutcome:
+    (stage,) = step.stages(query)
+    invariant = options.symmetry is not None
+    symmetries = frozenset() if invariant else _usable_symmetries(query, stage)
+    try:
+        found = synthesis.search(run, query, stage, totals, options.symmetry, options.certify)
+    except Stop:
+        return StepOutcome(step, Ending.TIMED_OUT, totals.frozen(), None, symmetries)
+    except TooLarge as error:
+        if options.method != "auto" or invariant:
+            raise TooLarge(f"{error}; leave method= and symmetry= out") from None
+        note = f"There was no search by SAT, since {error}."
+        return StepOutcome(step, Ending.UNSUITABLE, totals.frozen(), note=note)
+    ending = Ending.GAVE_UP if found.gave_up else Ending.PARTIAL
+    return StepOutcome(
+        step,
+        Ending.COVERED if found.exhausted else ending,
+        totals.frozen(),
+        "proved" if found.smallest else None,
+        symmetries,
+        found.proof,
+        found.note,
+    )
+
+
+def _by_annealing(
+    run: Run[Any], query: Query, options: Options, step: Step, totals: RunningTotals
+) -> StepOutcome:
+    stages = step.stages(query)
+    with suppress(Stop):
+        local_search.anneal(run, query, stages, totals, options.seed, options.local_steps)
+    note = f"A local search sampled {stage_text(*stages)}."
+    return StepOutcome(step, Ending.GAVE_UP, totals.frozen(), note=note)
+
+
+def _by_shrinking(
+    run: Run[Any], query: Query, options: Options, step: Step, totals: RunningTotals
+) -> StepOutcome:
+    invariant = options.symmetry is not None  # a smaller example would lose the symmetry
+    try:
+        minimal = local_search.shrink(run, query, totals.hits, frozen=invariant)
+    except Stop:
+        return StepOutcome(step, Ending.TIMED_OUT, totals.frozen())
+    return StepOutcome(step, Ending.PARTIAL, totals.frozen(), "local" if minimal else None)
+
+
+RUNNERS: dict[str, Callable[[Run[Any], Query, Options, Step, RunningTotals], StepOutcome]] = {
+    "sweep": _by_sweep,
+    "sat": _by_sat,
+    "local": _by_annealing,
+    "shrink": _by_shrinking,
+}
