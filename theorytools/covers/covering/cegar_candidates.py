@@ -1,9 +1,9 @@
 """The candidates of the CEGAR loop in ``worst_tree``: trees that no cover so far can be adapted to.
 
-``after(z, cover, size)`` is told a tree with its cover, and a size that the maximum need not be
-shown to be below. It answers with the next tree to cover, or with None once every tree has a cover
-of that size. A cover is adapted by heuristics, but a tree is ruled out only when exact integer
-costs show that the adapted cover serves it. A weak heuristic costs only more candidates.
+``after(z, cover, size)`` is told a tree, and a cover of it with at most ``size`` centres. The sizes
+never fall. It answers with the next tree to cover, or with None once every tree has a cover of that
+size. A cover is adapted by heuristics, but a tree is ruled out only when exact integer costs show
+that the adapted cover serves it. So a weak heuristic costs only more candidates.
 """
 
 import math
@@ -84,7 +84,7 @@ class CandidateTrees(ExitStack):
                     formula.clauses += [[-a, -b] for a, b in zip(at[node], at[node >> up])]
         self._solver = self.enter_context(Solver(formula))
         self._all_leaves = (
-            AllLeavesTree(run, view, depth, scale, p)
+            AllLeavesTree(run, view, depth, scale, int(p))
             if not proper and suits(view, depth, p)
             else None
         )

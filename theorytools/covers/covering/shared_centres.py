@@ -18,7 +18,7 @@ from ...core.tree import Tree
 from ..paths import View, distance_limit
 from .centre_local_search import CentreState, move_centres, new_centre_state
 
-# Centres are multiples of 1/GRID of the values' unit. 120 has the mean of up to six values.
+# Centres are multiples of 1/GRID of the values' unit. It has the mean of up to six values.
 GRID = 120
 
 # The most requirements. Each step of the local search goes through all of them for each centre.

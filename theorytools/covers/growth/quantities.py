@@ -1,6 +1,7 @@
 """The growth function."""
 
 from collections.abc import Callable
+from functools import partial
 from math import comb
 from typing import Any
 
@@ -88,11 +89,12 @@ def most_traces(
         return vc_dimension.at_least(dimension, F)
 
     ceiling = sauer_ceiling(size, most, shatters if F.is_binary else None, narrowed)
-    new_runner = lambda: TraceRunner(columns, size, kinds)  # noqa: E731
+    new_runner = partial(TraceRunner, columns, size, kinds)
     for _, runner in maximise_over_tasks(
         run, width - size + 1, new_runner, floor, ceiling, FIRST_BUDGET
     ):
-        found(best := runner.value(), runner.search.found.tolist())
+        best = runner.value()
+        found(best, runner.search.found.tolist())
     narrowed(best)
 
 

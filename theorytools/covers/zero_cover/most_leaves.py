@@ -5,6 +5,7 @@ algorithm. Threads try different root splits, and share one memo.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -66,7 +67,7 @@ class LeafSearch:
             self.memo = grown(self.memo)
             return ceiling(best)
 
-        new_runner = lambda: _Root(self, columns)  # noqa: E731
+        new_runner = partial(_Root, self, columns)
         for task, runner in maximise_over_tasks(
             run, len(columns), new_runner, floor, between_slices, FIRST_BUDGET
         ):

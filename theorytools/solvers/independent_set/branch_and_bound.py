@@ -129,6 +129,7 @@ class BranchAndBound:
         workers, tabu = [self.first_worker(most)], tabu_search.new_tabu_state(size, most)
 
         def run_tabu(budget: int, number: int) -> None:
+            # A step costs about 16 operations per word. Early rounds get only a few per vertex.
             most_moves = budget // (16 * len(self.everything) + 32)
             tabu_search.take_steps(self.graph, tabu, min(most_moves, 8 * size * number))
 
@@ -192,7 +193,7 @@ def _steal_work(workers: list[WorkerState]) -> None:
         if not _pending(idle) and _pending(giver := max(workers, key=_pending)) > 1:
             level = giver.state[BOTTOM]
             idle.stack[level], idle.frames[level] = giver.stack[level], giver.frames[level]
-            idle.warm_starts[level % len(idle.warm_starts)] = giver.warm_starts[
-                level % len(idle.warm_starts)
-            ]
-            idle.state[BOTTOM], idle.state[TOP], giver.state[BOTTOM] = level, level + 1, level + 1
+            row = level % len(idle.warm_starts)
+            idle.warm_starts[row] = giver.warm_starts[row]
+            idle.state[BOTTOM], idle.state[TOP] = level, level + 1
+            giver.state[BOTTOM] = level + 1

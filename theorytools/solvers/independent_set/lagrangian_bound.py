@@ -11,7 +11,7 @@ An independent set S meets each clique at most once, so
 
 S also has at most one option of each owner. So the last sum is at most the sum, over the owners, of
 their best profit, or of 0 if that is larger and the owner is not required. ``lagrangian_bound``
-computes this in integers. It is sound for any multipliers, so the rest of this module affects only
+computes this in integers. It is sound for any multipliers, so the way they are found affects only
 how tight it is (Fisher, "The Lagrangian relaxation method for solving integer programming
 problems"). ``checkers.lagrangian_bound`` checks the same inequality.
 

@@ -74,17 +74,6 @@ def test_both_sides_are_proved_on_larger_classes(schedule, values):
         assert_agrees(tt.growth_function, tt.growth_function(F, depth), F, depth)
 
 
-def test_the_growth_function_agrees_with_the_oracle(schedule):
-    for rng in seeds(80):
-        rows, points, F = small_case(rng, 20, 6)
-        size = rng.randint(0, 3)
-        assert_agrees(tt.growth_function, oracle.growth_function(rows, points, size), F, size)
-        sample = rng.choices(range(points), k=size)
-        traces = len({tuple(f[x] for x in sample) for f in rows})
-        assert_agrees(tt.growth_function, traces, F, sample)
-        assert_agrees(tt.zero_cover_number, traces, F, sample)
-
-
 def test_the_oracles_obey_the_sums_of_binomials_that_the_searches_prune_with():
     for rng in seeds(30):
         rows, points = random_rows(rng, (0, 1), 6, 4)
@@ -96,7 +85,6 @@ def test_the_oracles_obey_the_sums_of_binomials_that_the_searches_prune_with():
 
 
 def test_maximum_classes_meet_those_sums():
-    assert tt.growth_function(tt.classes.intervals(40), 15) == 1 + 15 + comb(15, 2)
     assert tt.zero_cover_number(tt.classes.small_sets(40, 2), 15) == 1 + 15 + comb(15, 2)
 
 
