@@ -1,11 +1,13 @@
 import doctest
 import itertools
 import json
+import math
 import re
 import shlex
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -194,15 +196,66 @@ def test_ctrl_c_prints_no_traceback():
 
 
 def test_verify_says_what_is_proved(shell):
-    shell("compute", "ldim", "thresholds(7)", "--save", "half.json")
-    shell("compute", "ldim", "thresholds(7)", "--certify", "--save", "whole.json")
+    shell("compute", "ldim", "thresholds(7)", "--no-certify", "--save", "half.json")
+    shell("compute", "ldim", "thresholds(7)", "--save", "whole.json")
+    assert shell("verify", "whole.json")[0] == 0
     status, out, _ = shell("verify", "half.json")
-    assert (status, "at least 3: proved" in out, "at most 3: no evidence" in out) == (0, True, True)
+    assert (status, "at least 3: proved" in out, "at most 3: no evidence" in out) == (3, True, True)
+    assert json.loads(shell("verify", "half.json", "--json")[1])[0]["unproved"] == ["upper"]
     assert json.loads(shell("verify", "whole.json", "--json")[1])[0]["proved"] == ["lower", "upper"]
     tt.save(tt.Result("vc_dimension", {"F": tt.classes.cube(1)}, 5, 5), "bare.json")
     assert shell("verify", "bare.json")[0] == 3
     tt.save(tt.classes.cube(1), "class.json")
     assert shell("verify", "class.json")[0] == 2
+
+
+def test_verify_exits_with_0_only_if_all_that_is_stated_is_proved(shell):
+    whole = tt.littlestone_dimension.solve(tt.classes.thresholds(7), certify=True)
+    false = replace(whole, lower=0, upper=0, witness=tt.Tree([]), proof=None)
+    for saved, status in [
+        (false, 3),
+        ([whole, false], 3),
+        (replace(false, proof=whole.proof), 1),
+        (replace(whole, upper=math.inf, proof=None), 0),
+        (replace(whole, upper=4, proof=None), 3),
+        (replace(whole, lower=-math.inf, upper=math.inf, witness=None, proof=None), 3),
+        (tt.maximize("size", tt.spaces.classes(2), where="vc <= 1", method="sweep"), 3),
+        (tt.maximize("size", tt.spaces.classes(2), where="vc <= 1", certify=True), 0),
+        (tt.check("vc <= ldim", tt.spaces.classes(2), method="sweep"), 3),
+        (tt.check("vc <= ldim", tt.spaces.classes(4), timeout=0), 3),
+        (tt.prove("n <= n^2", assuming="n >= 1"), 0),
+        (tt.prove("n^2 <= n", assuming="n >= 1"), 0),
+    ]:
+        tt.save(saved, "saved.json")
+        assert shell("verify", "saved.json")[0] == status, saved
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["compute", "nctd", "intervals(4)"],
+        ["analyze", "thresholds(3)", "--only", "vc,ldim,td"],
+        ["check", "vc <= ldim", "--points", 3],
+        ["find", "vc > ldim", "--max-points", 2],
+    ],
+    ids=lambda words: words[0],
+)
+def test_saving_certifies_unless_told_not_to(shell, words):
+    for option, status in ([], 0), (["--no-certify"], 3):
+        shell(*words, *option, "--save", "saved.json")
+        assert shell("verify", "saved.json")[0] == status
+
+
+def test_a_certificate_that_is_too_large_does_not_cost_the_value(shell, declare):
+    @declare
+    def modest(run, F):
+        if run.certify:
+            raise tt.TooLarge("the proof needs a terabyte")
+        run.exactly(7, None)
+
+    status, out, err = shell("compute", "modest", "cube(1)", "--save", "saved.json")
+    assert (status, out, "terabyte" in err) == (0, "7\n", True)
+    assert shell("verify", "saved.json")[0] == 3
 
 
 def test_verify_proves_nothing_after_its_timeout(shell):

@@ -43,6 +43,23 @@ def add_search(parser: argparse.ArgumentParser, timeout: float | None = None) ->
     add("--memory", type=count, metavar="MIB", help="the cap on tables, in MiB (default: 2048)")
 
 
+def add_certify(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument(
+        "--certify",
+        action=argparse.BooleanOptionalAction,
+        help=f"{purpose} (default: only with --save FILE.json)",
+    )
+
+
+def certifies(args: argparse.Namespace) -> bool:
+    """A file that `verify` can read gets all the evidence, unless --no-certify is given."""
+    from ..files.saving import read_format
+
+    if args.certify is not None:
+        return bool(args.certify)
+    return args.save is not None and read_format(args.save.expanduser()) == "json"
+
+
 def add_parameters(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--let",
@@ -86,11 +103,7 @@ def add_scope(parser: argparse.ArgumentParser) -> None:
     add("--values", metavar="A,B", help="with these values (default: 0,1); * is undefined")
     add("--max-size", type=count, metavar="N", help="of at most N functions")
     parser.add_argument("--where", metavar="PREMISE", help="only the cases that meet this")
-    parser.add_argument(
-        "--certify",
-        action="store_true",
-        help="keep a proof that no case was missed, if SAT can give one",
-    )
+    add_certify(parser, "keep a proof that no case was missed, if SAT can give one")
     add_parameters(parser)
     add_search(parser)
     add_reading(parser)

@@ -20,7 +20,8 @@ EPILOG = """examples:
   theorytools verify result.json
   theorytools check "ldim <= vc" --max-points 4
 
-exit status: 0 done, holds or found; 1 refuted, none or wrong evidence; 2 bad input; 3 unknown
+exit status: 0 done, holds, found or all proved; 1 refuted, none or wrong evidence; 2 bad input;
+3 unknown, or stated without evidence
 Run `theorytools COMMAND --help` for a command's options."""
 
 

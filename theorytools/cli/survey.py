@@ -16,6 +16,7 @@ from ..core.roots import read_scale
 from ..display.calls import call_text
 from ..display.words import bounds
 from .output import Status, plain
+from .solving import solve
 
 FIRST = ("vc", "ldim", "fat", "seq_fat")
 """Each of these may take half of the time that is left."""
@@ -82,7 +83,7 @@ class Survey:
             room = math.inf if self.chosen or q.claim in FIRST else BYTES_PER_SECOND * max(share, 1)
             try:
                 with _memory_cap(room):
-                    result = q.solve(**arguments, timeout=share, certify=certify)
+                    result = solve(q, arguments, share, certify)
             except (TooLarge, MemoryError):
                 limit = "its share of the time" if room < settings.memory else "the memory limit"
                 yield Finding(q.name, title, f"too large for {limit}")
@@ -124,8 +125,6 @@ def _checked(title: str, result: Result[Any], seconds: float) -> Finding:
         return Finding(result.quantity, title, f"WRONG: {error}", result, status=Status.NO)
     except (TooLarge, MemoryError):
         return Finding(result.quantity, title, "too large to check", result)
-    except ModuleNotFoundError as error:
-        return Finding(result.quantity, title, f"not checked: {error}", result)
     return Finding(result.quantity, title, NOTES[sides], result, sides)
 
 

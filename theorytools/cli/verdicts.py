@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..files.saving import save
-from . import inputs
+from . import arguments, inputs
 from .output import Status, print_json
 
 STATUSES = {
@@ -20,7 +20,7 @@ STATUSES = {
 def decide(search: Callable[..., Any], statement: str, args: Namespace) -> Status:
     inputs.prepare(args)
     over, parameters = inputs.scope(args), inputs.parameters(args)
-    if args.certify:
+    if arguments.certifies(args):
         parameters["certify"] = True
     verdict = search(statement, over, where=args.where, timeout=args.timeout, **parameters)
     if args.json:

@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="of trees, samples and games (default: 2)",
     )
     add("--only", metavar="A,B", help="just these quantities, such as vc,ldim")
-    add("--certify", action="store_true", help="also prove the side that a witness cannot")
+    arguments.add_certify(parser, "also prove the side that a witness cannot")
     arguments.add_search(parser, DEFAULT_SECONDS)
     arguments.add_reading(parser)
 
@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
     if not args.json:
         print(f"{args.subject}: {summary(subject)}\n")
     findings = []
-    for finding in survey.findings(args.timeout, args.certify):
+    for finding in survey.findings(args.timeout, arguments.certifies(args)):
         findings.append(finding)
         if not args.json:
             print(f"{finding.title:<{survey.width}}  {finding.value:<10}  {finding.note}")

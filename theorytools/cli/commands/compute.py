@@ -4,7 +4,7 @@ If time runs out it prints the bounds that were proved, and the exit status is 3
 
 examples:
   theorytools compute ldim "thresholds(7)" --witness
-  theorytools compute "seq_fat(1/2)" table.csv --certify --save result.json
+  theorytools compute "seq_fat(1/2)" table.csv --save result.json
   theorytools compute "zero_cover(z)" "thresholds(7)" --let "z=Tree([[3], [1, 5]])"
   theorytools compute "ldim - vc" edges.txt --graph --timeout 60
   theorytools compute "minimax_regret(3)" losses.csv --format losses
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("expression", metavar="EXPRESSION", help='such as ldim, or "seq_fat(1/2) - fat(1/2)"')
     add("subject", metavar="CLASS", help=arguments.CLASS_HELP)
     add("--witness", action="store_true", help="show the witness too")
-    add("--certify", action="store_true", help="also prove the side that a witness cannot")
+    arguments.add_certify(parser, "also prove the side that a witness cannot")
     arguments.add_parameters(parser)
     arguments.add_search(parser)
     arguments.add_reading(parser)
@@ -51,8 +51,9 @@ def run(args: Namespace) -> int:
 def _solve(quantity: Any, given: dict[str, Any], args: Namespace) -> Status:
     from ...display.words import bounds, exact
     from ...files.saving import save
+    from ..solving import solve
 
-    result = quantity.solve(**given, timeout=args.timeout, certify=args.certify)
+    result = solve(quantity, given, args.timeout, arguments.certifies(args))
     if args.json:
         print_json(result)
     elif args.witness:

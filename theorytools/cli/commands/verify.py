@@ -1,15 +1,15 @@
 """Recheck a saved result from the definitions, trusting nothing in the file.
 
-It says which bounds the evidence proves: a witness gives one, and `--certify` adds the other.
 A result is checked without any search. A verdict's example is computed again.
-The exit status is 0 if the evidence is right, 1 if it is wrong, and 3 if some result has none
-or was not checked in time. The timeout is for all the results in the file together.
+The exit status is 0 only if all that the file states is proved. It is 1 if some evidence is wrong,
+and 3 if some statement has none or was not checked in time. The timeout is for the whole file.
 
 examples:
-  theorytools compute ldim "thresholds(7)" --certify --save result.json
+  theorytools compute ldim "thresholds(7)" --save result.json
   theorytools verify result.json
 """
 
+import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
@@ -44,42 +44,77 @@ def run(args: Namespace) -> int:
         print("\n".join(line for report in reports for line in _lines(report)))
     if any(report["error"] for report in reports):
         return Status.NO
-    return Status.YES if all(report["proved"] for report in reports) else Status.UNKNOWN
+    # An answer that proves nothing states nothing either, as an "unknown" verdict does.
+    complete = all(report["proved"] and not report["unproved"] for report in reports)
+    return Status.YES if complete else Status.UNKNOWN
 
 
 def _report(answer: Any) -> dict[str, Any]:
-    from ...display import words
+    from ...core.run import Run
 
-    proved, error, finished = [], None, True
+    claims = _claims(answer)
+    proved: set[str] = set()
+    unproved, error, finished = set(claims), None, True
     try:
-        proved = sorted(answer.verify())
+        proved = answer.verify()
+        unproved -= proved
+        if hasattr(answer, "unproved"):  # a verdict may also say that its example is a smallest one
+            unproved |= answer.unproved(proved)
+            proved |= claims.keys() - unproved
+            finished = not unproved or Run[Any]().remaining() > 0
     except CertificateError as wrong:
-        error = str(wrong)
+        proved, unproved, error = set(), set(claims), str(wrong)
     except Unfinished:
         finished = False
-    # The statement is made from the fields that were checked, never from a saved summary.
+    statement, about = _statement(answer)
+    return {
+        "statement": statement,
+        "about": about,
+        "claims": claims,
+        "proved": sorted(proved),
+        "unproved": sorted(unproved),
+        "error": error,
+        "finished": finished,
+    }
+
+
+def _claims(answer: Any) -> dict[str, str]:
+    """Each thing that the answer states, in words, under the name that ``verify`` gives it."""
+    from ...display import words
+
+    claims = {}
+    if not hasattr(answer, "status"):
+        low, high = words.ends(answer)
+        if answer.lower != -math.inf:
+            claims["lower"] = f"at least {low}"
+        if answer.upper != math.inf:
+            claims["upper"] = f"at most {high}"
+    elif answer.example is not None:
+        claims["example"] = "the example"
+    elif answer.status != "unknown":
+        claims["exhaustion"] = "that no case was missed"
+    if getattr(answer, "minimality", None) is not None:
+        claims["minimality"] = (
+            "that no example is smaller"
+            if answer.minimality == "proved"
+            else "that it needs each of its points and functions"
+        )
+    return claims
+
+
+def _statement(answer: Any) -> tuple[str, str]:
+    """What is stated, and of what. It is made from the checked fields, never from a summary."""
+    from ...display import words
+
     if hasattr(answer, "status"):
         statement, about = f"{answer.status}: {answer.claim}", answer.scope
-        found = answer.example is not None
-        parts = {"example": "the example"} if found else {"exhaustion": "that no case was missed"}
     else:
-        low, high = words.ends(answer)
-        statement, parts = (
-            words.statement(answer),
-            {"lower": f"at least {low}", "upper": f"at most {high}"},
-        )
+        statement = words.statement(answer)
         subject = next(iter(answer.arguments.values()), None)
         about = getattr(answer, "scope", None) or words.summary(subject)
     if getattr(answer, "where", None):
         about = f"{about}, where {answer.where}"
-    return {
-        "statement": statement,
-        "about": about,
-        "claims": parts,
-        "proved": proved,
-        "error": error,
-        "finished": finished,
-    }
+    return statement, about
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
