@@ -8,6 +8,8 @@ from typing import Any
 from ..core.arguments import require_numeric
 from ..core.function_class import FunctionClass
 from ..core.interval import Interval
+from ..core.labels import Label, Point
+from ..core.numbers import Rational
 from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Proved, Result, require
@@ -24,8 +26,8 @@ from .rowsets import everything, functions_by_label
 class Lasso(Record):
     """After ``prefix``, ``cycle`` costs a mistake and brings the learner back to the same state."""
 
-    prefix: tuple[tuple[Any, Any], ...]
-    cycle: tuple[tuple[Any, Any], ...]
+    prefix: tuple[tuple[Point, Label], ...]
+    cycle: tuple[tuple[Point, Label], ...]
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,9 @@ class NoWorseSequence(Record):
     """The statement that no sequence is worse. The checker goes through the learner's states."""
 
 
-def replay(arena: Arena, state: Hashable, sequence: Iterable[Any]) -> tuple[list[Number], Hashable]:
+def replay(
+    arena: Arena, state: Hashable, sequence: Iterable[Hashable]
+) -> tuple[list[Number], Hashable]:
     """The learner's loss in each round, and its last state."""
     losses = []
     for k in map(arena.number, sequence):
@@ -42,13 +46,21 @@ def replay(arena: Arena, state: Hashable, sequence: Iterable[Any]) -> tuple[list
     return losses, state
 
 
-def best_loss(arena: Arena, sequence: Sequence[Any]) -> Any:
+def best_loss(arena: Arena, sequence: Sequence[Hashable]) -> Rational:
     """The least total loss of a comparator."""
-    return min(map(sum, zip(*(arena.compared(arena.number(z)) for z in sequence))), default=0)
+    by_round = [arena.compared(arena.number(z)) for z in sequence]
+    return min(map(sum, zip(*by_round)), default=0)
 
 
-def _most_regret(arena: Arena, rounds: int) -> Any:
-    paid: dict[Any, Any] = {(arena.start, (0,) * len(arena.compared(0))): 0}
+def _most_regret(arena: Arena, rounds: int) -> Rational:
+    """The regret on the worst sequence, by dynamic programming.
+
+    The future depends only on the learner's state and the comparators' totals, so of the sequences
+    that agree on those, only the one that has cost the learner most is kept.
+    """
+    paid: dict[tuple[Hashable, tuple[Rational, ...]], Rational] = {
+        (arena.start, (0,) * len(arena.compared(0))): 0
+    }
     for _ in range(rounds):
         paid, before = {}, paid
         for (state, totals), so_far in before.items():
@@ -77,8 +89,8 @@ def check_worst_case_regret(
 
 
 def supervised_arena(F: FunctionClass, learner: Any, rounds: int, loss: str) -> Supervised:
-    price = read_loss(F, loss, "the supervised game")
-    return Supervised(F, learner, price, rounds=rounds, loss=loss)
+    cost = read_loss(F, loss, "the supervised game")
+    return Supervised(F, learner, cost, rounds=rounds, loss=loss)
 
 
 def check_worst_case_supervised_regret(
@@ -94,19 +106,21 @@ def mistake_arena(
     if scale:
         require_numeric(F, "mistake_bound at a scale")
 
-    def price(guess: Any, y: Any) -> int:
+    def cost(guess: Label, y: Label) -> int:
         return int(abs(guess - y) > scale if scale else guess != y)
 
-    arena = Supervised(F, learner, price, rounds=rounds, scale=scale or None)
+    arena = Supervised(F, learner, cost, rounds=rounds, scale=scale or None)
     if rounds is None and getattr(arena.learner, "finite", True) is False:
         raise ValueError("rounds is None, but this learner has endless states; give a number")
     at = functions_by_label(F)
     return arena, [at(x).get(y, 0) for x, y in ticking(arena.moves)]
 
 
-def _most_mistakes(arena: Arena, fits: list[int], alive: int, rounds: Any, claim: Any) -> Any:
+def _most_mistakes(
+    arena: Arena, fits: list[int], alive: int, rounds: int | None, claim: Rational
+) -> Rational:
     """Lengthen the sequences until no state is reached with more mistakes than before."""
-    most: dict[Any, Any] = {(arena.start, alive): 0}
+    most: dict[tuple[Hashable, int], Rational] = {(arena.start, alive): 0}
     fresh, length = dict(most), 0
     while fresh and length != rounds:
         fresh, before, length = {}, fresh, length + 1
@@ -126,7 +140,8 @@ def check_mistake_bound(
     if (witness := result.witness) is None:
         return Proved()
     arena, fits = mistake_arena(F, learner, rounds, scale)
-    prefix, cycle = (witness.prefix, witness.cycle) if isinstance(witness, Lasso) else (witness, ())
+    lasso = witness if isinstance(witness, Lasso) else Lasso(witness, ())
+    prefix, cycle = lasso.prefix, lasso.cycle
     alive = everything(F)
     for move in (*prefix, *cycle):
         alive &= fits[arena.number(move)]

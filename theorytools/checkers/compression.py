@@ -51,7 +51,7 @@ class NoScheme(Record):
     """Evidence that no scheme has keys of ``size`` examples or fewer.
 
     Either the class has more traces on the points ``crowded`` than there are keys among them,
-    or ``refutation`` is a DRAT proof that ``samples``, in columns and codes, cannot all be served.
+    or ``refutation`` is an LRAT proof that no scheme serves ``samples``, in columns and codes.
     """
 
     size: int
@@ -66,6 +66,7 @@ def _subsets(points: tuple[Point, ...], most: int) -> Iterator[tuple[Point, ...]
 
 
 def _size(F: FunctionClass, scheme: Scheme, labelled: bool, proper: bool) -> int:
+    """The size of a scheme, once every realisable sample is seen to be rebuilt from some key."""
     require(
         (scheme.points, scheme.labelled) == (F.points, labelled), "it is another kind of scheme"
     )
@@ -104,7 +105,8 @@ def _least(F: FunctionClass, proof: NoScheme, labelled: bool, proper: bool) -> i
             realised = any(all(row[x] == y for x, y in sample) for row in schemes.rows)
             require(realised, "a sample is not realisable")
             schemes.serve(sample)
-        require_refutation(schemes.formula, proof.refutation or "")
+        require_refutation(schemes.formula, proof.refutation)
+    # Keys never have more examples than there are points, so larger ones would not help.
     return math.inf if proof.size >= len(F.points) else proof.size + 1
 
 

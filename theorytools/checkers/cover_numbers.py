@@ -104,7 +104,7 @@ def least_cost(
     Requirement d has ``values[d]`` at ``nodes[d]``, and costs the sum of the p-th powers of the
     differences. The sum splits over the nodes, each best at a weighted median or mean.
     """
-    at: dict[Hashable, list[tuple[int, Rational]]] = {}
+    at: dict[Hashable, list[tuple[int, Label]]] = {}
     for path, row, weight in zip(nodes, values, weights, strict=True):
         for node, y in zip(path, row, strict=True):
             at.setdefault(node, []).append((weight, y))
@@ -146,7 +146,7 @@ def _fewest(
         gaps = [abs(a - b) for a, b in zip(these, those)]
         if p == math.inf:
             return all(gap <= radius for gap in gaps)
-        return bool(sum(gap**p for gap in gaps) <= z.depth * radius**p)
+        return bool(sum(gap**p for gap in gaps) <= z.depth * radius ** int(p))
 
     def in_conflict(d: int, e: int) -> bool:
         """By the triangle inequality on the nodes that the two paths share."""
@@ -185,7 +185,7 @@ def _fewest(
         nodes = [[signs[d][:t] for t in range(z.depth)] for d in group]
         cost = least_cost(nodes, [values[d] for d in group], weights, p)
         # A centre that served them all would cost at most depth * scale^p on each.
-        require(cost > sum(weights) * z.depth * scale**p, "a centre serves a whole conflict")
+        require(cost > sum(weights) * z.depth * scale ** int(p), "a centre serves a whole conflict")
         assignment.forbid(group)
     require_refutation(assignment.formula, proof.refutation)
     return proof.size + 1

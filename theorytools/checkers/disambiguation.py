@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from ..core.arguments import require_binary
 from ..core.function_class import FunctionClass
@@ -12,7 +11,7 @@ from ..core.result import Proved, Result, require
 from ..core.tree import Tree
 from ..encodings.disambiguation import Filling
 from .drat import require_refutation
-from .shattering import check_littlestone_dimension, check_vc_dimension
+from .shattering import Exhaustion, Strategy, check_littlestone_dimension, check_vc_dimension
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class Disambiguation(Record):
     """A total class that extends each function, and the proof of its dimension from above."""
 
     total: FunctionClass
-    proof: Any
+    proof: Exhaustion | Strategy | None
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ def _check(
     result: Result[int], F: FunctionClass, check: Callable[..., Proved], constant: bool
 ) -> Proved:
     require_binary(F, result.quantity, "a binary class")
-    lower = upper = None if len(F) else -1
+    lower = upper = None if len(F) else -1  # the empty class needs no evidence
     if result.witness is not None:
         total = result.witness.total
         require(total.points == F.points and not total.is_partial, "the witness must be total")
@@ -48,7 +47,10 @@ def _check(
         filling, trees = Filling(F), result.proof.trees
         for tree in trees:
             require(not constant or len(tree.nodes()) == tree.depth, "an obstacle is not a set")
-            require(len(F) >> tree.depth, "an obstacle has more paths than there are functions")
+            require(
+                tree.depth < len(F).bit_length(),
+                "an obstacle has more paths than there are functions",
+            )
             require(len(F.labels) == 2 or not tree.depth, "one label shatters nothing")
             filling.forbid(tree)
         require_refutation(filling.formula, result.proof.refutation)

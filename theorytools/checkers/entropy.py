@@ -10,8 +10,10 @@ from ..core.function_class import FunctionClass
 from ..core.interval import Interval
 from ..core.numbers import Rational, rational
 from ..core.result import Proved, Result, require
+from ..core.tree import Tree
 from ..model.enclosures import enclose
 from .covering import as_tree, is_cover
+from .packing import Sample
 
 
 def entropy_integral(
@@ -21,6 +23,7 @@ def entropy_integral(
 
     N is each size from its scale up to the next scale, and infinite below the first.
     """
+    # A decimal digit is over three bits; six more digits absorb the factors and the sum.
     digits = 6 + math.ceil(1 / Fraction(tolerance)).bit_length() // 3
     ends = [*(min(scale, 1) for scale, _ in sizes), 1]
     total = Interval.of(4 * ends[0])
@@ -30,7 +33,9 @@ def entropy_integral(
     return total
 
 
-def check_dudley_bound(result: Result[Any], F: FunctionClass, on: Any, tolerance: Any) -> Proved:
+def check_dudley_bound(
+    result: Result[Any], F: FunctionClass, on: Tree | Sample, tolerance: object
+) -> Proved:
     """A cover at one scale is a cover at every larger one."""
     if result.witness is None:
         return Proved()

@@ -4,22 +4,25 @@ The most that the learner's strategy can lose bounds the value from above, and t
 adversary's can force bounds it from below.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..core.arguments import require_numeric, require_total
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
+from ..core.labels import Label, Point
 from ..core.numbers import Rational, probabilities, rational
 from ..core.problem import LOSSES, LearningProblem
 from ..core.records import Record
 from ..core.result import Proved, Result, require
-from .positions import Positions, checked_links
+from .positions import Link, Positions, checked_links
 from .rademacher import per_round
 
 State = tuple[int, int]
 """The number of rounds played, and the number of a position."""
+Worth = dict[Any, Rational]
+"""For each legal move of the adversary, the regret still to come, less this round's own loss."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,7 +42,8 @@ class _Strategies(Record):
     def _after(self, state: State, move: Any) -> State:
         self._plan(state)
         t, i = state
-        if move not in self.moves or (j := self.positions.after[t][i][self.moves.index(move)]) < 0:
+        j = self.positions.after[t][i][self.moves.index(move)] if move in self.moves else -1
+        if j < 0:
             raise ValueError(f"{brief(move)} is not a move that this game allows in round {t + 1}")
         return t + 1, j
 
@@ -72,14 +76,14 @@ class SupervisedStrategies(_Strategies):
     to a prediction, and ``adversary[t][i]`` is a point and a distribution over labels.
     """
 
-    def predict(self, state: State, x: Any) -> Any:
+    def predict(self, state: State, x: Point) -> Any:
         return self._plan(state)[x]
 
-    def update(self, state: State, x: Any, y: Any) -> State:
+    def update(self, state: State, x: Point, y: Label) -> State:
         return self._after(state, (x, y))
 
 
-def read_loss(F: FunctionClass, loss: Any, quantity: str) -> Callable[[Any, Any], Rational]:
+def read_loss(F: FunctionClass, loss: object, quantity: str) -> Callable[[Label, Label], Rational]:
     """The loss of a prediction on a label, for a class that can be played against."""
     if not isinstance(loss, str) or loss not in LOSSES:
         raise ValueError(f"loss is {brief(loss)}; give one of {list(LOSSES)}")
@@ -102,25 +106,23 @@ def _mean(mixture: Mapping[Any, Rational], value: Callable[[Any], Rational]) -> 
 def _guarantees(
     strategies: _Strategies,
     moves: Sequence[Any],
-    links: Any,
-    least: Callable[[Any, dict[Any, Rational]], Rational],
-    most: Callable[[Any, dict[Any, Rational]], Rational],
+    links: Iterable[tuple[int, list[list[Link]]]],
+    least: Callable[[Any, Worth], Rational],
+    most: Callable[[Any, Worth], Rational],
 ) -> tuple[Rational, Rational]:
     """Backward induction. ``least`` and ``most`` value a plan, given each move's worth."""
     require(strategies.moves == tuple(moves), "the strategies are for other moves")
+
+    def worth(row: list[Link], later: list[Rational]) -> Worth:
+        return {z: later[link[0]] + link[1] for z, link in zip(moves, row) if link is not None}
+
     lows: list[Rational] = [0]
     highs: list[Rational] = [0]
     for t, layer in links:
-        lows, highs = (
-            [
-                value(plan, {z: later[to[0]] + to[1] for z, to in zip(moves, row) if to})
-                for plan, row in zip(plans[t], layer, strict=True)
-            ]
-            for value, plans, later in (
-                (least, strategies.adversary, lows),
-                (most, strategies.learner, highs),
-            )
-        )
+        attacks = zip(strategies.adversary[t], layer, strict=True)
+        defences = zip(strategies.learner[t], layer, strict=True)
+        lows = [least(plan, worth(row, lows)) for plan, row in attacks]
+        highs = [most(plan, worth(row, highs)) for plan, row in defences]
     return lows[0], highs[0]
 
 
@@ -131,18 +133,19 @@ def check_minimax_regret(
         return Proved()
     loss = problem.loss
 
-    def least(plan: Any, worth: dict[Any, Rational]) -> Rational:
+    def least(plan: Any, worth: Worth) -> Rational:
         if not randomized:
             return min(loss(h, plan[h]) + worth[plan[h]] for h in problem.hypotheses)
         q = _mixture(plan)
         best = min(sum(p * loss(h, z) for z, p in q.items()) for h in problem.hypotheses)
         return best + _mean(q, worth.__getitem__)
 
-    def most(plan: Any, worth: dict[Any, Rational]) -> Rational:
+    def most(plan: Any, worth: Worth) -> Rational:
         q = _mixture(plan)
         require(randomized or len(q) == 1, "a deterministic learner plays one hypothesis")
         return max(sum(p * loss(h, z) for h, p in q.items()) + worth[z] for z in worth)
 
+    # Regret is the learner's loss plus the best comparator's total gain, which is minus its loss.
     gains = [[-loss(h, z) for h in problem.comparators] for z in problem.instances]
     links = checked_links(result.witness.positions, gains, rounds)
     bounds = _guarantees(result.witness, problem.instances, links, least, most)
@@ -156,13 +159,13 @@ def check_minimax_supervised_regret(
         return Proved()
     cost = read_loss(F, loss, result.quantity)
 
-    def least(plan: Any, worth: dict[Any, Rational]) -> Rational:
+    def least(plan: Any, worth: Worth) -> Rational:
         x, q = plan[0], _mixture(plan[1])
         # The best guess is a mode, a median or the mean.
         guesses = [_mean(q, lambda y: y)] if loss == "squared" else F.labels
         return min(sum(p * (cost(g, y) + worth[x, y]) for y, p in q.items()) for g in guesses)
 
-    def most(plan: Any, worth: dict[Any, Rational]) -> Rational:
+    def most(plan: Any, worth: Worth) -> Rational:
         guesses = {
             x: _mixture(plan[x]) if loss == "zero-one" else {rational(plan[x]): 1} for x in F.points
         }

@@ -19,11 +19,14 @@ Branch = Callable[[Columns, Distribution], Any]
 """A function of the sample and the distribution, which is convex in the distribution."""
 Excluded = Callable[[int, Sequence[Distribution]], bool]
 """Whether a branch, given by its position, plays no part inside a simplex."""
-Polynomial = dict[Columns, Any]
+Polynomial = dict[Columns, Rational]
 """Coefficients by monomial, which is the sorted tuple of its variables."""
+Cuts = Iterable[tuple[int, int, Rational] | None]
+"""A subdivision of a simplex, in preorder: ``(i, j, t)`` cuts an edge at t, and None is a leaf."""
 
 
 def orderings(multiset: Columns) -> int:
+    """The multinomial coefficient: how many sequences have this multiset."""
     counts = Counter(multiset).values()
     return prod(map(comb, accumulate(counts), counts))
 
@@ -62,7 +65,7 @@ def largest_mean(
     return Interval(max(mean.lower for mean in means), max(mean.upper for mean in means))
 
 
-def _leaves(k: int, cuts: Iterable[Any]) -> Iterator[list[Distribution]]:
+def _leaves(k: int, cuts: Cuts) -> Iterator[list[Distribution]]:
     """The simplices into which a tree of cuts, in preorder, parts the set of distributions."""
     stack: list[list[Distribution]] = [[{z: int(z == i) for z in range(k)} for i in range(k)]]
     for cut in cuts:
@@ -77,7 +80,7 @@ def _leaves(k: int, cuts: Iterable[Any]) -> Iterator[list[Distribution]]:
     require(not stack, "the cuts leave some distributions out")
 
 
-def _add_product(total: Polynomial, polynomial: Polynomial, form: Sequence[Any]) -> None:
+def _add_product(total: Polynomial, polynomial: Polynomial, form: Sequence[Rational]) -> None:
     for (monomial, coefficient), (i, factor) in product(polynomial.items(), enumerate(form)):
         key = tuple(sorted((*monomial, i)))
         total[key] = total.get(key, 0) + coefficient * factor
@@ -101,7 +104,7 @@ def _bernstein_bound(draws: Draws, branch: Branch, vertices: list[Distribution])
 
 
 def ceiling(
-    draws: Draws, branches: Sequence[Branch], trees: Sequence[Any], excluded: Excluded = _nowhere
+    draws: Draws, branches: Sequence[Branch], trees: Sequence[Cuts], excluded: Excluded = _nowhere
 ) -> Rational:
     """A bound on every branch's mean under every distribution. The trees repeat if they are few."""
     return max(

@@ -10,7 +10,7 @@ from ..core.config import require_memory
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point
 from ..core.mistake_tree import MistakeTree
-from ..core.numbers import whole_number
+from ..core.numbers import Rational, whole_number
 from ..core.result import Proved, Result, require
 from ..core.trampoline import Steps, trampoline
 from .recursion import label_sets, partitions, rank, recomputed
@@ -42,8 +42,9 @@ def _best_of(
 
 
 def _walk(
-    F: FunctionClass, tree: Any, step: Callable[[Any], Steps], start: Any, memoised: bool
-) -> Any:
+    F: FunctionClass, tree: object, step: Callable[[Any], Steps], start: int | Lives, memoised: bool
+) -> Rational | None:
+    """The value of a witness, by the recursion ``step``, or None if there is none."""
     if tree is None:
         return None if len(F) else -1
     require(isinstance(tree, MistakeTree) and len(F), "the witness is not a tree for this class")
@@ -51,6 +52,7 @@ def _walk(
 
 
 def _littlestone(F: FunctionClass) -> int:
+    """One more than the second best subclass at the best point, since a node has two labels."""
     return _best_of(F, max, partitions, lambda below: 1 + sorted(below)[-2])
 
 
@@ -86,6 +88,7 @@ def check_bandit_littlestone_dimension(result: Result[int], F: FunctionClass) ->
         return 1 + min(below)
 
     def denials(alive: int, columns: list[list[int]]) -> Iterable[list[int]]:
+        """For each point, what is left once each guess is denied. The parts are disjoint."""
         return ([sum(parts) - part for part in parts] for parts in partitions(alive, columns))
 
     upper = recomputed(result, lambda: _best_of(F, max, denials, lambda below: 1 + min(below)))
@@ -98,7 +101,7 @@ def after(lives: Lives, right: int) -> Lives:
 
 
 def check_randomized_littlestone_dimension(
-    result: Result[Any], F: FunctionClass, rounds: int | None, mistakes: Any
+    result: Result[Any], F: FunctionClass, rounds: int | None, mistakes: int
 ) -> Proved:
     require_binary(F, "randomized_littlestone_dimension", "a binary class")
     layers = whole_number(mistakes, "mistakes") + 1
@@ -122,17 +125,22 @@ def check_randomized_littlestone_dimension(
         return Fraction(1 + sum(below), 2) if len(below) == 2 else 1 + below[0]
 
     def value(state: tuple[Lives, int | None]) -> Steps:
+        """Half the largest expected depth of a shattered tree, with ``left`` rounds to go."""
         lives, left = state
-        best: Any = 0
-        later = left and left - 1
+        best: Rational = 0
+        later = None if left is None else left - 1
         for x in F.points if left != 0 else ():
             low, high = (after(lives, at(x).get(y, 0)) for y in labels)
             if not (low[0] and high[0]):
                 continue
             if left is None and lives in (low, high):
-                best = max(best, 1 + (yield high if low == lives else low, None))
+                # One label changes nothing, so v = (1 + v + other) / 2, that is v = 1 + other.
+                other = yield (high if low == lives else low), None
+                best = max(best, 1 + other)
             else:
-                best = max(best, Fraction(1 + (yield low, later) + (yield high, later), 2))
+                after_low = yield low, later
+                after_high = yield high, later
+                best = max(best, Fraction(1 + after_low + after_high, 2))
         return best
 
     lower = _walk(F, result.witness, half_length, start, memoised=len(start) > 1)
@@ -172,6 +180,8 @@ def check_self_directed_complexity(result: Result[int], F: FunctionClass) -> Pro
 
 
 def _in_order(columns: Sequence[list[int]], functions: int) -> int:
+    """The optimal mistake bound when the points come in this order."""
+
     def mistakes(state: tuple[int, int]) -> Steps:
         alive, seen = state
         if seen == len(columns) or alive.bit_count() == 1:

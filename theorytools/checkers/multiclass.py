@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import Any
 
 from ..core.arguments import require_binary, require_numeric
 from ..core.function_class import FunctionClass
-from ..core.labels import STAR, Label, Row
+from ..core.labels import STAR, Label, Point, Row
 from ..core.result import Proved, Result, require
 from .recursion import recomputed
 from .rowsets import everything, functions_by_label
@@ -23,7 +22,7 @@ def _shattering(
     result: Result[int],
     F: FunctionClass,
     sides: Callable[..., tuple[int, int]],
-    choices: Callable[[ByLabel], Iterable[tuple[Any, ...]]],
+    choices: Callable[[ByLabel], Iterable[tuple[Label, ...]]],
 ) -> Proved:
     """The witness lists points, each with a choice, whose sides must meet in every combination."""
     lower = None if len(F) else -1
@@ -45,7 +44,7 @@ def _shattering(
 def check_pseudo_dimension(result: Result[int], F: FunctionClass) -> Proved:
     require_numeric(F, "pseudo_dimension")
 
-    def sides(column: ByLabel, level: Any) -> tuple[int, int]:
+    def sides(column: ByLabel, level: Label) -> tuple[int, int]:
         low = sum(side for y, side in column.items() if y < level)
         return low, sum(column.values()) - low
 
@@ -88,11 +87,11 @@ def _core(traces: set[Row]) -> set[Row]:
 
 
 def check_ds_dimension(result: Result[int], F: FunctionClass) -> Proved:
-    def traces(points: Any) -> set[Row]:
+    def traces(points: Iterable[Point]) -> set[Row]:
         return {trace for trace in F.restrict(points) if STAR not in trace}
 
     def definition() -> int:
-        size = 0
+        size = 0  # a pseudo-cube projects to a pseudo-cube, so the first size that fails ends it
         while any(_core(traces(points)) for points in combinations(F.points, size)):
             size += 1
         return size - 1

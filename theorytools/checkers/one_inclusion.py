@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.arguments import require_total
 from ..core.function_class import FunctionClass
-from ..core.labels import Row
+from ..core.labels import Point, Row
 from ..core.numbers import Rational, rational
 from ..core.result import Proved, Result, require
 
@@ -21,7 +21,8 @@ def _edges(rows: Iterable[Row]) -> list[tuple[int, list[Row]]]:
     return [(i, line) for (i, _), line in lines.items() if len(line) > 1]
 
 
-def _density(F: FunctionClass, subclass: Any) -> Rational | None:
+def _density(F: FunctionClass, subclass: FunctionClass | None) -> Rational | None:
+    """A lower bound for every orientation: of an edge's k functions, k - 1 miss it in total."""
     require_total(F, "the one-inclusion graph")
     if subclass is None:
         return None if len(F) else 0
@@ -30,7 +31,7 @@ def _density(F: FunctionClass, subclass: Any) -> Rational | None:
     return Fraction(sum(len(line) - 1 for _, line in _edges(subclass)), len(subclass))
 
 
-def _outdegree(F: FunctionClass, shares: Mapping[tuple[Row, Any], Any]) -> Rational:
+def _outdegree(F: FunctionClass, shares: Mapping[tuple[Row, Point], Rational]) -> Rational:
     """The most that a function misses of its edges. ``shares[f, x]`` is its part of one."""
     missed: dict[Row, Rational] = dict.fromkeys(F, 0)
     for i, line in _edges(F):

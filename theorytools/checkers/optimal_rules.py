@@ -11,8 +11,8 @@ from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..model.distributions import Distribution, is_symbolic, read_distribution, read_family
-from ..model.mixtures import Rule, Sample, apply_rule, is_declared_symmetric, mixture_losses
-from .means import Columns, Draws, ceiling, largest_mean
+from ..model.mixtures import Number, Rule, Sample, apply_rule, is_declared_symmetric, mixture_losses
+from .means import Columns, Cuts, Draws, ceiling, largest_mean
 from .rates import comparators, empirical_risk, excess_branches, least_empirical_risk, risk
 
 Prior = tuple[tuple[Rational, dict[Any, Rational]], ...]
@@ -75,7 +75,7 @@ def _bayes_excess(problem: LearningProblem, n: int, prior: Prior, family: Any) -
 
 
 def _worst_excess(
-    problem: LearningProblem, rule: Rule | None, n: int, family: Any, cuts: Any
+    problem: LearningProblem, rule: Rule | None, n: int, family: Any, cuts: Sequence[Cuts] | None
 ) -> Rational | None:
     if rule is None:
         return None
@@ -86,7 +86,7 @@ def _worst_excess(
 
 
 def check_minimax_excess_risk(
-    result: Result[Any], problem: LearningProblem, n: int, family: Any, tolerance: Any
+    result: Result[Any], problem: LearningProblem, n: int, family: Any, tolerance: object
 ) -> Proved:
     if result.witness is None:
         return Proved()
@@ -99,10 +99,10 @@ def check_minimax_excess_risk(
 def check_sample_complexity(
     result: Result[Any],
     problem: LearningProblem,
-    epsilon: Any,
+    epsilon: Rational,
     rule: Rule | None,
     family: Any,
-    tolerance: Any,
+    tolerance: object,
 ) -> Proved:
     if result.witness is None:
         return Proved()
@@ -130,7 +130,7 @@ def check_generic_objective(result: Result[Any], problem: LearningProblem, n: in
         require(len(sample) == n, f"the sample {sample} does not have {n} instances")
         return tuple(sorted(map(problem.column, sample)))
 
-    def gap(losses: Sequence[Any], S: Columns) -> Any:
+    def gap(losses: Sequence[Number], S: Columns) -> Number:
         return empirical_risk(losses, S) - least_empirical_risk(problem, S)
 
     # A maximum is at least any mean, and the weighted sum of means parts by sample.
@@ -145,6 +145,7 @@ def check_generic_objective(result: Result[Any], problem: LearningProblem, n: in
             losses = (h[problem.column(z)] for h in problem.losses)
             costs[S] = [cost + sign * weight * loss for cost, loss in zip(costs[S], losses)]
 
+    # The upper side is the objective of the given rule, over every sample and replacement.
     require(is_declared_symmetric(witness.rule), "the rule is not symmetric")
     samples = [
         tuple(problem.instances[z] for z in S) for S, _ in Draws(k, n, True).samples(range(k))

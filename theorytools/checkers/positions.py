@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from ..core.numbers import Rational
 from ..core.records import Record
@@ -42,6 +41,7 @@ def checked_links(
 
     @cache
     def reach(g: int, f: int) -> Rational:
+        """The most that g can gain on f in one round."""
         return max(gain[g] - gain[f] for gain in gains)
 
     def link(t: int, scores: Scores, gain: Sequence[Rational], number: int) -> Link:
@@ -57,6 +57,7 @@ def checked_links(
         require(number >= 0, "a legal move leads nowhere")
         there = positions.scores[t + 1][number]
         kept = {f: score for f, score in enumerate(there) if score is not None}
+        # The position's scores must be the true ones, all lowered by the same amount.
         rises = {moved[f] - score for f, score in kept.items()}
         require(len(rises) == 1, "a move leads to a position with the wrong scores")
         for g in moved.keys() - kept.keys():
@@ -67,14 +68,12 @@ def checked_links(
     for t in reversed(range(rounds)):
         layer = list(zip(positions.scores[t], positions.after[t], strict=True))
         require(all(_exact(scores) for scores, _ in layer), "a score is not an exact number")
-        yield (
-            t,
-            [
-                [link(t, scores, *move) for move in zip(gains, after, strict=True)]
-                for scores, after in layer
-            ],
-        )
+        links = [
+            [link(t, scores, *move) for move in zip(gains, after, strict=True)]
+            for scores, after in layer
+        ]
+        yield t, links
 
 
-def _exact(scores: Sequence[Any]) -> bool:
+def _exact(scores: Sequence[object]) -> bool:
     return all(score is None or isinstance(score, Rational) for score in scores)

@@ -9,6 +9,7 @@ from ..core.function_class import FunctionClass
 from ..core.numbers import Rational, lowest
 from ..core.result import Proved, Result, require
 from ..core.tree import Tree
+from .covering import On
 from .positions import Positions, checked_links
 
 
@@ -72,7 +73,7 @@ def _best_tree(F: FunctionClass, positions: Positions, n: int) -> Rational:
 def _best_sample(F: FunctionClass, positions: Positions, n: int, floor: Rational) -> Rational:
     """The larger of ``floor`` and the best sample's value. The order of a sample is immaterial."""
     options, best = _options(F, positions, n), floor * 2**n
-    pending: list[Any] = [(0, 0, {0: 1}, 0)]
+    pending: list[tuple[int, int, dict[int, int], Rational]] = [(0, 0, {0: 1}, 0)]
     while pending:
         t, first, paths, risen = pending.pop()
         for x in range(first, len(F.points)):
@@ -90,9 +91,11 @@ def _best_sample(F: FunctionClass, positions: Positions, n: int, floor: Rational
     return Fraction(best, 2**n)
 
 
-def _check(result: Result[Any], F: FunctionClass, on: Any, total: bool, trees: bool) -> Proved:
+def _check(result: Result[Any], F: FunctionClass, on: On, total: bool, trees: bool) -> Proved:
     require_scored(F, result.quantity)
-    given = result.witness if isinstance(on, int) else on if result.exact else None
+    if not isinstance(on, int) and not result.exact:
+        return Proved()  # what the search could not finish is not redone
+    given = result.witness if isinstance(on, int) else on
     if given is None:
         return Proved()
     require(trees or not isinstance(given, Tree), "a tree is not a sample")
@@ -104,20 +107,20 @@ def _check(result: Result[Any], F: FunctionClass, on: Any, total: bool, trees: b
     require(z.depth == on, f"the witness has {z.depth} rounds, not {on}")
     if result.proof is None:
         return Proved(lower)
-    if on:
-        value = (
-            _best_tree(F, result.proof, on) if trees else _best_sample(F, result.proof, on, value)
-        )
+    if on and trees:
+        value = _best_tree(F, result.proof, on)
+    elif on:
+        value = _best_sample(F, result.proof, on, value)
     return Proved(lower, per_round(value, on, total))
 
 
 def check_sequential_rademacher_complexity(
-    result: Result[Any], F: FunctionClass, on: Any, total: bool
+    result: Result[Any], F: FunctionClass, on: On, total: bool
 ) -> Proved:
     return _check(result, F, on, total, trees=True)
 
 
 def check_rademacher_complexity(
-    result: Result[Any], F: FunctionClass, on: Any, total: bool
+    result: Result[Any], F: FunctionClass, on: On, total: bool
 ) -> Proved:
     return _check(result, F, on, total, trees=False)

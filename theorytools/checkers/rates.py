@@ -13,6 +13,7 @@ from typing import Any
 
 from ..core.errors import brief
 from ..core.interval import Interval
+from ..core.numbers import Rational
 from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Proved, Result, require
@@ -50,36 +51,36 @@ class WorstSample(Record):
     instance: Any = None
 
 
-def read_notion(notion: Any) -> str:
+def read_notion(notion: object) -> str:
     if not isinstance(notion, str) or notion.lower() not in NOTIONS:
         raise ValueError(f"notion is {brief(notion)}; give one of {list(NOTIONS)}")
     return notion.lower()
 
 
-def mean(values: Iterable[Any]) -> Any:
-    values = list(values)
-    return sum(values) * Fraction(1, len(values))
+def mean(values: Iterable[Number]) -> Number:
+    listed = list(values)
+    return sum(listed) * Fraction(1, len(listed))
 
 
-def risk(losses: Sequence[Any], p: Distribution) -> Any:
+def risk(losses: Sequence[Number], p: Distribution) -> Any:
     return sum(share * losses[z] for z, share in p.items())
 
 
-def empirical_risk(losses: Sequence[Any], S: Columns) -> Any:
+def empirical_risk(losses: Sequence[Number], S: Columns) -> Number:
     return mean(losses[z] for z in S)
 
 
-def comparators(problem: LearningProblem) -> list[Sequence[Any]]:
+def comparators(problem: LearningProblem) -> list[Sequence[Rational]]:
     return [problem.losses[row] for row in problem.comparator_rows]
 
 
-def least_empirical_risk(problem: LearningProblem, S: Columns) -> Any:
+def least_empirical_risk(problem: LearningProblem, S: Columns) -> Number:
     return min(empirical_risk(h, S) for h in comparators(problem))
 
 
 def _rule_losses(
     problem: LearningProblem, rule: Rule, n: int
-) -> tuple[Callable[[Columns], Sequence[Any]], Draws]:
+) -> tuple[Callable[[Columns], Sequence[Number]], Draws]:
     """The function from a sample to the rule's loss on each instance, and the samples."""
     k = len(problem.instances)
     symmetric = is_declared_symmetric(rule) and k ** min(n, 64) > SEQUENCES
@@ -89,7 +90,10 @@ def _rule_losses(
         sample = tuple(problem.instances[z] for z in S)
         return mixture_losses(problem, apply_rule(problem, rule, sample))
 
-    return (lambda S: losses(tuple(sorted(S)))) if symmetric else losses, Draws(k, n, symmetric)
+    def losses_in_any_order(S: Columns) -> Sequence[Number]:
+        return losses(tuple(sorted(S)))
+
+    return losses_in_any_order if symmetric else losses, Draws(k, n, symmetric)
 
 
 def _without(S: Columns, i: int) -> Columns:
@@ -101,6 +105,7 @@ def _replaced(S: Columns, i: int, z: int) -> Columns:
 
 
 def _either_sign(branch: Branch) -> list[Branch]:
+    """|E X| is the larger of E X and E -X. The branch must be linear in the distribution."""
     return [branch, lambda S, p: -branch(S, p)]
 
 
@@ -110,7 +115,7 @@ def _highest(values: Iterable[Number]) -> Interval:
 
 
 def _prove_worst(
-    result: Result[Any], attained: Callable[[Any], Any], every: Iterable[Any]
+    result: Result[Any], attained: Callable[[WorstSample], Number], every: Iterable[Number]
 ) -> Proved:
     lower = None if result.witness is None else Interval.of(attained(result.witness)).lower
     return Proved(lower, _highest(every).upper if result.exact else None)
@@ -131,7 +136,7 @@ def _check_uniform(
     def change(S: Columns, i: int, new: int | None, z: int) -> Any:
         return abs(A(_without(S, i) if new is None else _replaced(S, i, new))[z] - A(S)[z])
 
-    def attained(witness: WorstSample) -> Any:
+    def attained(witness: WorstSample) -> Number:
         S, i = _columns(problem, witness.sample, n), witness.position
         z = problem.column(witness.instance)
         if notion == "uniform-ro":
@@ -144,7 +149,7 @@ def _check_uniform(
         require(notion == "uniform" or z == S[i], "the loss is not on the instance left out")
         return change(S, i, None, z)
 
-    def every() -> Iterator[Any]:
+    def every() -> Iterator[Number]:
         for (S, _), z in product(draws.samples(instances), instances):
             if notion == "uniform-ro":
                 yield mean(_highest(change(S, i, y, z) for y in instances) for i in positions)
@@ -164,7 +169,7 @@ def check_stability(
     n: int,
     notion: str,
     distribution: Any,
-    tolerance: Any,
+    tolerance: object,
 ) -> Proved:
     notion = read_notion(notion)
     A, draws = _rule_losses(problem, rule, n)
@@ -172,7 +177,7 @@ def check_stability(
     def left_out(S: Columns, i: int) -> Any:
         return A(_without(S, i))[S[i]] - A(S)[S[i]]
 
-    def replaced(S: Columns, p: Distribution) -> Any:
+    def replaced(S: Columns, p: Distribution) -> Number:
         changes = ({z: A(_replaced(S, i, z))[z] - A(S)[z] for z in p} for i in range(n))
         return mean(sum(p[z] * change[z] for z in p) for change in changes)
 
@@ -196,28 +201,46 @@ def check_stability(
 def excess_branches(problem: LearningProblem, rule: Rule, n: int) -> tuple[Draws, list[Branch]]:
     A, draws = _rule_losses(problem, rule, n)
 
-    def excess(h: Sequence[Any], S: Columns, p: Distribution) -> Any:
+    def excess(h: Sequence[Number], S: Columns, p: Distribution) -> Number:
         return risk(A(S), p) - risk(h, p)
 
     return draws, [partial(excess, h) for h in comparators(problem)]
 
 
 def check_excess_risk(
-    result: Result[Any], problem: LearningProblem, rule: Rule, n: int, distribution: Any, **_: Any
+    result: Result[Any],
+    problem: LearningProblem,
+    rule: Rule,
+    n: int,
+    distribution: Any,
+    **_: object,
 ) -> Proved:
     return prove_mean(result, problem, distribution, *excess_branches(problem, rule, n))
 
 
 def check_generalization_gap(
-    result: Result[Any], problem: LearningProblem, rule: Rule, n: int, distribution: Any, **_: Any
+    result: Result[Any],
+    problem: LearningProblem,
+    rule: Rule,
+    n: int,
+    distribution: Any,
+    **_: object,
 ) -> Proved:
     A, draws = _rule_losses(problem, rule, n)
-    gap: Branch = lambda S, p: abs(risk(A(S), p) - empirical_risk(A(S), S))  # noqa: E731
+
+    def gap(S: Columns, p: Distribution) -> Any:
+        return abs(risk(A(S), p) - empirical_risk(A(S), S))
+
     return prove_mean(result, problem, distribution, draws, [gap])
 
 
 def check_on_average_generalization_gap(
-    result: Result[Any], problem: LearningProblem, rule: Rule, n: int, distribution: Any, **_: Any
+    result: Result[Any],
+    problem: LearningProblem,
+    rule: Rule,
+    n: int,
+    distribution: Any,
+    **_: object,
 ) -> Proved:
     A, draws = _rule_losses(problem, rule, n)
     gaps = _either_sign(lambda S, p: risk(A(S), p) - empirical_risk(A(S), S))
@@ -225,22 +248,27 @@ def check_on_average_generalization_gap(
 
 
 def check_aerm_gap(
-    result: Result[Any], problem: LearningProblem, rule: Rule, n: int, distribution: Any, **_: Any
+    result: Result[Any],
+    problem: LearningProblem,
+    rule: Rule,
+    n: int,
+    distribution: Any,
+    **_: object,
 ) -> Proved:
     A, draws = _rule_losses(problem, rule, n)
 
-    def gap(S: Columns, p: Distribution) -> Any:
+    def gap(S: Columns, p: Distribution) -> Number:
         return empirical_risk(A(S), S) - least_empirical_risk(problem, S)
 
     return prove_mean(result, problem, distribution, draws, [gap])
 
 
 def check_always_aerm_gap(
-    result: Result[Any], problem: LearningProblem, rule: Rule, n: int, **_: Any
+    result: Result[Any], problem: LearningProblem, rule: Rule, n: int, **_: object
 ) -> Proved:
     A, draws = _rule_losses(problem, rule, n)
 
-    def gap(S: Columns) -> Any:
+    def gap(S: Columns) -> Number:
         return empirical_risk(A(S), S) - least_empirical_risk(problem, S)
 
     every = (gap(S) for S, _ in draws.samples(range(draws.k)))
@@ -250,16 +278,16 @@ def check_always_aerm_gap(
 def check_worst_drift(result: Result[Any], problem: LearningProblem, rule: Rule, n: int) -> Proved:
     A, draws = _rule_losses(problem, rule, n)
 
-    def term(S: Columns, z: int) -> Any:
+    def term(S: Columns, z: int) -> Number:
         return sum(A(S)[y] - A((*S, z))[y] for y in S)
 
-    def attained(witness: WorstSample) -> Any:
+    def attained(witness: WorstSample) -> Number:
         S = _columns(problem, witness.sample, n)
         return sum(term(S[:i], S[i]) for i in range(1, n))
 
-    def every() -> Iterator[Any]:
+    def every() -> Iterator[Number]:
         # What comes later depends on a prefix only through the rule, so keep the worst order.
-        sums: dict[Columns, Any] = {(z,): 0 for z in range(draws.k)}
+        sums: dict[Columns, Number] = {(z,): 0 for z in range(draws.k)}
         for _ in range(1, n):
             shorter, sums = sums, {}
             for (S, total), z in product(shorter.items(), range(draws.k)):
@@ -277,7 +305,7 @@ def check_uniform_convergence(
     n: int,
     one_sided: bool,
     distribution: Any,
-    **_: Any,
+    **_: object,
 ) -> Proved:
     def deviation(S: Columns, p: Distribution) -> Any:
         gaps = [risk(h, p) - empirical_risk(h, S) for h in comparators(problem)]
@@ -288,11 +316,11 @@ def check_uniform_convergence(
 
 
 def check_empirical_minimum_gap(
-    result: Result[Any], problem: LearningProblem, n: int, distribution: Any, **_: Any
+    result: Result[Any], problem: LearningProblem, n: int, distribution: Any, **_: object
 ) -> Proved:
     rows = comparators(problem)
 
-    def gap(h: Sequence[Any], S: Columns, p: Distribution) -> Any:
+    def gap(h: Sequence[Rational], S: Columns, p: Distribution) -> Any:
         return abs(least_empirical_risk(problem, S) - risk(h, p))
 
     def is_beaten(index: int, vertices: Sequence[Distribution]) -> bool:

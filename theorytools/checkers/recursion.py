@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.function_class import FunctionClass
+from ..core.numbers import Rational
 from ..core.records import Record
-from ..core.result import Result, require
+from ..core.result import Result, Value, require
 from .rowsets import functions_by_label
 
 
@@ -17,10 +18,10 @@ class Recomputation(Record):
     No short evidence for that is known, so the checker works the definition out itself.
     """
 
-    value: Any
+    value: Rational | float
 
 
-def recomputed(result: Result[Any], definition: Callable[[], Any]) -> Any:
+def recomputed(result: Result[Any], definition: Callable[[], Value]) -> Value | None:
     """The value that a result's ``Recomputation`` proves, or None if it has no proof."""
     if result.proof is None:
         return None
@@ -38,7 +39,8 @@ def label_sets(F: FunctionClass) -> list[list[int]]:
 def partitions(alive: int, columns: list[list[int]]) -> Iterator[list[int]]:
     """The parts of ``alive`` at each point where it takes two labels or more."""
     for column in columns:
-        if len(parts := [alive & side for side in column if alive & side]) > 1:
+        parts = [alive & side for side in column if alive & side]
+        if len(parts) > 1:
             yield parts
 
 

@@ -21,13 +21,18 @@ def functions_by_label(F: FunctionClass) -> Callable[[Point], dict[Label, int]]:
     @cache
     def at(point: Point) -> dict[Label, int]:
         column = F.column(point)
-        single = isinstance(columns, Sparse)
-        codes = (
-            columns.take_rows(np.array([column])).dense()[0] if single else columns.codes[column]
-        )
+        if isinstance(columns, Sparse):
+            codes = columns.take_rows(np.array([column])).dense()[0]
+        else:
+            codes = columns.codes[column]
+        # Trying each of a few labels is quicker than sorting the column.
         few = len(F.labels) <= 8
         found = range(len(F.labels)) if few else np.unique(codes[codes >= 0]).tolist()
-        bits = {F.labels[code]: np.packbits(codes == code, bitorder="little") for code in found}
-        return {y: rows for y in bits if (rows := int.from_bytes(bits[y], "little"))}
+        having = {}
+        for code in found:
+            rows = int.from_bytes(np.packbits(codes == code, bitorder="little"), "little")
+            if rows:
+                having[F.labels[code]] = rows
+        return having
 
     return at

@@ -1,6 +1,6 @@
 """Labelled sequences of points: stars, hollow stars, eluder sequences and thresholds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import reduce
 from operator import and_
 from typing import Any
@@ -9,6 +9,7 @@ from ..core.arguments import require_binary, require_numeric, require_total
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.labels import STAR, Label, Point, Row
+from ..core.numbers import Rational
 from ..core.result import Proved, Result, require
 from ..core.roots import Scale
 from ..core.sources import values_on
@@ -43,13 +44,15 @@ def _is_hollow(functions: int, sides: Sequence[int]) -> bool:
 
 def _has_neighbours(functions: int, sides: Sequence[int]) -> bool:
     """For each example, some function differs from that one alone."""
-    once = twice = 0
+    once = twice = 0  # the functions that differ from at least one example, and at least two
     for side in sides:
-        once, twice = once | functions & ~side, twice | once & ~side
+        twice |= once & ~side
+        once |= functions & ~side
     return all(functions & ~side & ~twice for side in sides)
 
 
 def _eludes(functions: int, sides: Sequence[int]) -> bool:
+    """Among the functions that fit the earlier examples, some fit each one and some do not."""
     for side in sides:
         if functions & side in (0, functions):
             return False
@@ -133,9 +136,9 @@ def check_threshold_dimension(result: Result[int], F: FunctionClass, center: Any
         return best
 
     def definition() -> int:
-        return (
-            int(trampoline(longest, (everything(F), frozenset(_sides(F, row))))) if len(F) else -1
-        )
+        if not len(F):
+            return -1
+        return int(trampoline(longest, (everything(F), frozenset(_sides(F, row)))))
 
     return Proved(_length(result, F, row, _is_threshold), recomputed(result, definition))
 
@@ -147,18 +150,21 @@ def scaled_centers(F: FunctionClass, center: Row | None) -> list[Row]:
     return list(F) if center is None or not len(F) else [center]
 
 
-def _gaps(F: FunctionClass, points: Sequence[Point], values: Row) -> list[list[Any]]:
+def _gaps(F: FunctionClass, points: Sequence[Point], values: Row) -> list[list[Rational]]:
     return [[abs(v - y) for v, y in zip(f, values)] for f in F.restrict(points)]
 
 
-def _surprises(gaps: list[list[Any]], earlier: Any, column: int, level: Any) -> bool:
+def _surprises(
+    gaps: list[list[Rational]], earlier: Collection[int], column: int, level: Rational
+) -> bool:
     """The definition, for a scale just below ``level``."""
     return any(
         gap[column] >= level and sum(gap[j] ** 2 for j in earlier) < level**2 for gap in gaps
     )
 
 
-def _levels(gaps: list[list[Any]], scale: Scale) -> set[Any]:
+def _levels(gaps: list[list[Rational]], scale: Scale) -> set[Rational]:
+    """Raising the scale to just below the next gap keeps every surprise, so these are enough."""
     return {level for gap in gaps for level in gap if level > scale}
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from ..core.arguments import read_class, require_binary, require_numeric, require_positive
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point
-from ..core.numbers import rational
+from ..core.numbers import Rational, rational
 from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..core.roots import Scale, read_scale
@@ -24,7 +24,7 @@ class Shattered(Record):
     """Points shattered at a scale, and the level at each: two trees, or two tuples."""
 
     points: Tree | tuple[Point, ...]
-    levels: Tree | tuple[Any, ...]
+    levels: Tree | tuple[Rational, ...]
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Cuts:
     def where(self, x: Point, test: Callable[[Label], bool]) -> int:
         return sum(functions for y, functions in self.at(x).items() if test(y))
 
-    def around(self, x: Point, level: Any) -> tuple[int, int]:
+    def around(self, x: Point, level: Rational) -> tuple[int, int]:
         """The functions at least half the scale below the level, and those that far above."""
         level, scale = rational(level, "a level"), self.scale or 0
         return (
@@ -78,12 +78,10 @@ class Cuts:
         """The sides of each split at x that lies within no other."""
         values = list(self.at(x))
         if self.scale is None:
-            two = len(values) == 2
-            return (
-                {(values[0], values[1]): (self.at(x)[values[0]], self.at(x)[values[1]])}
-                if two
-                else {}
-            )
+            if len(values) != 2:
+                return {}
+            low, high = values
+            return {(low, high): (self.at(x)[low], self.at(x)[high])}
         last_below = {}
         for a in values:
             b = next((b for b in values if b - a >= self.scale), None)
@@ -135,11 +133,13 @@ def is_shattered(
             )
         )
 
-    # Two paths cannot share a function.
-    return len(F) >> tree.depth > 0 and shatters(everything(F), tree)
+    # Two paths cannot share a function, so there must be 2**depth of those.
+    return tree.depth < len(F).bit_length() and shatters(everything(F), tree)
 
 
-def _some_levels(cells: list[int], z: Tree, options: Callable[[Point], Any]) -> bool:
+def _some_levels(
+    cells: list[int], z: Tree, options: Callable[[Point], list[tuple[int, int]]]
+) -> bool:
     """On a set, one level at a point must serve every pattern of the points before it."""
     return all(cells) and (
         z.depth == 0
@@ -180,12 +180,14 @@ def _mistakes(F: FunctionClass, strategy: Strategy | None, scale: Scale | None) 
         live = list(_parting(alive, live))
         moves = dict(strategy.states[state])
         for question, low, high in live:
+            # Each side of a root must shatter depth ``left``, so it needs 2**left functions.
             if low.bit_count() >> left and high.bit_count() >> left:
                 side = int(2 * question + 1 in moves)
                 answered = left > 0 and question >= 0 and 2 * question + side in moves
                 require(answered, "the strategy has no answer to a question that it can be asked")
-                if ((low, high)[side], left - 1) not in checked:
-                    check((low, high)[side], left - 1, moves[2 * question + side], live)
+                unexpected = high if side else low
+                if (unexpected, left - 1) not in checked:
+                    check(unexpected, left - 1, moves[2 * question + side], live)
 
     if len(F):
         check(everything(F), mistakes, -1, questions)
@@ -193,9 +195,10 @@ def _mistakes(F: FunctionClass, strategy: Strategy | None, scale: Scale | None) 
 
 
 def _parting(alive: int, questions: list[tuple[int, int, int]]) -> Iterator[tuple[int, int, int]]:
+    """The questions that have functions of ``alive`` on both sides, cut down to those."""
     for question, low, high in questions:
-        if (low := low & alive) and (high := high & alive):
-            yield question, low, high
+        if low & alive and high & alive:
+            yield question, low & alive, high & alive
 
 
 def check_littlestone_dimension(result: Result[int], F: FunctionClass) -> Proved:
@@ -217,7 +220,8 @@ def no_larger_set(F: FunctionClass, size: int, splits: list[tuple[int, int]]) ->
     def extends(cells: list[int], splits: list[tuple[int, int]], missing: int) -> bool:
         if missing == 0:
             return all(cells)
-        # Each side of each cell must still hold every pattern of the other missing splits.
+        # Each side of each cell must still hold every pattern of the other missing splits,
+        # and so at least 2**(missing - 1) functions.
         for cell in sorted(cells, key=int.bit_count):
             splits = [
                 (low, high)

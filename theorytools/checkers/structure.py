@@ -39,7 +39,7 @@ class NoExtension(Record):
     """Evidence that a class is maximal.
 
     Each of ``gaps`` is a pattern of 0s and 1s on ``dimension + 1`` columns, the only one that
-    the class lacks there. ``refutation`` is a DRAT proof that any new function fills a gap.
+    the class lacks there. ``refutation`` is an LRAT proof that any new function fills a gap.
     """
 
     dimension: int
@@ -64,7 +64,7 @@ def cube(f: int, free: int) -> Iterator[int]:
     part = free
     while part:
         yield f ^ part
-        part = (part - 1) & free
+        part = (part - 1) & free  # the next smaller subset of ``free``
     yield f
 
 
@@ -139,7 +139,9 @@ def check_is_maximal(result: Result[bool], F: FunctionClass) -> Proved:
     # A class that meets Sauer's bound has no room for another function.
     if len(F) != sauer_bound(len(F.points), proof.dimension):
         for gap in proof.gaps:
-            on, ones = sum({1 << x for x, _ in gap}), sum({1 << x for x, y in gap if y})
+            # A function with the one missing pattern would make the class shatter these columns.
+            on = sum({1 << x for x, _ in gap})
+            ones = sum({1 << x for x, y in gap if y})
             require(on.bit_count() == len(gap) == proof.dimension + 1, "a gap has the wrong size")
             require(len({f & on for f in rows} | {ones}) == 1 << len(gap), "a gap is not alone")
         require_refutation(extensions(rows, len(F.points), proof.gaps)[0], proof.refutation)

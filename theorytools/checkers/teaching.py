@@ -12,6 +12,7 @@ from ..core.function_class import FunctionClass
 from ..core.labels import Point, Row, read_label
 from ..core.records import Record
 from ..core.result import Proved, Result, require
+from ..encodings.bitsets import members
 from ..encodings.clashes import Teachers, counting_bound
 from .drat import require_refutation
 from .rowsets import everything, functions_by_label
@@ -44,7 +45,7 @@ class HardToTeach(Record):
 class Clashes(Record):
     """Evidence that every teacher with fewer than ``size`` points per function has a clash.
 
-    ``refutation`` is a DRAT proof that one of the ``pairs`` of row numbers must clash. Without
+    ``refutation`` is an LRAT proof that one of the ``pairs`` of row numbers must clash. Without
     one, the bound comes from counting.
     """
 
@@ -117,12 +118,13 @@ def _can_hit(differences: Sequence[int], size: int) -> bool:
         for points in sets:
             if not points & used:
                 used, disjoint = used | points, disjoint + 1
-        if disjoint > size:
+        if disjoint > size:  # disjoint sets need a point each
             continue
         if not sets:
             return True
         # Take the first point of the first set, or do without that point.
-        if x := sets[0] & -sets[0]:
+        x = sets[0] & -sets[0]
+        if x:
             questions.append(([points & ~x for points in sets], size))
             questions.append(([points for points in sets if not points & x], size - 1))
     return False
@@ -159,7 +161,8 @@ def check_teaching_dimension(result: Result[int], F: FunctionClass, function: An
         require(teacher is None or teacher.lessons[0][0] == f, "another function is taught")
         require(hard is None or hard.functions == (f,), "the proof is about another function")
     require(hard is None or hard.functions, "the proof names no function")
-    return Proved(hard and _needs(F, row_numbers(F, hard.functions), hard.size), upper)
+    lower = None if hard is None else _needs(F, row_numbers(F, hard.functions), hard.size)
+    return Proved(lower, upper)
 
 
 def check_best_case_teaching_dimension(result: Result[int], F: FunctionClass) -> Proved:
@@ -175,8 +178,8 @@ def check_recursive_teaching_dimension(result: Result[int], F: FunctionClass) ->
         return Proved(-1, -1)
     if plan is not None:
         left, upper = everything(F), plan.size
-        for number, rivals in _lessons(F, plan, len(F)).items():
-            require(not rivals & left, "a lesson fits a function that comes later")
+        for number, fitting in _lessons(F, plan, len(F)).items():
+            require(not fitting & left, "a lesson fits a function that comes later")
             left ^= 1 << number
     if hard is not None:
         # Whichever of these a plan teaches first, the others are still there.
@@ -191,12 +194,10 @@ def check_no_clash_teaching_dimension(result: Result[int], F: FunctionClass) -> 
     if not len(F):
         return Proved(-1, -1)
     if teacher is not None:
-        rivals = _lessons(F, teacher, len(F))
-        for f, others in rivals.items():
-            while others:
-                g = others.bit_length() - 1
-                require(not rivals[g] >> f & 1, "two functions fit each other's lessons")
-                others ^= 1 << g
+        fitting = _lessons(F, teacher, len(F))
+        for f, others in fitting.items():
+            for g in members(others):
+                require(not fitting[g] >> f & 1, "two functions fit each other's lessons")
     if proof is not None:
         require(type(proof.size) is int and not F.is_partial, "the proof is malformed")
         if proof.refutation is None:
@@ -207,4 +208,4 @@ def check_no_clash_teaching_dimension(result: Result[int], F: FunctionClass) -> 
                 require(f != g and min(f, g) >= 0, "a pair must be two row numbers")
                 teachers.keep_apart(f, g)
             require_refutation(teachers.formula, proof.refutation)
-    return Proved(proof and proof.size, teacher and teacher.size)
+    return Proved(None if proof is None else proof.size, None if teacher is None else teacher.size)

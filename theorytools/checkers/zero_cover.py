@@ -4,15 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations_with_replacement
-from typing import Any
 
 from ..core.arguments import require_total
 from ..core.function_class import FunctionClass
-from ..core.labels import Point, Row
+from ..core.labels import Label, Point, Row
 from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..core.tree import Signs, Tree
-from .covering import is_cover
+from .covering import On, is_cover
 from .packing import Sample, distinct_points, require_place
 from .rowsets import everything, functions_by_label
 
@@ -92,7 +91,7 @@ def _require_apart(F: FunctionClass, witness: ZeroCover) -> None:
         node, alike = pending.pop()
         if len(alike) > 1:
             require(node.depth, "two functions agree on all of one path")
-            by_value: dict[Any, list[tuple[Row, Signs]]] = {}
+            by_value: dict[Label, list[tuple[Row, Signs]]] = {}
             for f, path in alike:
                 by_value.setdefault(f[F.column(node.root)], []).append((f, path))
             for still in by_value.values():
@@ -126,6 +125,7 @@ def _require_all_trees(F: FunctionClass, depth: int, proof: AllTrees) -> None:
         if d == 1 and sum(alone(piece, d) for piece in pieces) > most:
             children = combinations_with_replacement(zip(*map(labels, pieces)), 2)
             return all(sum(map(max, left, right)) <= most for left, right in children)
+        # A single function adds 1 on either side. By symmetry the first other piece goes left.
         most -= sum(piece.bit_count() == 1 for piece in pieces)
         pieces = tuple(piece for piece in pieces if piece.bit_count() > 1)
         pending: list[tuple[Groups, Groups]] = [(pieces[:1], ())]
@@ -150,7 +150,7 @@ def _require_all_trees(F: FunctionClass, depth: int, proof: AllTrees) -> None:
     require(known((everything(F),), depth) <= proof.bound, "the claims do not give the bound")
 
 
-def check_zero_cover_number(result: Result[int], F: FunctionClass, on: Any) -> Proved:
+def check_zero_cover_number(result: Result[int], F: FunctionClass, on: On) -> Proved:
     require_total(F, "zero_cover_number")
     witness, proof, lower, upper = result.witness, result.proof, None, None
     if witness is not None:
@@ -179,6 +179,7 @@ def check_growth_function(result: Result[int], F: FunctionClass, on: Sample | in
         return Proved(lower)
     parts, bound = Parts(F), result.proof.bound
     kinds = parts.kinds()
+    # Each entry has the traces so far, the next point to take or skip, and how many are to take.
     pending: list[tuple[Groups, int, int]] = [((everything(F),), 0, min(on, len(parts.points)))]
     while pending:
         cells, first, left = pending.pop()

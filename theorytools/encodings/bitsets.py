@@ -6,5 +6,6 @@ from collections.abc import Iterator
 def members(bits: int) -> Iterator[int]:
     """The positions of the ones, lowest first."""
     while bits:
-        yield (lowest := bits & -bits).bit_length() - 1
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
         bits ^= lowest

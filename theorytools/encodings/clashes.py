@@ -45,14 +45,16 @@ def counting_bound(F: FunctionClass, tick: Callable[[], None] = lambda: None) ->
 
     Besides ``samples_bound``: among functions that differ only at x, all but one are shown at x.
     """
-    width = len(F.labels).bit_length()
+    width = len(F.labels).bit_length()  # each row becomes an integer, with so many bits per point
     rows = []
     for row in F.codes:
         rows.append(int.from_bytes(np.packbits(row[:, None] >> np.arange(width) & 1), "big"))
         tick()
     padding, shown = -len(F.points) * width % 8, 0
     for column in range(len(F.points)):
+        # Rows that differ only in this column become equal once it is blanked out.
         blank = ((1 << width) - 1) << (padding + column * width)
         shown += len(rows) - len({row | blank for row in rows})
         tick()
-    return max(-(-shown // len(F)), samples_bound(len(F), len(F.points), len(F.labels)))
+    mean_rounded_up = -(-shown // len(F))
+    return max(mean_rounded_up, samples_bound(len(F), len(F.points), len(F.labels)))

@@ -1,7 +1,8 @@
 """CNF formulas whose variables come in named blocks.
 
 Building is deterministic, so a proof checker can rebuild a formula from the same input and
-check a saved proof against it.
+check a saved proof against it. A proof names clauses by their position, so a change to the clauses
+that any builder makes, or to their order, breaks the proofs that users have saved.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -77,6 +78,7 @@ class Formula:
         return counts + [FALSE] * (limit + 1 - len(counts))
 
     def _totalizer(self, literals: list[int], limit: int) -> list[int]:
+        """Bailleux and Boufkhad's totalizer: count each half in unary, and add the two counts."""
         if len(literals) <= 1:
             return [TRUE, *literals][: limit + 1]
         half = len(literals) // 2
@@ -86,6 +88,7 @@ class Formula:
         )
         total = [TRUE, *(self.variable() for _ in range(min(len(literals), limit)))]
         for i, j in product(range(len(left)), range(len(right))):
+            # At least i and at least j make at least i + j; at most i and j make at most i + j.
             if 0 < i + j < len(total):
                 self.implies([left[i], right[j]], total[i + j])
             if i + j + 1 < len(total):
@@ -94,7 +97,7 @@ class Formula:
 
     def at_most(self, bound: int, literals: Iterable[int]) -> None:
         literals = list(literals)
-        if bound == 1 and len(literals) <= 8:
+        if bound == 1 and len(literals) <= 8:  # so few pairs take fewer clauses than a counter
             for a, b in combinations(literals, 2):
                 self.add([-a, -b])
         elif bound < len(literals):

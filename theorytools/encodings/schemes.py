@@ -11,9 +11,11 @@ from ..core.function_class import FunctionClass
 from .formula import FALSE, TRUE, Block, Formula
 
 Sample = tuple[tuple[int, int], ...]
+Key = tuple[Any, ...]
+"""Some examples of a sample if the scheme is labelled, and else their columns."""
 
 
-def _keys(sample: Sample, size: int, labelled: bool) -> Iterator[tuple[Any, ...]]:
+def _keys(sample: Sample, size: int, labelled: bool) -> Iterator[Key]:
     """What the sample may be compressed to: a few of its examples, or only their columns."""
     items = sample if labelled else [x for x, _ in sample]
     for length in range(min(size, len(sample)) + 1):
@@ -27,14 +29,15 @@ class Schemes:
         self.rows, self.shape = F.codes.tolist(), (len(F.points), len(F.labels))
         self.size, self.labelled, self.proper = size, labelled, proper
         self.formula = Formula()
-        self.values: dict[tuple[Any, ...], Block] = {}
+        self.values: dict[Key, Block] = {}
         self.samples: list[Sample] = []
 
-    def _rebuilt(self, key: tuple[Any, ...]) -> Block:
+    def _rebuilt(self, key: Key) -> Block:
         """The literals "the function rebuilt from this key has the code y at the column x"."""
         if key in self.values:
             return self.values[key]
-        formula, (columns, codes) = self.formula, map(range, self.shape)
+        formula = self.formula
+        columns, codes = map(range, self.shape)
         value = self.values[key] = {}
         # A labelled key serves only samples that extend it.
         fixed = dict(key if self.labelled else ())

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from itertools import combinations
 from math import comb
 
+from .bitsets import members
 from .formula import TRUE
 from .unknown_class import Ladder, UnknownClass
 
 SMALL_POOL = 1 << 8
+"""Up to this many rows, ``recursive`` adds a clause that is optional, and costs gates."""
 
 
 def _cells(F: UnknownClass, size: int) -> Iterator[int]:
@@ -44,12 +46,13 @@ def best_case(F: UnknownClass) -> Ladder:
 
 
 def worst_case(F: UnknownClass) -> Ladder:
+    """It is k or more if some member shares each of its samples on k - 1 points with another."""
+
     def at_least(k: int) -> int:
         needs = [[member] for member in F.members]
         for cell, two in _lessons(F, k - 1):
-            while cell:
-                needs[row := cell.bit_length() - 1].append(two)
-                cell ^= 1 << row
+            for row in members(cell):
+                needs[row].append(two)
         return F.circuit.any_of([F.circuit.all_of(need) for need in needs])
 
     return Ladder(range(len(F.points) + 1), at_least)

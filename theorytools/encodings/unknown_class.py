@@ -14,8 +14,10 @@ from ..core.labels import Label, Point
 from .formula import FALSE, TRUE, Formula
 
 MAX_GATES = 1 << 21
+"""The most gates for one literal. Each costs several Python lists of memory."""
 
 Split = tuple[int, int]
+"""The rows on the low side of a cut at one point, and those on the high side."""
 
 
 class Ladder(NamedTuple):
@@ -138,6 +140,7 @@ def size(F: UnknownClass) -> Ladder:
 
     def at_least(k: int) -> int:
         if k >= len(counters[-1]):
+            # A counter's size grows with its limit, so a large pool gets one only as far as needed.
             limit = len(F.members) if len(F.members) <= 1 << 7 else min(len(F.members), 2 * k)
             counters.append(F.circuit.formula.counter(F.members, limit))
         return counters[-1][k]
@@ -147,7 +150,8 @@ def size(F: UnknownClass) -> Ladder:
 
 def gap_splits(F: UnknownClass, far_apart: Callable[[Label, Label], bool]) -> list[list[Split]]:
     """For each point, the ways to cut it into low and high labels that are far enough apart."""
-    count, firsts = len(F.labels), {}
+    count = len(F.labels)
+    firsts = {}  # for each first high label, the last low one: a narrower cut is never better
     for low in range(count):
         highs = [high for high in range(low + 1, count) if far_apart(F.labels[low], F.labels[high])]
         if highs:
@@ -195,7 +199,8 @@ def shattered_set(F: UnknownClass, splits: list[list[Split]]) -> Ladder:
                 for split in splits[x]
             )
             # A cell is yet to be cut into 2**(k - 1), each with a row of the pool.
-            if kept := [cells for cells in cut if min(map(int.bit_count, cells)) >> (k - 1)]:
+            kept = [cells for cells in cut if min(map(int.bit_count, cells)) >= 1 << (k - 1)]
+            if kept:
                 yield from extensions(kept, x + 1, k - 1)
 
     def at_least(k: int) -> int:
