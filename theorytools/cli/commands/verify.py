@@ -59,7 +59,7 @@ def _report(answer: Any) -> dict[str, Any]:
         proved = answer.verify()
         unproved -= proved
         if hasattr(answer, "unproved"):  # a verdict may also say that its example is a smallest one
-            unproved |= answer.unproved(proved)
+            unproved = answer.unproved(proved)
             proved |= claims.keys() - unproved
             finished = not unproved or Run[Any]().remaining() > 0
     except CertificateError as wrong:
