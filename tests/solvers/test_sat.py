@@ -7,7 +7,7 @@ from pysat.solvers import Cadical195
 import theorytools as tt
 from tests.support.cases import seeds
 from tests.test_processes import posix, python
-from theorytools.checkers.drat import require_refutation
+from theorytools.checkers.lrat import require_refutation
 from theorytools.core.run import Run, Stop
 from theorytools.encodings.formula import Formula
 from theorytools.solvers.sat import Solver, refutation

@@ -12,7 +12,7 @@ from ..core.labels import Label, Point, Row
 from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..encodings.schemes import Sample, Schemes
-from .drat import require_refutation
+from .lrat import require_refutation
 
 
 @dataclass(frozen=True)

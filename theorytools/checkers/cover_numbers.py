@@ -19,7 +19,7 @@ from ..core.roots import Scale
 from ..core.tree import Signs, Tree
 from ..encodings.covering import Assignment, Option, heaviest, maximal, selection, situations
 from .covering import Norm, On, as_tree, is_cover
-from .drat import require_refutation
+from .lrat import require_refutation
 
 Requirement = tuple[Row, Signs]
 """A function and a path. Some member of a cover must be close to that function on that path."""

@@ -10,7 +10,7 @@ from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..core.tree import Tree
 from ..encodings.disambiguation import Filling
-from .drat import require_refutation
+from .lrat import require_refutation
 from .shattering import Exhaustion, Strategy, check_littlestone_dimension, check_vc_dimension
 
 

@@ -20,8 +20,8 @@ from ..core.tree import Signs, Tree
 from ..encodings.bitsets import members
 from ..encodings.packing_trees import PackingTrees
 from .covering import Norm, On, as_tree, distance_limit
-from .drat import require_refutation
 from .lagrangian_bound import LagrangianProof, Options
+from .lrat import require_refutation
 from .rowsets import functions_by_label
 
 Sample = tuple[Point, ...]

@@ -13,7 +13,7 @@ from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..core.storage import blocks
 from ..encodings.extensions import extensions
-from .drat import require_refutation
+from .lrat import require_refutation
 from .rowsets import functions_by_label
 from .shattering import is_shattered, no_larger_set
 from .teaching import row_numbers

@@ -14,7 +14,7 @@ from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..encodings.bitsets import members
 from ..encodings.clashes import Teachers, counting_bound
-from .drat import require_refutation
+from .lrat import require_refutation
 from .rowsets import everything, functions_by_label
 
 

@@ -11,7 +11,7 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ...checkers.drat import require_refutation
+from ...checkers.lrat import require_refutation
 from ...core.errors import TooLarge
 from ...core.interval import Interval
 from ...core.result import require
