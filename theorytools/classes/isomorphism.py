@@ -1,7 +1,10 @@
-"""Whether two classes differ only in the names of their points."""
+"""Whether two classes differ only in the names of their points.
 
-from collections.abc import Generator
-from typing import Any
+The method is individualisation and refinement, as in McKay's nauty. Colour refinement gives the
+rows colours that any isomorphism keeps. While rows share a colour, one row of F is singled out,
+and each row of G of that colour is tried as its image; so no isomorphism is missed. A match is
+accepted only when the two tables are equal, column for column.
+"""
 
 import numpy as np
 
@@ -12,9 +15,10 @@ from ..core.function_class import FunctionClass
 from ..core.result import Result
 from ..core.run import Run, Stop
 from ..core.storage import scramble
+from ..core.trampoline import Steps, trampoline
 from ..core.watchdog import before_deadline
 
-BLOCK_CELLS = 1 << 20
+BLOCK_CELLS = 1 << 20  # the most that are sorted at once, so that a deadline is not kept waiting
 
 
 class _Table:
@@ -44,7 +48,8 @@ class _Table:
     def refined(self, colours: np.ndarray) -> np.ndarray:
         """Colour rows by their marks and marks by their rows, until no colour splits."""
         count = 0
-        while count < (count := len(np.unique(colours))):
+        while (distinct := len(np.unique(colours))) > count:
+            count = distinct
             marks, points = self.kind.copy(), np.zeros(self.codes.shape[1], np.uint64)
             np.add.at(marks, self.marks.ravel(), colours.repeat(len(points)))
             marks = scramble(marks)
@@ -67,7 +72,7 @@ class _Table:
         return sorted(column.tobytes() for column in table.T)
 
 
-def _match(A: _Table, a: np.ndarray, B: _Table, b: np.ndarray) -> Generator[Any, Any, Any]:
+def _match(A: _Table, a: np.ndarray, B: _Table, b: np.ndarray) -> Steps:
     """An isomorphism, as two orders of the rows, or None if none takes the colours a to b.
 
     It yields the arguments of its recursive calls, and is sent their answers.
@@ -132,12 +137,4 @@ def _search(F: FunctionClass, G: FunctionClass, flips: bool) -> bool:
     a, b = (table.refined(scramble(np.ones(len(F), np.int64))) for table in (A, B))
     if not _alike(a, b):
         return False
-    calls, answer = [_match(A, a, B, b)], None
-    while calls:
-        try:
-            calls.append(_match(*calls[-1].send(answer)))
-            answer = None
-        except StopIteration as finished:
-            calls.pop()
-            answer = finished.value
-    return bool(answer)
+    return bool(trampoline(lambda call: _match(*call), (A, a, B, b), memoised=False))

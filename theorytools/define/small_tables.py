@@ -2,6 +2,9 @@
 
 With at most 64 rows a set is one word, and setting up a general search would cost far more than
 the answer. So these searches keep no memo and allocate nothing for a table, and soon give up.
+Both are plain backtracking, and pass over a split only if a side has too few rows for the leaves
+or patterns that must lie in it. A table that they give up on goes to the general kernel, with a
+budget, and if that runs out too its value is ``HARD``.
 """
 
 from functools import partial
@@ -10,15 +13,19 @@ import numpy as np
 
 from ..runtime.bitset import ONE, ZERO, highest_bit, popcount
 from ..runtime.jit import inlined, kernel
+from ..runtime.status import HARD, NO, OPEN, YES
 from ..solvers.splits import gap_splits, pack_sides
-from .shattered_sets.kernels import NO, OPEN, YES, quick_answer
+from .shattered_sets.kernels import quick_answer
 from .trees.kernels import quick_depth
 
-HARD = -2
-MOST_SPLITS = 256
+MOST_SPLITS = 256  # so that ``words`` takes 5 KB, and stays in the processor's first cache
+
+# The work allowed for one question: steps of a search here, and word operations of the general
+# kernels. Nothing can interrupt a batch, so each is small. They never change a value.
 WORD_BUDGET, SET_BUDGET, TREE_BUDGET = 1 << 12, 1 << 20, 1 << 18
 
-# The parts of ``words``. Level k of a search has its sets from SETS + 2**k on.
+# The parts of ``words``: each split's low side, its high side, and the sets of a search. Level k
+# has its sets from SETS + 2**k on, and 64 rows allow no level past 6.
 LOW, HIGH, SETS, END = 0, MOST_SPLITS, 2 * MOST_SPLITS, 2 * MOST_SPLITS + 128
 
 
@@ -63,7 +70,7 @@ def _has_set(words: np.ndarray, splits: int, wanted: int, chosen: np.ndarray) ->
     """Whether ``wanted`` >= 1 splits are shattered: YES, NO or OPEN."""
     level, split, budget = 0, 0, WORD_BUDGET
     while budget > 0:
-        if split > splits - wanted + level:
+        if split > splits - wanted + level:  # too few splits are left to complete the set
             if level == 0:
                 return NO
             level -= 1
@@ -111,6 +118,7 @@ def _has_tree(words: np.ndarray, splits: int, wanted: int, halves: bool, chosen:
             chosen[node] = split
             node, depth, split = 2 * node, depth - 1, 0
         else:
+            # This node is done, and so is the parent of each second child. Go on to a sibling.
             while node & 1:
                 node, depth = node >> 1, depth + 1
             if node == 0:
@@ -133,7 +141,7 @@ def word_values(
     hard, top = 0, len(above)
     for number in range(len(values)):
         first, size = starts[number], starts[number + 1] - starts[number]
-        wanted, answer = min(size, 1) - 1, YES
+        wanted, answer = min(size, 1) - 1, YES  # right for no row, and for one
         if size > 64 or top > 64 or codes.shape[1] * (min(top, size) - 1) > MOST_SPLITS:
             answer = OPEN
         elif size > 1:
@@ -142,6 +150,7 @@ def word_values(
             else:
                 splits = _gaps(codes, first, size, above, words)
             words[SETS + 1] = ~ZERO
+            # Ask downwards from the bound by counting, which a small table often meets.
             wanted = min(highest_bit(np.uint64(size)), splits)
             while wanted > 0:
                 if trees:

@@ -1,9 +1,15 @@
-"""What it means for one label to be far enough above another, as the searches take it."""
+"""What it means for one label to be far enough above another, as the searches take it.
+
+A level s with margin scale / 2 parts the functions at a point into those at most s - scale / 2
+and those at least s + scale / 2. Both sides of that lie within the sides of a split into
+"label <= y" and "label >= y + scale" for a label y, and larger sides shatter all that smaller ones
+do. So the infinitely many levels come down to a few splits for each point.
+"""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,13 +21,16 @@ from ..core.numbers import Rational, lowest
 from ..core.roots import Scale, read_scale
 from ..core.run import Run
 from ..core.storage import Sparse
+from ..runtime.status import HARD
 from ..solvers.splits import COLUMN, HIGH_FIRST, LOW_LAST, Sides, gap_splits, packed
 
-QUICK_CELLS = 1 << 12
-THIN_CELLS, RARE = 1 << 19, 64
+# These choose between searches, and never change a value.
+QUICK_CELLS = 1 << 12  # up to here, one kernel call is tried before a search is set up
+THIN_CELLS = 1 << 19  # a smaller table is searched densely, however few its ones
+RARE = 64  # a code is rare if it has at most one cell in so many: one for each word of a bitset
 
 QuickKernel = Callable[[np.ndarray, np.ndarray, np.ndarray, bool], np.ndarray]
-"""``(codes, starts, above, halves)`` to a value per stretch of rows, or -2 where that is hard."""
+"""``(codes, starts, above, halves)`` to a value per stretch of rows, or ``HARD``."""
 
 
 class Gaps(NamedTuple):
@@ -44,6 +53,7 @@ def at_scale(labels: Sequence[Rational], scale: Scale) -> Gaps:
 
 
 def checked_gaps(F: FunctionClass, scale: Scale, quantity: str) -> Gaps:
+    """``at_scale``, once the labels are known to be numbers and the scale to be positive."""
     require_numeric(F, quantity)
     require_positive(scale, quantity)
     return at_scale(F.labels, scale)
@@ -92,12 +102,15 @@ def settled_quickly(run: Run[int], F: FunctionClass, gaps: Gaps, quick: QuickKer
         return False
     halves = gaps.two_sided and not F.is_partial
     value = quick(F.codes, np.array((0, size)), gaps.above, halves).item()
-    if value >= -1:
-        run.exactly(value)
-    return bool(value >= -1)
+    if value == HARD:
+        return False
+    run.exactly(value)
+    return True
 
 
-def on_batch(batch: ClassBatch, quick: QuickKernel, scale: Any = None) -> np.ndarray | None:
+def on_batch(
+    batch: ClassBatch, quick: QuickKernel, scale: Scale | None = None
+) -> np.ndarray | None:
     """The "batch" part of a dimension: binary without a scale, or at this one."""
     if scale is None and len(batch.labels) <= 2:
         gaps = BINARY
@@ -108,4 +121,4 @@ def on_batch(batch: ClassBatch, quick: QuickKernel, scale: Any = None) -> np.nda
     codes = batch.frozen_codes
     halves = bool(gaps.two_sided and codes.min(initial=0) >= 0)
     values = quick(codes, batch.starts, gaps.above, halves)
-    return values if values.min(initial=0) >= -1 else None
+    return None if values.min(initial=0) == HARD else values

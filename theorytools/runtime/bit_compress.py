@@ -1,15 +1,17 @@
 """Copying the chosen bits of a table's words side by side into fewer words.
 
-It is Warren's "compress" (Hacker's Delight, 7-4), on eight words at a time.
+It is Warren's "compress" (Hacker's Delight, 7-4), on eight words at a time. Each kept bit
+must move down by the number of dropped bits below it. In round k, those move by 2**k whose
+distance has bit k set. Which they are depends only on the mask, so it is worked out once for all
+the words under that mask.
 """
-
-from typing import Any
 
 import numpy as np
 
 from .bitset import ONE, bit, fill_first, popcount, words_for
 from .jit import hot, inlined
 from .simd import (
+    Vector,
     load_counts,
     masked,
     merged,
@@ -24,17 +26,17 @@ _BY_2, _BY_4, _BY_8, _BY_16, _BY_32 = map(np.uint64, (2, 4, 8, 16, 32))
 
 
 @inlined
-def _moving(masks: Any, gaps: Any, step: np.uint64) -> tuple[Any, Any, Any]:
+def _moving(masks: Vector, gaps: Vector, step: np.uint64) -> tuple[Vector, Vector, Vector]:
     """The bits that move ``step`` places in this round, and the masks and gaps for the next."""
     odd = gaps
-    for power in range(6):
+    for power in range(6):  # a prefix sum modulo 2
         odd = toggled(odd, shifted_up(odd, np.uint64(1 << power)))
     moved = masked(odd, masks)
     return moved, _move(masks, moved, step), toggled(gaps, masked(gaps, odd))
 
 
 @inlined
-def _move(words: Any, moved: Any, step: np.uint64) -> Any:
+def _move(words: Vector, moved: Vector, step: np.uint64) -> Vector:
     moving = masked(words, moved)
     return merged(toggled(words, moving), shifted_down(moving, step))
 
@@ -68,6 +70,8 @@ def repack(
                 x = _move(x, word_at(m8, lane), _BY_8)
                 x = _move(x, word_at(m16, lane), _BY_16)
                 x = _move(x, word_at(m32, lane), _BY_32)
+                # Append the bits to the ``done`` earlier ones. What is over starts the next row,
+                # by two shifts, since one of 64 places is undefined.
                 earlier = masked(load_counts(pool, low + at), bit(done) - ONE)
                 store_counts(merged(earlier, shifted_up(x, shift)), pool, low + at)
                 over = shifted_down(shifted_down(x, ONE), np.uint64(63) - shift)

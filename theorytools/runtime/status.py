@@ -11,8 +11,8 @@ a start
     The function that makes the state, or ``begin`` if a state is used for many questions. It
     writes the question into the frame of the root.
 ``advance(..., budget)``
-    Goes on from where it stopped, for about ``budget`` units of work. It takes at least one step
-    however small the budget, and how the work is cut into calls never changes an answer.
+    Goes on from where it stopped, for about ``budget`` units of work. Any positive budget buys a
+    step, and how the work is cut into calls never changes an answer.
 
 ``advance`` returns one of the codes below. A kernel that computes a number returns that number
 in place of ``YES`` or ``NO``, and one that only improves a record in its state says whether it
@@ -31,3 +31,9 @@ YES = 1
 OPEN = -9
 """Not known yet: call again. It is below every number that a kernel returns, such as the -1 of
 the empty class. A local search is never exhausted, so it answers only ``YES`` or ``OPEN``."""
+
+BUSY = -10
+"""Within a kernel only: another thread is searching this frame, so come back to it later."""
+
+HARD = -2
+"""From a kernel that answers many small questions in one call: this one is left to a search."""

@@ -1,9 +1,13 @@
 """Permutations of a table's sides that take its rows to its rows.
 
-Side 2i is the low side of split i, and 2i + 1 the high one. Candidates come from giving sides
-colours, singling out one side after another until no two share a colour, without backtracking.
+Side 2i is the low side of split i, and 2i + 1 the high one. The method is individualisation and
+refinement, as in McKay's nauty, but without backtracking. Sides get colours that any symmetry
+keeps, and are singled out one after another until no two share a colour. Singling out another
+side of the same colour ends in a second colouring, and matching the two suggests a permutation.
+
 Colours are hashes and only suggest: each generator is checked on every row in full. So a symmetry
-may be missed, which costs time alone.
+may be missed, which costs time alone. That allows a refinement that never colours a row, and so
+reads 64 cells at a time; ``classes/isomorphism.py`` must decide, and needs the full one.
 """
 
 from collections.abc import Iterator
@@ -18,11 +22,12 @@ from ..runtime.jit import hot, kernel
 from .independent_set.graphs import stretches
 from .splits import Sides
 
-MOST_ELEMENTS = 256
-MOST_SPLITS = 1 << 11
-MOST_WORDS = 1 << 22
-MOST_STEPS = 256
-MOST_FAILURES = 8
+# Each limit bounds the time spent here or in using the group. Past it, fewer symmetries are used.
+MOST_ELEMENTS = 256  # a search goes through the whole list for each set that it stores or tests
+MOST_SPLITS = 1 << 11  # ``_by_pairs`` takes a pass over the table for each tied side
+MOST_WORDS = 1 << 22  # checking a generator copies the table, which is here 32 MB
+MOST_STEPS = 256  # sides to single out; each suggestion refines once for each of them
+MOST_FAILURES = 8  # wrong suggestions, which show that the colours are too coarse for this table
 
 NONE = np.empty((0, 0), np.int32)
 
@@ -49,6 +54,7 @@ class Symmetries:
             colours = _first_colours(self.sides)
             self._tied = colours if _first_tie(colours) >= 0 else None
         if self._tied is not None:
+            # Looking costs in proportion to the table, so a larger one searches for longer first.
             for _ in range(1 + (len(self.sides.table) >> 13)):
                 yield 8 * first
                 run.tick()
@@ -57,7 +63,11 @@ class Symmetries:
 
 
 def _group(run: Run[Any], sides: Sides, colours: np.ndarray) -> np.ndarray:
-    """The identity, then other symmetries."""
+    """The identity, then other symmetries.
+
+    ``base`` has the sides singled out, and ``stages[k]`` the colours before ``base[k]`` is. At
+    level k it seeks symmetries that fix ``base[:k]`` and move ``base[k]`` to a side of its colour.
+    """
     elements = np.arange(len(colours), dtype=np.int32)[None]
     stages = [_by_pairs(run, sides, colours)]
     base: list[int] = []
@@ -75,8 +85,9 @@ def _group(run: Run[Any], sides: Sides, colours: np.ndarray) -> np.ndarray:
         if generators and len(elements) * len(tied) > 2 * MOST_ELEMENTS:
             return elements  # the next generator would most likely make too many
         for image in tied[::-1].tolist():
-            if (elements[:, base[: level + 1]] == [*base[:level], image]).all(axis=1).any():
-                continue
+            sought = [*base[:level], image]
+            if (elements[:, base[: level + 1]] == sought).all(axis=1).any():
+                continue  # a known symmetry does this already
             moved = _suggested(run, sides, stages[level:], base[level:], image)
             if moved is not None:
                 larger = _products(elements, [*generators, moved])
@@ -86,7 +97,8 @@ def _group(run: Run[Any], sides: Sides, colours: np.ndarray) -> np.ndarray:
                 if all_among(_rows(sides, moved), rows, slots):
                     elements, generators = larger, [*generators, moved]
                     continue
-            if (failures := failures + 1) == MOST_FAILURES:
+            failures += 1
+            if failures == MOST_FAILURES:
                 return elements
     return elements
 
@@ -110,15 +122,16 @@ def _suggested(
     theirs, ours = np.argsort(colours), np.argsort(stages[-1])
     moved = np.empty(len(colours), np.int32)
     moved[ours] = theirs
-    fits = (colours[moved] == stages[-1]).all() and (moved[::2] ^ 1 == moved[1::2]).all()
-    return moved if fits else None
+    keeps_colours = (colours[moved] == stages[-1]).all()
+    keeps_splits = (moved[::2] ^ 1 == moved[1::2]).all()
+    return moved if keeps_colours and keeps_splits else None
 
 
 def _products(elements: np.ndarray, generators: list[np.ndarray]) -> np.ndarray:
     """These elements and their products with the generators, up to ``MOST_ELEMENTS`` in all."""
     found = list(elements)
     seen = {element.tobytes() for element in found}
-    for element in found:
+    for element in found:  # the list grows as it is read
         for generator in generators:
             product = generator[element]
             if len(found) < MOST_ELEMENTS and (key := product.tobytes()) not in seen:
@@ -149,7 +162,7 @@ def _refine(sides: Sides, colours: np.ndarray, chosen: np.ndarray) -> None:
         mask[word] &= odd
         size += popcount(mask[word])
     count_within(sides.table, width, mask, counts)
-    parts = np.empty(3, np.uint64)
+    parts = np.empty(3, np.uint64)  # a side's colour, its own count, and the other side's count
     for side in range(2 * splits):
         low = counts[side >> 1]
         parts[0], parts[1 + (side & 1)] = colours[side], low
@@ -159,6 +172,7 @@ def _refine(sides: Sides, colours: np.ndarray, chosen: np.ndarray) -> None:
 
 @kernel
 def _refine_by_colour(sides: Sides, colours: np.ndarray) -> None:
+    """Refine by the sides whose colour has its top bit set, which a symmetry keeps together."""
     chosen, count = np.empty(len(colours), np.int64), 0
     for side in range(len(colours)):
         chosen[count] = side
@@ -176,6 +190,7 @@ def _first_colours(sides: Sides) -> np.ndarray:
 
 @kernel
 def _singled_out(sides: Sides, colours: np.ndarray, side: int) -> np.ndarray:
+    """The refined colours, once the two sides of this side's split have colours of their own."""
     colours = colours.copy()
     colours[side] += ONE
     colours[side ^ 1] -= ONE
@@ -186,6 +201,7 @@ def _singled_out(sides: Sides, colours: np.ndarray, side: int) -> np.ndarray:
 
 @kernel
 def _add_meetings(sides: Sides, colours: np.ndarray, tied: np.ndarray, finer: np.ndarray) -> None:
+    """Add to each tied side's ``finer`` colour the sum of all colours when refined by it alone."""
     for number in range(len(tied)):
         refined = colours.copy()
         _refine(sides, refined, tied[number : number + 1])

@@ -1,4 +1,8 @@
-"""The rows of a table that have, or do not have, each code in each column."""
+"""The rows of a table that have, or do not have, each code in each column.
+
+Such a set is a *literal*, as "x = y" is in a formula. Searches over labelled points read these
+bitsets in place of the table. A row with no value in a column is in none of its literals.
+"""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -20,11 +24,11 @@ class Literals(NamedTuple):
     Those of column c are numbered from ``starts[c]`` up to ``starts[c + 1]``.
     """
 
-    table: np.ndarray
+    table: np.ndarray  # word w of each literal in turn, then word w + 1
     size: int
     starts: np.ndarray
-    columns: np.ndarray
-    codes: np.ndarray
+    columns: np.ndarray  # [literal]
+    codes: np.ndarray  # [literal], rising within a column
 
 
 @kernel
@@ -34,6 +38,7 @@ def pack_literals(codes: np.ndarray, top: int, wanted: np.ndarray, unequal: bool
     starts = np.zeros(points + 1, np.int64)
     columns = np.empty(points * min(top, size), np.int64)
     taken = np.empty(len(columns), np.int64)
+    # List each column's literals by insertion sort. ``seen[code]`` is its last column so far.
     seen, width = np.full(top, -1), 0
     for column in range(points):
         for row in range(size):

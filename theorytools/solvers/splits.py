@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.config import require_memory
 from ..runtime.bitset import ONE, ZERO, fill_first, words_for
-from ..runtime.hashing import slots_for
+from ..runtime.hashing import EMPTY, slots_for
 from ..runtime.jit import hot, kernel
 
 COLUMN, LOW_FIRST, LOW_LAST, HIGH_FIRST, HIGH_LAST = range(5)
@@ -25,7 +25,7 @@ class Sides(NamedTuple):
     and that any two rows are parted by some split; the high sides are then left out.
     """
 
-    table: np.ndarray
+    table: np.ndarray  # word w of each side in turn, then word w + 1
     size: int
     splits: int
     halves: bool
@@ -41,7 +41,8 @@ def gap_splits(codes: np.ndarray, above: np.ndarray) -> np.ndarray:
     height, width = codes.shape
     top = len(above)
     splits = np.empty((width * max(0, min(top, height) - 1), 5), np.int64)
-    # Few labels are found by marking, which stops early, and many by sorting the column.
+    # Marking finds the codes that are present, and stops early if they all are. They are put in
+    # order by a pass over all codes, or by sorting if they are only a few of very many.
     present, seen, count = np.empty(min(top, height), np.int64), np.full(top, -1), 0
     for column in range(width):
         found = 0
@@ -89,6 +90,7 @@ def _insertion_sort(values: np.ndarray, count: int) -> None:
 
 @kernel
 def pack_sides(codes: np.ndarray, splits: np.ndarray, halves: bool) -> Sides:
+    """The rows on each side of each split."""
     size, count = len(codes), len(splits)
     width = count if halves else 2 * count
     table = np.zeros(words_for(size) * width, np.uint64)
@@ -112,7 +114,9 @@ def pack_sides(codes: np.ndarray, splits: np.ndarray, halves: bool) -> Sides:
 
 def require_room(rows: int, splits: int, halves: bool) -> None:
     """Refuse a table on which a search could not fit in memory."""
-    per_split = 8 * ((rows + 63) // 64 * 4 * (1 if halves else 2) + 4 * (rows.bit_length() + 2))
+    # An estimate: four copies of the table, and four words at each level of the search.
+    table_words = (rows + 63) // 64 * (1 if halves else 2)
+    per_split = 8 * (4 * table_words + 4 * (rows.bit_length() + 2))
     require_memory(per_split * splits, f"searching {splits} splits of {rows} rows")
 
 
@@ -127,7 +131,7 @@ def _as_rows(sides: Sides) -> np.ndarray:
     """A row of words per split. Of halves, it is the side without the table's first row."""
     words = words_for(sides.size) * (1 if sides.halves else 2)
     rows, everything = np.empty((sides.splits, words), np.uint64), np.zeros(words, np.uint64)
-    fill_first(everything, sides.size * sides.halves)
+    fill_first(everything, sides.size if sides.halves else 0)
     for word in range(words):
         for split in range(sides.splits):
             flip = everything[word] if sides.table[split] & ONE else ZERO
@@ -136,11 +140,15 @@ def _as_rows(sides: Sides) -> np.ndarray:
 
 
 def without_repeats(sides: Sides) -> tuple[np.ndarray, Sides]:
-    """The splits that part the rows as no earlier one does, and their table."""
+    """The splits that part the rows as no earlier one does, and their table.
+
+    No shattered set has two equal splits, and in a tree either can stand for the other. A table
+    that is too large to compare keeps its repeats, which cost only time.
+    """
     if not 0 < len(sides.table) <= MOST_COMPARED:
         return np.arange(sides.splits), sides
     slots = slots_for(_as_rows(sides))
-    kept = np.sort(slots[slots >= 0])
+    kept = np.sort(slots[slots != EMPTY])
     if len(kept) < sides.splits:
         table = sides.table.reshape(-1, sides.splits).take(kept, axis=1).ravel()
         sides = Sides(table, sides.size, len(kept), sides.halves)
@@ -155,6 +163,7 @@ def place(split: int, halves: int) -> int:
 
 @hot
 def row_length(splits: int, halves: int) -> int:
+    """The words that 64 rows take in blocks."""
     return place((splits + 7) & ~7, halves)
 
 
@@ -166,14 +175,15 @@ def in_blocks(sides: Sides, order: np.ndarray, room: int) -> np.ndarray:
     """
     copies, stride = 1 if sides.halves else 2, row_length(sides.splits, sides.halves)
     pool = np.empty(words_for(sides.size) * stride + room + 8, np.uint64)
-    pool = pool[-(np.int64(pool.ctypes.data) >> 3) & 7 :]  # a block is then one cache line
+    # Start at a multiple of 64 bytes, so that a block is one cache line.
+    misaligned = -(np.int64(pool.ctypes.data) >> 3) & 7
+    pool = pool[misaligned:]
     for word in range(words_for(sides.size)):
         row, source = pool[word * stride :], sides.table[word * copies * sides.splits :]
         for at in range(max(0, stride - 16), stride):
             row[at] = ZERO
         for split in range(sides.splits):
             for copy in range(copies):
-                row[place(split, sides.halves) + 8 * copy] = source[
-                    copy * sides.splits + order[split]
-                ]
+                side = source[copy * sides.splits + order[split]]
+                row[place(split, sides.halves) + 8 * copy] = side
     return pool

@@ -1,18 +1,24 @@
-"""Shattered sets of splits: the search behind VC dimension and its relatives."""
+"""Shattered sets of splits: the search behind VC dimension and its relatives.
+
+This runs ``kernels.advance``: on one thread at first, then with the table's symmetries, and then
+on all threads, which divide the choices of a first split between them.
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from ...core.config import settings
 from ...core.run import Run
-from ...runtime.parallel import side_by_side, slices
+from ...runtime.parallel import work_together
+from ...runtime.status import NO, OPEN, YES
 from ...solvers.automorphisms import NONE, Symmetries
 from ...solvers.splits import Sides, without_repeats
-from .kernels import CHOSEN, NO, OPEN, TASK, YES, Lane, advance, new_lane, smaller_sides
+from .kernels import CHOSEN, TASK, SetWorker, advance, new_worker, smaller_sides
 
-FIRST_BUDGET = 1 << 20
+FIRST_BUDGET = (
+    1 << 20
+)  # word operations: enough for a small question to end before any thread starts
 
 
 def most_shattered(size: int, smaller: np.ndarray) -> int:
@@ -32,6 +38,7 @@ class SetSearch:
     def __init__(self, sides: Sides, boundary: int = 0) -> None:
         self.sides, self.boundary = sides, boundary
         self.size = sides.size
+        # The kernel sees each split once. ``_numbers`` has the caller's number for it.
         self._numbers, sides = without_repeats(sides)
         self._distinct = sides
         self.limit = most_shattered(sides.size, smaller_sides(sides))
@@ -40,55 +47,69 @@ class SetSearch:
     def find(self, run: Run[Any], count: int) -> list[int] | None:
         """So many shattered splits, or None. They are the same for any number of threads."""
         if not 0 < count <= self.limit:
-            return [] if count == 0 <= self.limit else None
-        next_task = np.zeros(1, np.int64)
-        lanes, started = [new_lane(self._distinct, count, self.boundary)], 1
+            return [] if count == 0 and self.size else None
+        first, next_task = new_worker(self._distinct, count, self.boundary), np.zeros(1, np.int64)
+        # A symmetry may take rows across the boundary, so with one there is no use for them.
         for budget in self._symmetries.trial(run, FIRST_BUDGET) if not self.boundary else ():
-            if (answer := advance(lanes[0], next_task, NONE, budget)) != OPEN:
-                return self._numbers[_chosen(lanes[0])].tolist() if answer == YES else None
-        images = _in_order(self._symmetries.images, lanes[0])
-        room = settings.memory // sum(array.nbytes for array in lanes[0])
-        best: Lane | None = None
-        with side_by_side() as each:
-            for budget, threads in slices(run, 4 * FIRST_BUDGET):
-                while best is None and started < min(threads, room):
-                    lanes.append(new_lane(self._distinct, count, self.boundary))
-                    started += 1
-                answers = each(advance, [(lane, next_task, images, budget) for lane in lanes])
-                for lane, answer in zip(lanes, answers):
-                    if answer == YES and (best is None or lane.state[TASK] < best.state[TASK]):
-                        best = lane
-                # The set to return is the first in the fixed order, so earlier tasks must finish.
-                lanes = [
-                    lane
-                    for lane, answer in zip(lanes, answers)
-                    if answer == OPEN
-                    and (
-                        best is None or (run.wants_witness and lane.state[TASK] < best.state[TASK])
-                    )
-                ]
-                if not lanes:
-                    break
-        return None if best is None else self._numbers[_chosen(best)].tolist()
+            if (answer := advance(first, next_task, NONE, budget)) != OPEN:
+                return self._numbers[_chosen(first)].tolist() if answer == YES else None
+        finder = self._find_on_threads(run, first, next_task, count)
+        return None if finder is None else self._numbers[_chosen(finder)].tolist()
+
+    def _find_on_threads(
+        self, run: Run[Any], first: SetWorker, next_task: np.ndarray, count: int
+    ) -> SetWorker | None:
+        """Go on with the first worker's search. Returns the worker that holds a set, if any."""
+        images = _in_order(self._symmetries.images, first)
+        finder: SetWorker | None = None
+        tasks_wanted = True
+
+        def join(_: int) -> SetWorker | None:
+            return new_worker(self._distinct, count, self.boundary) if tasks_wanted else None
+
+        def step(worker: SetWorker, budget: int) -> int:
+            return advance(worker, next_task, images, budget)
+
+        def is_earlier(worker: SetWorker) -> bool:
+            return finder is None or worker.state[TASK] < finder.state[TASK]
+
+        def settled(workers: list[SetWorker], answers: list[int]) -> bool:
+            nonlocal finder, tasks_wanted
+            for worker, answer in zip(workers, answers):
+                # After NO no task is left, and after YES those that are left come too late.
+                tasks_wanted &= answer == OPEN
+                if answer == YES and is_earlier(worker):
+                    finder = worker
+            if finder is not None and not run.wants_witness:
+                return True
+            # The set to return is the first in the fixed order, so earlier tasks must finish.
+            unfinished = [worker for worker, answer in zip(workers, answers) if answer == OPEN]
+            workers[:] = filter(is_earlier, unfinished)
+            return not workers
+
+        work_together(run, 4 * FIRST_BUDGET, first, join, step, settled)
+        return finder
 
     def find_all(self, run: Run[Any], count: int) -> Iterator[list[int]]:
         """Every set of so many shattered splits."""
         if not 0 < count <= self.limit:
-            yield from [[]] * (count == 0 <= self.limit)
+            if count == 0 and self.size:
+                yield []
             return
-        lane, next_task = new_lane(self.sides, count, self.boundary), np.zeros(1, np.int64)
-        while (answer := advance(lane, next_task, NONE, 16 * FIRST_BUDGET)) != NO:
+        worker, next_task = new_worker(self.sides, count, self.boundary), np.zeros(1, np.int64)
+        while (answer := advance(worker, next_task, NONE, 16 * FIRST_BUDGET)) != NO:
             if answer == YES:
-                yield _chosen(lane)
+                yield _chosen(worker)
             run.tick()
 
 
-def _in_order(images: np.ndarray, lane: Lane) -> np.ndarray:
-    """Where symmetries take the splits, in the numbering of a lane."""
+def _in_order(images: np.ndarray, worker: SetWorker) -> np.ndarray:
+    """Where symmetries take the splits, in the numbering of a worker."""
     if not len(images):
         return NONE
-    return np.argsort(lane.order)[images[:, 2 * lane.order] >> 1].astype(np.int32, order="C")
+    moved = images[:, 2 * worker.order] >> 1  # the split that each low side goes to
+    return np.argsort(worker.order)[moved].astype(np.int32, order="C")
 
 
-def _chosen(lane: Lane) -> list[int]:
-    return sorted(lane.order[lane.frames[:, CHOSEN]].tolist())
+def _chosen(worker: SetWorker) -> list[int]:
+    return sorted(worker.order[worker.frames[:, CHOSEN]].tolist())

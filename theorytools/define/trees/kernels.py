@@ -1,8 +1,14 @@
-"""The kernel that asks whether a set of rows has a complete tree of splits of a given depth.
+"""Whether a set of rows has a complete tree of splits of a given depth, by AND/OR search.
 
-It is a depth-first search on an explicit stack, so that it can stop after any amount of work
-and go on later. A set's memo key is the set of sides that contain it, whose intersection it is.
-What is found for a large set is stored for its images under the table's symmetries too.
+A set reaches depth 0 if it is not empty, and depth d if both sides of some split reach d - 1.
+The kernel follows this recursion depth first, the most balanced split first, with a memo. It is
+complete because it drops a split only if a side has under 2**(d - 1) rows, is known to fail, or
+lies inside a set that has failed.
+
+A set's memo key is the set of sides that contain it, whose intersection it is. What is found for
+a large set is stored for its images under the table's symmetries too. Workers share nothing but
+the memo: each searches the whole question, and puts off the sets that another has marked as busy
+(as in Weill's ABDADA).
 """
 
 import numpy as np
@@ -10,11 +16,11 @@ import numpy as np
 from ...runtime.bitset import ONE, ZERO, bit, fill_first, lowest_bit, popcount, words_for
 from ...runtime.jit import hot, inlined, kernel
 from ...runtime.memo import new_table, recall, remember
+from ...runtime.status import BUSY, HARD, NO, OPEN, YES
 from ...solvers.splits import Sides, place
 from .stack import (
     ALL_LOW,
     ANSWER,
-    BUSY,
     DEPTH,
     ENTRIES,
     HALVES,
@@ -23,9 +29,7 @@ from .stack import (
     LEVEL,
     MAY_WAIT,
     MEMO,
-    NO,
     NODE,
-    OPEN,
     PUT_OFF,
     RECORDS,
     SECOND,
@@ -35,37 +39,50 @@ from .stack import (
     SPLITS,
     TO_TRY,
     TRIES,
-    YES,
-    Lane,
+    TreeWorker,
     begin,
     best_split,
     count_sides,
-    new_lane,
+    new_worker,
     push,
     shrink,
     split_of,
 )
 
-# A memo value is the depth last asked, which ranks it for eviction, then these three fields.
-_REACHED, _FAILED, _BUSY, _ASKED = 0, 8, 1 << 16, 17
+# The parts of a memo value, by their lowest bit.
+_REACHED = 0  # 8 bits: a depth that the set reaches
+_FAILED = 8  # 8 bits: a depth that it does not reach, or 0 if none is known
+_BUSY = 16  # 1 bit: a worker has begun on it. This only changes the order of the search
+_ASKED = 17  # the depth last asked. It is the highest part, so shallow sets are evicted first
+
+# These change only the speed. A frame shallower than each is too cheap to repay the step.
+_MEMO_DEPTH = 3  # using the memo
+_BUSY_DEPTH = 6  # marking the set as busy
+_REPACK_DEPTH = 6  # repacking it before any split is tried
+_REPACK_TRIES = 3  # repacking costs some ten children, so a shallow frame waits for failures
 
 
 @inlined
-def _verdict(lane: Lane, known: int, depth: int) -> int:
-    """What a memo value says about this depth. The lane that records must find its own trees."""
-    if 0 < (known >> _FAILED) & 255 <= depth:
+def _verdict(worker: TreeWorker, known: int, depth: int) -> int:
+    """What a memo value says about this depth. The worker that records must find its own trees."""
+    reached, failed = (known >> _REACHED) & 255, (known >> _FAILED) & 255
+    # The top of a tree is a tree, so failure passes to greater depths and success to lesser ones.
+    if 0 < failed <= depth:
         return NO
-    return YES if (known >> _REACHED) & 255 >= depth and not lane.state[RECORDS] else OPEN
+    return YES if reached >= depth and not worker.state[RECORDS] else OPEN
 
 
 @hot
-def _store(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int, value: int) -> None:
-    key, moved, sides = lane.keys[level], lane.keys[level + 1], 0
+def _store(
+    worker: TreeWorker, memo: np.ndarray, images: np.ndarray, level: int, value: int
+) -> None:
+    """Remember a value for a frame's set and its images. The next level's key is scratch space."""
+    key, moved, sides = worker.keys[level], worker.keys[level + 1], 0
     remember(memo, key, value)
     for word in range(len(key)):
         sides += popcount(key[word])
     # For a small set, writing the images would cost more than searching them.
-    if level > 1 and lane.frames[level, SIZE] < len(images) * (sides + 32):
+    if level > 1 and worker.frames[level, SIZE] < len(images) * (sides + 32):
         return
     for number in range(len(images)):
         for word in range(len(key)):
@@ -80,15 +97,16 @@ def _store(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int, value: 
 
 
 @inlined
-def _look_up(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int) -> int:
-    frame, key = lane.frames[level], lane.keys[level]
-    depth, splits, ids = frame[DEPTH], frame[SPLITS], lane.ids[frame[IDS]]
+def _look_up(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, level: int) -> int:
+    """Make a new frame's key, and return what the memo says: YES, NO, BUSY or OPEN."""
+    frame, key = worker.frames[level], worker.keys[level]
+    depth, splits, ids = frame[DEPTH], frame[SPLITS], worker.ids[frame[IDS]]
     # Sides that were dropped on the way down and contain this set are in the parent's key.
     for word in range(len(key)):
-        key[word] = lane.keys[level - 1, word] if level else ZERO
+        key[word] = worker.keys[level - 1, word] if level else ZERO
     for high in range(2):
         for word in range(words_for(splits)):
-            containing = lane.sets[level, ALL_LOW + high, word]
+            containing = worker.sets[level, ALL_LOW + high, word]
             if word == splits >> 6:
                 containing &= bit(splits) - ONE
             while containing:
@@ -96,57 +114,68 @@ def _look_up(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int) -> in
                 key[side >> 6] |= bit(side)
                 containing &= containing - ONE
     known = recall(memo, key)
-    answer = _verdict(lane, known, depth)
+    answer = _verdict(worker, known, depth)
     if answer != OPEN:
         return answer
-    if known & _BUSY and frame[MAY_WAIT]:
+    if known & (1 << _BUSY) and frame[MAY_WAIT]:
         return BUSY
-    frame[MEMO] = known & 0xFFFF | depth << _ASKED
-    if lane.state[SHARED] and depth > 5:
-        _store(lane, memo, images, level, frame[MEMO] | _BUSY)
+    frame[MEMO] = (known & 0xFFFF) | (depth << _ASKED)
+    if worker.state[SHARED] and depth >= _BUSY_DEPTH:
+        _store(worker, memo, images, level, frame[MEMO] | (1 << _BUSY))
     return OPEN
 
 
 @inlined
-def _enter(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int) -> int:
+def _enter(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, level: int) -> int:
     """Answer for a new frame, if counting or the memo is enough."""
-    frame = lane.frames[level]
+    frame = worker.frames[level]
     depth = frame[DEPTH]
-    if depth == 0 or frame[SIZE] >> depth == 0:
-        return YES if frame[SIZE] >> depth else NO
-    if not count_sides(lane, level):
+    # The 2**depth leaves of a tree have different rows.
+    if frame[SIZE] >> depth == 0:
+        return NO
+    if depth == 0:
+        return YES
+    if not count_sides(worker, level):
         return NO
     frame[TRIES], frame[MEMO] = 0, 0
     # Among halves any two rows reach depth 1, so a wide split is a tree of depth 2.
-    if not lane.state[RECORDS] and depth <= 1 + lane.state[HALVES]:
+    if not worker.state[RECORDS] and depth <= 1 + worker.state[HALVES]:
         return YES
-    return _look_up(lane, memo, images, level) if depth > 2 else OPEN
+    return _look_up(worker, memo, images, level) if depth >= _MEMO_DEPTH else OPEN
 
 
 @inlined
-def _close(lane: Lane, memo: np.ndarray, images: np.ndarray, level: int, answer: int) -> None:
-    frame = lane.frames[level]
+def _close(
+    worker: TreeWorker, memo: np.ndarray, images: np.ndarray, level: int, answer: int
+) -> None:
+    """Store a frame's answer, which also clears its mark as busy."""
+    frame = worker.frames[level]
     if frame[MEMO]:
         field = _REACHED if answer == YES else _FAILED
-        _store(lane, memo, images, level, frame[MEMO] & ~(255 << field) | frame[DEPTH] << field)
+        others = frame[MEMO] & ~(255 << field)
+        _store(worker, memo, images, level, others | (frame[DEPTH] << field))
 
 
 @inlined
-def _peek(lane: Lane, memo: np.ndarray, level: int, side: int) -> int:
-    """What the memo says of a frame's side. It misses one that more sides contain."""
-    frame, key = lane.frames[level], lane.keys[level + 1]
-    if frame[DEPTH] < 4:
+def _peek(worker: TreeWorker, memo: np.ndarray, level: int, side: int) -> int:
+    """What the memo says of a frame's side, without the cost of counting within it.
+
+    The frame's key with this side added is the side's key, unless more sides contain it. Then
+    no set has that key, and the answer is just OPEN.
+    """
+    frame, key = worker.frames[level], worker.keys[level + 1]
+    if frame[DEPTH] - 1 < _MEMO_DEPTH:
         return OPEN
-    number = 2 * lane.ids[frame[IDS], split_of(side)] + ((side >> 3) & 1)
+    number = 2 * worker.ids[frame[IDS], split_of(side)] + ((side >> 3) & 1)
     for word in range(len(key)):
-        key[word] = lane.keys[level, word] | (bit(number) if word == number >> 6 else ZERO)
-    return _verdict(lane, recall(memo, key), frame[DEPTH] - 1)
+        key[word] = worker.keys[level, word] | (bit(number) if word == number >> 6 else ZERO)
+    return _verdict(worker, recall(memo, key), frame[DEPTH] - 1)
 
 
 @inlined
-def _choose(lane: Lane, memo: np.ndarray, level: int) -> int:
+def _choose(worker: TreeWorker, memo: np.ndarray, level: int) -> int:
     """Choose the next side to search at this level, or else return the frame's answer."""
-    frame, counts, sets = lane.frames[level], lane.counts[level], lane.sets[level]
+    frame, counts, sets = worker.frames[level], worker.counts[level], worker.sets[level]
     while True:
         split = best_split(counts, sets[TO_TRY], frame[SPLITS])
         if split < 0:
@@ -156,36 +185,37 @@ def _choose(lane: Lane, memo: np.ndarray, level: int) -> int:
         # The smaller side is the likelier to fail, but the other may be known to.
         low = place(split, 0)
         smaller = low if counts[low] <= counts[low + 8] else low + 8
-        first = _peek(lane, memo, level, smaller)
-        second = NO if first == NO else _peek(lane, memo, level, smaller ^ 8)
+        first = _peek(worker, memo, level, smaller)
+        second = NO if first == NO else _peek(worker, memo, level, smaller ^ 8)
         if second != NO:
             break
         sets[TO_TRY, split >> 6] &= ~bit(split)
         sets[PUT_OFF, split >> 6] &= ~bit(split)
-    if lane.state[RECORDS]:
-        lane.tree[frame[NODE]] = lane.ids[frame[IDS], split]
-    frame[SIDE], frame[SECOND] = smaller ^ 8 if first == YES else smaller, first != second
+    if worker.state[RECORDS]:
+        worker.tree[frame[NODE]] = worker.ids[frame[IDS], split]
+    frame[SIDE] = smaller ^ 8 if first == YES else smaller
+    frame[SECOND] = first != second  # one is YES and the other OPEN
     return YES if first == second == YES else OPEN
 
 
 @hot
-def advance(lane: Lane, memo: np.ndarray, images: np.ndarray, budget: int) -> int:
+def advance(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, budget: int) -> int:
     """Search for about ``budget`` word operations. Returns YES, NO, or OPEN to be called again."""
-    level, answer = lane.state[LEVEL], lane.state[ANSWER]
+    level, answer = worker.state[LEVEL], worker.state[ANSWER]
     # At the top of the loop, OPEN means that the frame at ``level`` is new, and anything
     # else is that frame's answer.
     while budget > 0:
         if answer == OPEN:
-            budget -= (lane.frames[level, ENTRIES] + 4) * lane.frames[level, SPLITS] + 200
-            answer = _enter(lane, memo, images, level)
+            budget -= (worker.frames[level, ENTRIES] + 4) * worker.frames[level, SPLITS] + 200
+            answer = _enter(worker, memo, images, level)
         if answer != OPEN:
             if level == 0:
                 return answer
             level -= 1
-        frame, sets = lane.frames[level], lane.sets[level]
+        frame, sets = worker.frames[level], worker.sets[level]
         if answer == YES:
-            if frame[SECOND]:
-                _close(lane, memo, images, level, answer)
+            if frame[SECOND]:  # both sides reach their depth
+                _close(worker, memo, images, level, answer)
                 continue
             frame[SIDE], frame[SECOND] = frame[SIDE] ^ 8, 1
         else:
@@ -194,35 +224,34 @@ def advance(lane: Lane, memo: np.ndarray, images: np.ndarray, budget: int) -> in
                 sets[TO_TRY, split >> 6] ^= bit(split)
                 sets[PUT_OFF, split >> 6] |= bit(split)
             elif answer == NO:
-                # A side inside the one that failed fails too.
+                # A side inside the one that failed fails too. This drops the split just tried.
                 for word in range(words_for(frame[SPLITS])):
-                    sets[TO_TRY, word] &= ~lane.sets[level + 1, INSIDE, word]
-                    sets[PUT_OFF, word] &= ~lane.sets[level + 1, INSIDE, word]
-            # Repacking costs as much as some ten children, so a shallow frame waits for failures.
-            if frame[TRIES] == (0 if frame[DEPTH] > 5 else 3):
-                budget -= shrink(lane, level)
+                    sets[TO_TRY, word] &= ~worker.sets[level + 1, INSIDE, word]
+                    sets[PUT_OFF, word] &= ~worker.sets[level + 1, INSIDE, word]
+            if frame[TRIES] == (0 if frame[DEPTH] >= _REPACK_DEPTH else _REPACK_TRIES):
+                budget -= shrink(worker, level)
             frame[TRIES] += 1
-            answer = _choose(lane, memo, level)
+            answer = _choose(worker, memo, level)
             if answer != OPEN:
-                _close(lane, memo, images, level, answer)
+                _close(worker, memo, images, level, answer)
                 continue
-        push(lane, level)
+        push(worker, level)
         level, answer = level + 1, OPEN
-    lane.state[LEVEL], lane.state[ANSWER] = level, answer
+    worker.state[LEVEL], worker.state[ANSWER] = level, answer
     return OPEN
 
 
 @kernel
 def quick_depth(sides: Sides, budget: int) -> int:
-    """The greatest depth of a tree of splits, or -2 if one question takes more than ``budget``."""
-    lane = new_lane(sides, np.bool_(False))
-    memo = new_table(min(sides.size, 256), lane.keys.shape[1])
+    """The greatest depth of a tree of splits, or HARD if a question takes more than ``budget``."""
+    worker = new_worker(sides, np.bool_(False))
+    memo = new_table(min(sides.size, 256), worker.keys.shape[1])
     everything = np.empty(words_for(sides.size), np.uint64)
     fill_first(everything, sides.size)
     depth, no_images = np.int64(0), np.empty((0, 0), np.int32)
     while True:
-        begin(lane, sides, everything, depth)
-        answer = advance(lane, memo, no_images, budget)
+        begin(worker, sides, everything, depth)
+        answer = advance(worker, memo, no_images, budget)
         if answer != YES:
-            return depth - 1 if answer == NO else -2  # type: ignore[return-value]
+            return depth - 1 if answer == NO else HARD  # type: ignore[return-value]
         depth += 1

@@ -1,20 +1,26 @@
-"""Trees of splits: the search behind Littlestone dimension and its relatives."""
+"""Trees of splits: the search behind Littlestone dimension and its relatives.
+
+This runs ``kernels.advance``: on one thread at first, then with the table's symmetries, and then
+on all threads.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from ...core.config import settings
 from ...core.run import Run
 from ...runtime.bitset import to_words
 from ...runtime.memo import grown, new_table
-from ...runtime.parallel import side_by_side, slices
+from ...runtime.parallel import work_together
+from ...runtime.status import NO, OPEN, YES
 from ...solvers.automorphisms import Symmetries
 from ...solvers.splits import Sides, without_repeats
 from .kernels import advance
-from .stack import NO, OPEN, SHARED, YES, Lane, begin, new_lane
+from .stack import RECORDS, SHARED, TreeWorker, begin, new_worker
 
-FIRST_BUDGET = 1 << 18
+FIRST_BUDGET = (
+    1 << 18
+)  # word operations: enough for a small question to end before any thread starts
 
 
 class SplitSearch:
@@ -26,6 +32,7 @@ class SplitSearch:
 
     def __init__(self, sides: Sides) -> None:
         self.sides, self.size = sides, sides.size
+        # The kernel sees each split once. ``_numbers`` has the caller's number for it.
         self._numbers, sides = without_repeats(sides)
         self._distinct = sides
         # The leaves of a tree have different rows, and no split occurs twice on a branch.
@@ -34,7 +41,7 @@ class SplitSearch:
         self.everything = (1 << sides.size) - 1
         self._memo = new_table(256, (2 * sides.splits + 63) // 64)
         self._symmetries = Symmetries(sides)
-        self._lanes: dict[tuple[int, bool], Lane] = {}
+        self._workers: dict[tuple[int, bool], TreeWorker] = {}
 
     def reaches(self, run: Run[Any], depth: int, rows: int | None = None) -> bool:
         """Whether ``rows``, a bitset that is an intersection of sides, reaches ``depth``."""
@@ -49,38 +56,53 @@ class SplitSearch:
         if not self.reaches(run, depth, rows):
             return None
         self._ask(run, depth, rows, records=True)
-        return self._numbers[self._lane(0, True).tree[1 : 1 << depth]]
+        return self._numbers[self._worker(0, True).tree[1 : 1 << depth]]
 
-    def _lane(self, number: int, records: bool) -> Lane:
-        if (number, records) not in self._lanes:
-            self._lanes[number, records] = new_lane(self._distinct, records)
-        return self._lanes[number, records]
+    def _worker(self, number: int, records: bool) -> TreeWorker:
+        if (number, records) not in self._workers:
+            self._workers[number, records] = new_worker(self._distinct, records)
+        return self._workers[number, records]
 
     def _ask(self, run: Run[Any], depth: int, rows: int | None, records: bool) -> bool:
         if depth > self.limit:
             return False
         mask = to_words(self.everything if rows is None else rows, self.words)
-        lanes = [self._lane(0, records)]
-        begin(lanes[0], self._distinct, mask, depth)
+        first = self._worker(0, records)
+        begin(first, self._distinct, mask, depth)
         for budget in self._symmetries.trial(run, FIRST_BUDGET):
-            answers = [advance(lanes[0], self._memo, self._symmetries.images, budget)]
-            if answers[0] != OPEN:
+            if (answer := self._advance(first, budget)) != OPEN:
                 run.tick()
-                return bool(answers[0] == YES)
+                return answer == YES
             self._memo = grown(self._memo)
-        images = self._symmetries.images
-        room = max(1, settings.memory // 2 // sum(array.nbytes for array in lanes[0]))
-        with side_by_side() as each:
-            for budget, count in slices(run, 4 * FIRST_BUDGET):
-                self._memo = grown(self._memo)
-                while len(lanes) < min(count, room) and YES not in answers:
-                    lanes.append(self._lane(len(lanes), False))
-                    begin(lanes[-1], self._distinct, mask, depth)
-                for lane in lanes:
-                    lane.state[SHARED] = len(lanes) > 1
-                found = each(advance, [(lane, self._memo, images, budget) for lane in lanes])
-                if NO in found or YES in found[: 1 if records else None]:
-                    return YES in found
-                if YES in found:  # only the recording lane has anything left to do
-                    answers, lanes = found, lanes[:1]
-        raise AssertionError("slices never end")
+        return self._ask_on_threads(run, first, mask, depth)
+
+    def _advance(self, worker: TreeWorker, budget: int) -> int:
+        return advance(worker, self._memo, self._symmetries.images, budget)
+
+    def _ask_on_threads(
+        self, run: Run[Any], first: TreeWorker, mask: np.ndarray, depth: int
+    ) -> bool:
+        """Go on with the first worker's question. Each worker's answer is the whole answer."""
+        reached = False
+
+        def join(number: int) -> TreeWorker | None:
+            if reached:
+                return None
+            worker = self._worker(number, False)
+            begin(worker, self._distinct, mask, depth)
+            first.state[SHARED] = worker.state[SHARED] = True
+            return worker
+
+        def settled(workers: list[TreeWorker], answers: list[int]) -> bool:
+            nonlocal reached
+            reached |= YES in answers
+            if NO in answers or answers[0] == YES or (reached and not first.state[RECORDS]):
+                return True
+            if reached:  # only the recording worker has anything left to do
+                del workers[1:]
+                first.state[SHARED] = False
+            self._memo = grown(self._memo)
+            return False
+
+        work_together(run, 4 * FIRST_BUDGET, first, join, self._advance, settled)
+        return reached

@@ -1,7 +1,9 @@
 """The stack of a search for trees of splits: each frame's set of rows, and its sides' sizes.
 
-A set is a list of entries, each a word of a table and a mask. One that is down to half its table
-is repacked into a table of its own.
+All tables lie in one array, the *pool*, laid out by ``splits.in_blocks``. A set is a list of
+*entries*: the offset of 64 rows of a table, and the mask of those that are in the set. Empty
+entries are dropped. A set that is down to half its table is repacked into a table of its own,
+without the splits that are constant on it, so the cost of a frame falls with its size.
 """
 
 from typing import NamedTuple
@@ -12,6 +14,7 @@ from ...runtime.bit_compress import repack
 from ...runtime.bitset import ONE, ZERO, bit, lowest_bit, popcount, words_for
 from ...runtime.jit import hot, inlined, kernel
 from ...runtime.simd import (
+    Vector,
     add_counts,
     added,
     greatest,
@@ -25,40 +28,56 @@ from ...runtime.simd import (
     store_counts,
     taken_from,
 )
+from ...runtime.status import OPEN
 from ...solvers.splits import Sides, in_blocks, place, row_length
 
-NO, YES, OPEN, BUSY = range(4)
-
-# The fields of a frame. Its table has SPLITS splits, whose first numbers are in row IDS of
-# ``ids``, and ends at END in the pool. SIDE is the place in ``counts`` of the side being tried.
-DEPTH, SIZE, ENTRIES, END, SPLITS, IDS, NODE, SIDE, SECOND, TRIES, MAY_WAIT, MEMO = range(12)
+# The fields of a frame.
+DEPTH = 0  # the depth that its set is asked to reach
+SIZE = 1  # the number of rows in the set
+ENTRIES = 2  # the number of its entries
+END = 3  # where its table ends in the pool
+SPLITS = 4  # the number of splits in its table
+IDS = 5  # the row of ``ids`` that names those splits
+NODE = 6  # its place in ``tree``
+SIDE = 7  # the place in ``counts`` of the side being tried; SIDE ^ 8 is the other side
+SECOND = 8  # whether the other side is known to reach DEPTH - 1
+TRIES = 9  # how many splits it has tried
+MAY_WAIT = 10  # whether it may be put off if another worker is searching it
+MEMO = 11  # its memo value before it was searched, or 0 if it is too shallow to store
 
 # The fields of ``state``.
-LEVEL, ANSWER, HALVES, RECORDS, SHARED = range(5)
+LEVEL = 0  # the current frame
+ANSWER = 1  # that frame's answer, or OPEN if it is new
+HALVES = 2  # as in ``Sides``
+RECORDS = 3  # whether this worker writes down the tree that it finds
+SHARED = 4  # whether other workers are on the same question
 
-# A frame's sets of splits: those still to try; those put off because another thread has them;
-# those with a side in the parent that lies inside this set; those whose low, or high, side
-# contains this set.
-TO_TRY, PUT_OFF, INSIDE, ALL_LOW, ALL_HIGH = range(5)
+# A frame's sets of splits.
+TO_TRY = 0  # those still to try
+PUT_OFF = 1  # those to try last, because another worker was on one of their sides
+INSIDE = 2  # those of the parent that have a side inside this set, in the parent's numbering
+ALL_LOW = 3  # those whose low side contains this set
+ALL_HIGH = 4  # those whose high side does
 
 
-class Lane(NamedTuple):
-    """One thread's stack. The arrays from ``frames`` on have a row per level."""
+class TreeWorker(NamedTuple):
+    """One thread's search for a tree. The arrays from ``frames`` on have a row per level."""
 
     state: np.ndarray
-    pool: np.ndarray
-    tree: np.ndarray  # node i has children 2i and 2i + 1, and the root is node 1
+    pool: np.ndarray  # the whole table, then those of the frames that have their own
+    tree: np.ndarray  # [node]: its split. Node i has children 2i and 2i + 1; the root is node 1
     frames: np.ndarray
-    ids: np.ndarray
-    offsets: np.ndarray
-    masks: np.ndarray
+    ids: np.ndarray  # [table, split]: the number of that split in the whole table
+    offsets: np.ndarray  # [level, entry]: where its rows are in the pool
+    masks: np.ndarray  # [level, entry]: which of them are in the set
     counts: np.ndarray  # the rows on each side: eight low sides, their high sides, and so on
-    sets: np.ndarray
-    keys: np.ndarray
+    sets: np.ndarray  # [level, which set, word]
+    keys: np.ndarray  # [level, word]: the sides of the whole table that contain the set
 
 
 @kernel
-def new_lane(sides: Sides, records: bool) -> Lane:
+def new_worker(sides: Sides, records: bool) -> TreeWorker:
+    """A worker for any question about this table: no tree is deeper than log2 of its size."""
     levels, words, splits = 2, words_for(sides.size), sides.splits
     while sides.size >> (levels - 1):
         levels += 1
@@ -69,7 +88,7 @@ def new_lane(sides: Sides, records: bool) -> Lane:
     state[HALVES], state[RECORDS] = sides.halves, records
     # Each table is at most half of the one before; the last is first made at full width.
     room = (2 * words + 2) * row_length(splits, sides.halves)
-    return Lane(
+    return TreeWorker(
         state,
         in_blocks(sides, ids[0], room),
         np.empty(sides.size + 1 if records else 0, np.int32),
@@ -84,26 +103,29 @@ def new_lane(sides: Sides, records: bool) -> Lane:
 
 
 @hot
-def begin(lane: Lane, sides: Sides, mask: np.ndarray, depth: int) -> None:
-    """Set a lane to ask about the rows in ``mask``, an intersection of sides."""
-    root, stride, size, entries = lane.frames[0], row_length(sides.splits, sides.halves), 0, 0
+def begin(worker: TreeWorker, sides: Sides, mask: np.ndarray, depth: int) -> None:
+    """Set a worker to ask about the rows in ``mask``, an intersection of sides."""
+    root, stride, size, entries = worker.frames[0], row_length(sides.splits, sides.halves), 0, 0
     for word in range(len(mask)):
-        lane.offsets[0, entries], lane.masks[0, entries] = word * stride, mask[word]
+        worker.offsets[0, entries], worker.masks[0, entries] = word * stride, mask[word]
         entries += mask[word] != ZERO
         size += popcount(mask[word])
     root[DEPTH], root[SIZE], root[NODE], root[MAY_WAIT] = depth, size, 1, 0
     root[ENTRIES], root[END], root[SPLITS], root[IDS] = entries, len(mask) * stride, sides.splits, 0
-    lane.state[LEVEL], lane.state[ANSWER] = 0, OPEN
+    worker.state[LEVEL], worker.state[ANSWER], worker.state[SHARED] = 0, OPEN, False
 
 
 @inlined
-def count_sides(lane: Lane, level: int) -> bool:
+def count_sides(worker: TreeWorker, level: int) -> bool:
     """Count a new frame's sides and fill its sets. Says whether any split can be its root."""
-    frame, counts, sets, pool = lane.frames[level], lane.counts[level], lane.sets[level], lane.pool
-    offsets, masks, above = lane.offsets[level], lane.masks[level], lane.counts[max(0, level - 1)]
-    size, splits, halves = frame[SIZE], frame[SPLITS], lane.state[HALVES]
+    frame, counts, sets = worker.frames[level], worker.counts[level], worker.sets[level]
+    pool, offsets, masks = worker.pool, worker.offsets[level], worker.masks[level]
+    above = worker.counts[max(0, level - 1)]
+    size, splits, halves = frame[SIZE], frame[SPLITS], worker.state[HALVES]
     # Each side of the root must reach depth - 1, so it needs 2**(depth - 1) rows.
-    need, entries, any_wide, live = 1 << (frame[DEPTH] - 1), np.uint64(frame[ENTRIES]), ZERO, 0
+    # A split is *wide* if both of its sides have so many, and *live* if neither is empty.
+    need, entries = 1 << (frame[DEPTH] - 1), np.uint64(frame[ENTRIES])
+    any_wide, live = ZERO, 0
     for word in range(words_for(splits)):
         wide = inside = all_low = all_high = ZERO
         for first in range(64 * word, min(64 * word + 64, splits), 8):
@@ -116,6 +138,7 @@ def count_sides(lane: Lane, level: int) -> bool:
                 for entry in range(entries):
                     low = add_counts(low, pool, offsets[entry] + 2 * first, masks[entry])
                     high = add_counts(high, pool, offsets[entry] + 2 * first + 8, masks[entry])
+            # A side that has as many rows here as in the parent has lost none: it is inside.
             same = matching(low, load_counts(above, 2 * first))
             inside |= (same | matching(high, load_counts(above, 2 * first + 8))) << shift
             store_counts(low, counts, 2 * first)
@@ -132,24 +155,21 @@ def count_sides(lane: Lane, level: int) -> bool:
 
 
 @hot
-def shrink(lane: Lane, level: int) -> int:
+def shrink(worker: TreeWorker, level: int) -> int:
     """Give a frame its own table, if that halves it. Returns the work done."""
-    frame, counts, halves = lane.frames[level], lane.counts[level], lane.state[HALVES]
+    frame, counts, halves = worker.frames[level], worker.counts[level], worker.state[HALVES]
     size, splits, words, kept = frame[SIZE], frame[SPLITS], words_for(frame[SIZE]), 0
     # A split stays while either side varies, so that equal sets get equal keys.
     for first in range(0, splits, 8):
         kept += popcount(_varying(counts, first, size))
-    stride, new_stride, entries = (
-        row_length(splits, halves),
-        row_length(kept, halves),
-        frame[ENTRIES],
-    )
+    stride, new_stride = row_length(splits, halves), row_length(kept, halves)
+    entries = frame[ENTRIES]
     if 2 * words * new_stride > entries * stride:
         return 0
-    end, offsets = frame[END], lane.offsets[level]
-    repack(lane.pool, offsets, lane.masks[level, :entries], end, np.int64(0), stride)
+    end, offsets = frame[END], worker.offsets[level]
+    repack(worker.pool, offsets, worker.masks[level, :entries], end, np.int64(0), stride)
     if new_stride < stride:
-        _drop_constant(lane, level, new_stride)
+        _drop_constant(worker, level, new_stride)
         for word in range(words):
             offsets[word] = end + word * new_stride
     frame[ENTRIES], frame[END] = words, frame[END] + words * new_stride
@@ -168,6 +188,7 @@ def _close_up(table: np.ndarray, source: int, target: int, kept: np.ndarray, hal
     """Move the sides of the ``kept`` splits down to a row of blocks, filled up with zeros."""
     for first in range(0, len(kept), 8):
         splits = load_counts(kept, first)
+        # This is ``place``, on eight splits at once.
         places = splits if halves else added(splits, masked(splits, ~np.uint64(7)))
         at, among = target + place(first, halves), bit(min(8, len(kept) - first)) - ONE
         store_counts(picked(table, source, places, among), table, at)
@@ -176,20 +197,21 @@ def _close_up(table: np.ndarray, source: int, target: int, kept: np.ndarray, hal
 
 
 @inlined
-def _drop_constant(lane: Lane, level: int, new_stride: int) -> None:
+def _drop_constant(worker: TreeWorker, level: int, new_stride: int) -> None:
     """Close up a frame's new table, its counts and its splits to try, keeping what varies."""
-    frame, counts, sets = lane.frames[level], lane.counts[level], lane.sets[level]
-    size, splits, halves, count = frame[SIZE], frame[SPLITS], lane.state[HALVES], 0
-    old_ids, ids = lane.ids[frame[IDS]], lane.ids[frame[IDS] + 1]
+    frame, counts, sets = worker.frames[level], worker.counts[level], worker.sets[level]
+    size, splits, halves, count = frame[SIZE], frame[SPLITS], worker.state[HALVES], 0
+    old_ids, ids = worker.ids[frame[IDS]], worker.ids[frame[IDS] + 1]
     for first in range(0, splits, 8):
         varying = _varying(counts, first, size)
         for split in range(8):
-            ids[np.uint64(count)] = first + split
+            ids[np.uint64(count)] = first + split  # the next overwrites it unless it varies
             count += popcount(varying & bit(split))
     kept, end, stride = ids[:count], frame[END], row_length(splits, halves)
     for word in range(words_for(size)):
-        _close_up(lane.pool, end + word * stride, end + word * new_stride, kept, halves)
+        _close_up(worker.pool, end + word * stride, end + word * new_stride, kept, halves)
     _close_up(counts, 0, 0, kept, 0)
+    # So far ``ids`` has numbers in the old table. Renumber the sets by it, and then complete it.
     for word in range(words_for(count)):
         to_try = put_off = ZERO
         for split in range(np.uint64(64 * word), np.uint64(min(count, 64 * word + 64))):
@@ -203,8 +225,16 @@ def _drop_constant(lane: Lane, level: int, new_stride: int) -> None:
 
 
 @inlined
+def _smaller_sides(counts: np.ndarray, first: int) -> Vector:
+    return lesser(load_counts(counts, 2 * first), load_counts(counts, 2 * first + 8))
+
+
+@inlined
 def best_split(counts: np.ndarray, splits: np.ndarray, count: int) -> int:
-    """The first of the most balanced splits in a set, or -1."""
+    """The first split in a set whose smaller side is the largest, or -1.
+
+    It finds the best block of eight, and then the split within that block.
+    """
     best, best_first = 0, -1
     for word in range(words_for(count)):
         rest = splits[word]
@@ -212,38 +242,40 @@ def best_split(counts: np.ndarray, splits: np.ndarray, count: int) -> int:
             shift = lowest_bit(rest) & ~7
             first, among = 64 * word + shift, rest >> np.uint64(shift)
             rest &= ~(np.uint64(255) << np.uint64(shift))
-            top = greatest(
-                lesser(load_counts(counts, 2 * first), load_counts(counts, 2 * first + 8)), among
-            )
+            top = greatest(_smaller_sides(counts, first), among)
             best_first = first if top > best else best_first
             best = max(best, top)
     if best_first < 0:
         return -1
-    smaller = lesser(load_counts(counts, 2 * best_first), load_counts(counts, 2 * best_first + 8))
+    smaller = _smaller_sides(counts, best_first)
     among = splits[best_first >> 6] >> np.uint64(best_first & 63)
     return best_first + lowest_bit(reaching(smaller, best) & among)
 
 
 @inlined
 def split_of(side: int) -> int:
-    return (side >> 4 << 3) + (side & 7)
+    """The split that has this place in ``counts``, where eight splits take sixteen places."""
+    return 8 * (side >> 4) + (side & 7)
 
 
 @inlined
-def push(lane: Lane, level: int) -> None:
+def push(worker: TreeWorker, level: int) -> None:
     """Make the frame for the side that the frame at this level has chosen."""
-    frame, child, pool = lane.frames[level], lane.frames[level + 1], lane.pool
-    side, halves = frame[SIDE], lane.state[HALVES]
+    frame, child, pool = worker.frames[level], worker.frames[level + 1], worker.pool
+    side, halves = frame[SIDE], worker.state[HALVES]
     high, split = (side >> 3) & 1, split_of(side)
     child[END], child[SPLITS], child[IDS] = frame[END], frame[SPLITS], frame[IDS]
-    child[DEPTH], child[SIZE] = frame[DEPTH] - 1, lane.counts[level, side]
+    child[DEPTH], child[SIZE] = frame[DEPTH] - 1, worker.counts[level, side]
     child[NODE] = 2 * frame[NODE] + high
-    # The lane that records keeps to the one fixed order. The others step around each other.
-    fresh = lane.sets[level, TO_TRY, split >> 6] & bit(split)
-    child[MAY_WAIT] = fresh != ZERO and not lane.state[RECORDS]
-    flip, at, kept = ~ZERO if high and halves else ZERO, split if halves else side, ZERO
-    offsets, masks = lane.offsets[level], lane.masks[level]
-    new_offsets, new_masks = lane.offsets[level + 1], lane.masks[level + 1]
+    # The worker that records keeps to the one fixed order. The others step around each other.
+    fresh = worker.sets[level, TO_TRY, split >> 6] & bit(split)
+    child[MAY_WAIT] = fresh != ZERO and not worker.state[RECORDS]
+    # Of halves only the low side is stored, and the high side is its complement.
+    at = split if halves else side
+    flip = ~ZERO if high and halves else ZERO
+    kept = ZERO
+    offsets, masks = worker.offsets[level], worker.masks[level]
+    new_offsets, new_masks = worker.offsets[level + 1], worker.masks[level + 1]
     for entry in range(np.uint64(frame[ENTRIES])):
         mask = masks[entry] & (pool[np.uint64(offsets[entry] + at)] ^ flip)
         new_offsets[kept], new_masks[kept] = offsets[entry], mask

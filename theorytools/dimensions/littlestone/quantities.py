@@ -79,7 +79,8 @@ def sequential_fat_shattering_dimension(run: Run[int], F: FunctionClass, scale: 
 Labelled = Callable[[Callable[[int], Any]], Tree]
 """A tree of splits, as ``Tree.map`` gives it: call it with a label for each split."""
 
-Describe = Callable[[FunctionClass, np.ndarray, Labelled], Any]
+Describe = Callable[[FunctionClass, np.ndarray, Labelled], Tree | Shattered]
+"""Makes a witness, given the class, its splits and a tree of them."""
 
 DENSE_CELLS = 1 << 24  # up to here the dense search is the faster, however sparse the table
 QUICK_DEPTH = 14  # a witness this deep is built in a tenth of a second
@@ -99,7 +100,8 @@ def _deepest_tree(run: Run[int], F: FunctionClass, gaps: Gaps, describe: Describ
     large = len(F) * len(F.points) > min(DENSE_CELLS, settings.memory // 8)
     # A strategy answers every question at every state, so it needs the dense table anyway.
     if large and not run.certify and (sparse := sparse_sides(F, gaps)):
-        deepen(run, SparseSplitSearch(sparse[1]), lambda tree: describe(F, sparse[0], tree))
+        splits, storage = sparse
+        deepen(run, SparseSplitSearch(storage), lambda tree: describe(F, splits, tree))
         return
     splits, sides = gap_sides(F, gaps)
     search = SplitSearch(sides)
@@ -132,7 +134,9 @@ def deepen(
 
 def _tree(run: Run[int] | None, splits: np.ndarray, label: Callable[[int], Any]) -> Tree:
     """The tree whose splits are listed level by level, with equal subtrees built once."""
-    trees, below, label = [EMPTY], [0] * (len(splits) + 1), cache(label)
+    # From the leaves up: the distinct subtrees of a level, and which of them each node has.
+    trees, below = [EMPTY], [0] * (len(splits) + 1)
+    label = cache(label)
     for level in reversed(range(len(splits).bit_length())):
         roots = splits[(1 << level) - 1 : (2 << level) - 1].tolist()
         number: dict[tuple[int, int, int], int] = {}
@@ -163,31 +167,33 @@ def _strategy(run: Run[int], F: FunctionClass, splits: np.ndarray, search: Split
     number: dict[tuple[int, int], int] = {}
 
     def refute(alive: int, depth: int, live: list[tuple[int, int, int]]) -> int:
+        """The state for rows that do not reach this depth. ``live`` has splits with sides."""
         if (alive, depth) not in number:
             live = [(s, low & alive, high & alive) for s, low, high in live]
             live = [split for split in live if split[1] and split[2]]
             moves, need = [], 1 << (depth - 1)
             for split, low, high in live:
-                if (lows := low.bit_count()) >= need and (highs := high.bit_count()) >= need:
+                lows, highs = low.bit_count(), high.bit_count()
+                # A side that is too small needs no move: the checker counts it.
+                if lows >= need and highs >= need:
                     side = int(highs < lows)
-                    side ^= search.reaches(run, depth - 1, (low, high)[side])
+                    if search.reaches(run, depth - 1, (low, high)[side]):
+                        side = 1 - side  # the smaller side does not fail, so the larger must
                     moves.append((2 * split + side, refute((low, high)[side], depth - 1, live)))
             number[alive, depth] = len(states)
             states.append(tuple(moves))
         return number[alive, depth]
 
     if len(F):
-        refute(
-            search.everything,
-            run.upper + 1,
-            [(s, *pair) for s, pair in enumerate(_side_sets(search.sides))],
-        )
+        every_split = [(s, low, high) for s, (low, high) in enumerate(_side_sets(search.sides))]
+        refute(search.everything, run.upper + 1, every_split)
     return Strategy(run.upper, tuple(names), tuple(states))
 
 
 def _all_trees(
     run: Run[int], depth: int, F: FunctionClass, gaps: Gaps, describe: Describe
 ) -> Iterator[Any]:
+    """Every shattered tree. It enters only sides that reach their depth, so none is a dead end."""
     splits, table = gap_sides(F, gaps)
     search, sides = SplitSearch(table), _side_sets(table)
 
@@ -219,5 +225,5 @@ def _fat_trees(run: Run[int], depth: int, F: FunctionClass, scale: Scale) -> Ite
 
 @littlestone_dimension.provides("batch")
 @sequential_fat_shattering_dimension.provides("batch")
-def _depths(batch: ClassBatch, scale: Any = None) -> np.ndarray | None:
+def _depths(batch: ClassBatch, scale: Scale | None = None) -> np.ndarray | None:
     return on_batch(batch, quick_depths, scale)

@@ -1,7 +1,8 @@
 """Trees of splits in a large sparse table with two codes.
 
 At each column the rows that are listed are few. So one branch of a tree stays sparse, and
-everything that hangs off that branch is a small dense table.
+everything that hangs off that branch is a small dense table. The search tries every column at
+each node of that branch, as the definition does, unless a side is too small or has failed before.
 """
 
 from typing import Any
@@ -42,7 +43,10 @@ class SparseSplitSearch:
         above: frozenset[int],
         failed: set[frozenset[int]],
     ) -> np.ndarray | None:
-        """A tree for ``alive``, the rows that are listed in none of the columns ``above``."""
+        """A tree for ``alive``, the rows that are listed in none of the columns ``above``.
+
+        ``failed`` has the sets of columns that left no tree, in whatever order they were taken.
+        """
         if depth == 0:
             return np.zeros(0, np.int64)
         starts, need, size = self._by_column.starts, 1 << (depth - 1), np.count_nonzero(alive)
@@ -50,6 +54,7 @@ class SparseSplitSearch:
             run.tick()
             rows = self._by_column.columns[starts[column] : starts[column + 1]]
             rows = rows[alive[rows]]
+            # Each side holds half of the leaves, which have different rows.
             if not need <= len(rows) <= size - need or above | {column} in failed:
                 continue
             few = self._dense_tree(run, rows, depth - 1)
@@ -58,14 +63,18 @@ class SparseSplitSearch:
                 rest[rows] = False
                 many = self._tree(run, rest, depth - 1, above | {column}, failed)
                 if many is not None:
-                    return _joined(column, *((few, many) if self._storage.fill else (many, few)))
+                    # The listed rows have the code that is not the fill.
+                    low, high = (few, many) if self._storage.fill else (many, few)
+                    return _joined(column, low, high)
                 failed.add(above | {column})
         return None
 
     def _dense_tree(self, run: Run[Any], rows: np.ndarray, depth: int) -> np.ndarray | None:
         part = self._storage.take_rows(rows)
         columns, places, counts = np.unique(part.columns, return_inverse=True, return_counts=True)
-        if depth and counts[counts < len(rows)].max(initial=0) >> (depth - 1) == 0:
+        # A root would need half of the leaves among its listed rows, and some row not listed.
+        most_listed = counts[counts < len(rows)].max(initial=0)
+        if depth and most_listed < 1 << (depth - 1):
             return None
         codes = Sparse(part.starts, places, part.codes, len(columns), part.fill).dense()
         codes.flags.writeable = False  # the type that the kernels are already compiled for
@@ -75,5 +84,6 @@ class SparseSplitSearch:
 
 
 def _joined(root: int, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """The tree with this root and these subtrees, all listed level by level."""
     levels = [slice((1 << t) - 1, (2 << t) - 1) for t in range(len(low).bit_length())]
     return np.concatenate([[root], *(side[level] for level in levels for side in (low, high))])

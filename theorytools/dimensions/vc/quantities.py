@@ -80,6 +80,10 @@ def _largest_set(
     gaps: Gaps,
     describe: Callable[[FunctionClass, np.ndarray], Any],
 ) -> None:
+    """Report the most splits across these gaps that F shatters.
+
+    Two splits of one point are never shattered: the lower's low side misses the other's high side.
+    """
     if settled_quickly(run, F, gaps, quick_sizes):
         return
     splits, table = sparse_sides(F, gaps) or gap_sides(F, gaps)
@@ -128,5 +132,5 @@ def _fat_sets(run: Run[int], size: int, F: FunctionClass, scale: Scale) -> Itera
 
 @vc_dimension.provides("batch")
 @fat_shattering_dimension.provides("batch")
-def _sizes(batch: ClassBatch, scale: Any = None) -> np.ndarray | None:
+def _sizes(batch: ClassBatch, scale: Scale | None = None) -> np.ndarray | None:
     return on_batch(batch, quick_sizes, scale)

@@ -3,7 +3,7 @@
 Columns are ranked by their number of ones. The first-ranked column of a shattered set is its
 *pivot*; the rest are shattered by the rows that have a one there, and by those that do not. Only
 later columns that are common among the former can take part, so each pivot gives a small dense
-table for the dense search.
+table for the dense search. Every set has just one pivot, so trying each pivot finds them all.
 """
 
 from typing import Any, NamedTuple
@@ -12,28 +12,40 @@ import numpy as np
 
 from ...core.run import Run
 from ...core.storage import Sparse
-from ...define.shattered_sets.kernels import NO, YES, quick_answer
+from ...define.shattered_sets.kernels import quick_answer
 from ...define.shattered_sets.search import SetSearch, most_shattered
-from ...runtime.bitset import ZERO, bit, lowest_bit, words_for
-from ...runtime.jit import hot, kernel
-from ...runtime.parallel import side_by_side, slices
+from ...runtime.bitset import bit, lowest_bit, words_for
+from ...runtime.hashing import EMPTY, empty_slots, slot_of
+from ...runtime.jit import kernel
+from ...runtime.parallel import work_together
+from ...runtime.status import NO, YES
 from ...solvers.splits import Sides
 
-PIVOT_BUDGET = 1 << 26
-_UNKNOWN = -1
+PIVOT_BUDGET = 1 << 26  # word operations with no tick. A harder pivot gets a resumable search
+FIRST_PIVOTS = 64  # the first budget of ``_sift``, in which an easy pivot counts as 1
+_UNKNOWN = -1  # in place of a pivot's answer, until it is tried
 
 
 class Incidence(NamedTuple):
     """The ones of each row as rising ranks, and the rows of each rank."""
 
-    row_starts: np.ndarray
+    row_starts: np.ndarray  # row r has ``ranks[row_starts[r] : row_starts[r + 1]]``
     ranks: np.ndarray
-    rank_starts: np.ndarray
+    rank_starts: np.ndarray  # likewise for ``rows``
     rows: np.ndarray
+
+
+class PivotWorker(NamedTuple):
+    """One thread's scratch space. Each kernel puts back the zeros that it found."""
+
+    number: int  # of n workers, it takes every n-th pivot from this one on
+    tally: np.ndarray  # a zero for each rank, then as many entries of any value
+    slot: np.ndarray  # a zero for each row
 
 
 @kernel
 def _transposed(starts: np.ndarray, members: np.ndarray, new_starts: np.ndarray) -> np.ndarray:
+    """For each member, the rising list of the lists that have it."""
     filled, owners = new_starts.copy(), np.empty(len(members), np.int32)
     for owner in range(len(starts) - 1):
         for member in members[starts[owner] : starts[owner + 1]]:
@@ -46,7 +58,7 @@ def _transposed(starts: np.ndarray, members: np.ndarray, new_starts: np.ndarray)
 def _companions(table: Incidence, pivot: int, need: int, tally: np.ndarray) -> np.ndarray:
     """The later ranks that have ``need`` ones and ``need`` zeros among the pivot's rows.
 
-    ``tally`` is scratch space: zeros for each rank, then as many entries of any value.
+    Each of k other columns of a shattered set has 2**(k - 1) of both there.
     """
     inside = table.rows[table.rank_starts[pivot] : table.rank_starts[pivot + 1]]
     met, count = tally[len(tally) // 2 :], 0
@@ -78,7 +90,8 @@ def _local(
 ) -> tuple[Sides, int]:
     """The distinct traces on ``ranks`` of the pivot's rows, then if ``whole`` of the others.
 
-    Returns them and the number of the former. ``slot`` is scratch space: zeros for each row.
+    Returns them and the number of the former. Meanwhile ``tally`` has 1 plus the place of each of
+    the ranks, and ``slot`` 1 plus the place of each row's trace.
     """
     starts, height = table.rank_starts, len(slot)
     inside = table.rows[starts[pivot] : starts[pivot + 1]]
@@ -127,29 +140,15 @@ def _local(
 @kernel
 def _distinct(traces: np.ndarray, first: int, last: int, end: int) -> int:
     """Move the distinct rows of ``traces[first:last]`` to ``end`` onward. Returns the new end."""
-    slots = 2 * (last - first) + 1
-    seen = np.full(slots, -1, np.int32)
+    seen = empty_slots(last - first)
     for row in range(first, last):
-        mixed = ZERO
-        for word in traces[row]:
-            mixed = (mixed ^ word ^ (mixed >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15)
-        at = np.int64(((mixed >> np.uint64(32)) * np.uint64(slots)) >> np.uint64(32))
-        while seen[at] >= 0 and not _same(traces[seen[at]], traces[row]):
-            at = (at + 1) % slots
-        if seen[at] < 0:
+        at = slot_of(traces[row], traces, seen)
+        if seen[at] == EMPTY:
             for word in range(traces.shape[1]):
                 traces[end, word] = traces[row, word]
             seen[at] = end
             end += 1
     return end
-
-
-@hot
-def _same(a: np.ndarray, b: np.ndarray) -> bool:
-    differing = ZERO
-    for word in range(len(a)):
-        differing |= a[word] ^ b[word]
-    return not differing
 
 
 @kernel
@@ -172,7 +171,7 @@ def _sift(
                 answer = quick_answer(sides, wanted - 1, boundary * whole, np.int64(PIVOT_BUDGET))
                 if answer != YES:
                     break
-                budget -= 8
+                budget -= 8  # the whole table costs more to make
             answers[pivot] = answer
             budget -= 1 + len(ranks) // 4
         if answers[pivot] != NO or budget <= 0:
@@ -196,45 +195,55 @@ class SparseSetSearch:
         )
         self.limit = most_shattered(self.size, np.minimum(ones, self.size - ones))
 
-    def _scratch(self) -> tuple[np.ndarray, np.ndarray]:
-        return np.zeros(2 * len(self._ones) + 2, np.int32), np.zeros(self.size, np.int32)
+    def _worker(self, number: int) -> PivotWorker:
+        tally = np.zeros(2 * len(self._ones) + 2, np.int32)
+        return PivotWorker(number, tally, np.zeros(self.size, np.int32))
 
     def find(self, run: Run[Any], count: int) -> list[int] | None:
         """So many shattered columns, or None. They are the same for any number of threads."""
         if not 0 < count <= self.limit:
-            return [] if count == 0 <= self.limit else None
+            return [] if count == 0 and self.size else None
+        # Each column of a shattered set has a one in half of the patterns, and a zero in half.
         half = 1 << (count - 1)
-        pivots = np.flatnonzero((self._ones >= half) & (self._ones <= self.size - half))[
-            ::-1
-        ].copy()
+        balanced = (self._ones >= half) & (self._ones <= self.size - half)
+        pivots = np.flatnonzero(balanced)[::-1]
         if count == 1:
             return self._columns[pivots[:1]].tolist() or None
-        answers, scratch = np.full(len(self._ones), _UNKNOWN, np.int8), [self._scratch()]
-        with side_by_side() as each:
-            for budget, threads in slices(run, 64):
-                pivots = pivots[answers[pivots] != NO]
-                if not len(pivots):
-                    break
-                if answers[pivots[0]] != _UNKNOWN:
-                    if found := self._around(run, int(pivots[0]), count, *scratch[0]):
-                        return found
-                    answers[pivots[0]] = NO
-                scratch += [self._scratch() for _ in range(threads - len(scratch))]
-                shares = [pivots[lane::threads].copy() for lane in range(threads)]
-                each(
-                    _sift,
-                    [
-                        (self._table, share, answers, count, budget, *space)
-                        for share, space in zip(shares, scratch)
-                    ],
-                )
-        return None
+        return self._first_set(run, pivots, count)
+
+    def _first_set(self, run: Run[Any], pivots: np.ndarray, count: int) -> list[int] | None:
+        """Workers rule out pivots, and the earliest that they cannot is searched in full."""
+        answers = np.full(len(self._ones), _UNKNOWN, np.int8)
+        found: list[int] | None = None
+        shares = 1
+
+        def join(number: int) -> PivotWorker:
+            nonlocal shares
+            shares = number + 1
+            return self._worker(number)
+
+        def sift(worker: PivotWorker, budget: int) -> None:
+            share = pivots[worker.number :: shares].copy()
+            _sift(self._table, share, answers, count, budget, worker.tally, worker.slot)
+
+        def settled(workers: list[PivotWorker], _: list[None]) -> bool:
+            nonlocal pivots, found
+            pivots = pivots[answers[pivots] != NO]
+            if len(pivots) and answers[pivots[0]] != _UNKNOWN:
+                found = self._around(run, int(pivots[0]), count, workers[0])
+                pivots = pivots[1:]
+            return found is not None or not len(pivots)
+
+        work_together(run, FIRST_PIVOTS, self._worker(0), join, sift, settled)
+        return found
 
     def _around(
-        self, run: Run[Any], pivot: int, count: int, tally: np.ndarray, slot: np.ndarray
+        self, run: Run[Any], pivot: int, count: int, worker: PivotWorker
     ) -> list[int] | None:
-        ranks = _companions(self._table, pivot, 1 << (count - 2), tally)
-        found = SetSearch(*_local(self._table, pivot, ranks, True, tally, slot)).find(
-            run, count - 1
-        )
-        return found and sorted(self._columns[[pivot, *ranks[found]]].tolist())
+        """A shattered set with this pivot, or None."""
+        ranks = _companions(self._table, pivot, 1 << (count - 2), worker.tally)
+        sides, boundary = _local(self._table, pivot, ranks, True, worker.tally, worker.slot)
+        others = SetSearch(sides, boundary).find(run, count - 1)
+        if others is None:
+            return None
+        return sorted(self._columns[[pivot, *ranks[others]]].tolist())
