@@ -15,7 +15,7 @@ from tests.support.oracles import neighbours as oracle
 from theorytools.core.batch import ClassBatch
 from theorytools.core.run import Run
 from theorytools.dimensions.orders import quantities
-from theorytools.dimensions.orders.local_search import OrderWalk
+from theorytools.dimensions.orders.local_search import OrderLocalSearch
 from theorytools.solvers.subclass_games import search
 
 TWO, THREE = (0, 1), (0, 1, 2)
@@ -213,8 +213,8 @@ def test_pauses_and_a_full_memo_change_neither_value_nor_witness(name, monkeypat
 
 
 @pytest.mark.parametrize(("name", "sign"), [("best", -1), ("worst", 1)])
-def test_a_walk_finds_the_extreme_orders_and_none_beyond(name, sign, monkeypatch):
-    monkeypatch.setattr(quantities, "_PATIENCE", 1)
+def test_local_search_finds_the_extreme_orders_and_none_beyond(name, sign, monkeypatch):
+    monkeypatch.setattr(quantities, "_SPLITS_PER_TURN", 1)
     quantity = getattr(tt, f"{name}_order_mistake_bound")
     for rng in seeds(20):
         rows, n = random_rows(rng, rng.choice([TWO, THREE, MANY[1]]), 30, 5)
@@ -223,9 +223,11 @@ def test_a_walk_finds_the_extreme_orders_and_none_beyond(name, sign, monkeypatch
             expected = CASES[quantity.name][0](list(F), n)
             assert_agrees(quantity, expected, F)
             # The constant columns put the others in a second word.
-            walk = OrderWalk(np.pad(F.codes, ((0, 0), (62, 0))), list(range(62, 62 + n)), sign)
-            assert walk.reach(Run(), expected + sign, 10**5) is None
-            mistakes, order = walk.reach(Run(), expected, 10**8)
+            local = OrderLocalSearch(
+                np.pad(F.codes, ((0, 0), (62, 0))), list(range(62, 62 + n)), sign
+            )
+            assert local.reach(Run(), expected + sign, 10**5) is None
+            mistakes, order = local.reach(Run(), expected, 10**8)
             found = replace(quantity.solve(F), witness=tuple(x - 62 for x in order))
             assert mistakes == expected and found.verify()
 
@@ -379,5 +381,5 @@ def test_a_tall_class_takes_no_quadratic_memory():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < tt.settings.memory
-    with pytest.raises(tt.TooLarge, match="an order parts"):
+    with pytest.raises(tt.TooLarge, match="an order splits"):
         tt.best_order_mistake_bound(F)

@@ -207,7 +207,7 @@ def test_weights_and_sat_finish_what_the_other_searches_leave(slow, monkeypatch)
 def test_the_local_search_for_proper_covers_reaches_the_exhaustive_value(monkeypatch):
     cases = [uniform_class(seed, 60, 15, 7) for seed in range(5)]
     expected = [sequential(F, full_tree(4), 2, 1, proper=True) for F in cases]
-    monkeypatch.setattr(branching, "resume", lambda *_: branching.PAUSED)
+    monkeypatch.setattr(branching, "advance", lambda *_: branching.OPEN)
     for F, size in zip(cases, expected):
         run = tt.Run(target=size + 1)
         given_tree.least_cover(run, View(F, full_tree(4)), 2, 1, proper=True)

@@ -20,9 +20,9 @@ from ...core.run import Run
 from ...core.tree import Signs, Tree
 from ...encodings.covering import maximal, selection
 from ...runtime.bitset import from_words, transposed
+from ...runtime.status import NO, YES
 from ...solvers.colouring.search import SLICE, large_clique
-from ...solvers.hitting_set import branching
-from ...solvers.hitting_set.local_search import new_trading, trade
+from ...solvers.hitting_set import branching, local_search
 from ...solvers.independent_set.graphs import pack, unpack
 from ..paths import View
 from .conflict_graph import LowerProof, size_in_question
@@ -75,22 +75,22 @@ class ProperSearch:
     def settle(self, size: int) -> None:
         """Find a cover of this size, or raise the lower bound above it."""
         run, shape = self.run, (len(self.near), len(self.view))
-        require_memory(branching.hitting_bytes(*shape), "a search for a proper cover")
-        search = branching.new_hitting(*shape)
+        require_memory(branching.search_bytes(*shape), "a search for a proper cover")
+        search = branching.new_search(*shape)
         search.edges[:] = self.near.T
         branching.begin(search, np.ones(len(self.near), bool), size)
         local, steps = None, 1 + SLICE // 8 // (sum(shape) + self.near.size // 4)
         for slices in count(1):
             run.tick()
-            answer = branching.resume(search, search.at[branching.WORK] + SLICE // 2)
-            if answer == branching.YES:
-                return self.report(sorted(search.chosen[: search.at[branching.DEPTH]].tolist()))
+            answer = branching.advance(search, SLICE // 2)
+            if answer == YES:
+                return self.report(sorted(search.chosen[: search.state[branching.DEPTH]].tolist()))
             if slices == SLICES_BEFORE_LP:
                 run.bound_below(self.fractional[0])
-            if answer == branching.NO or run.lower > size:
+            if answer == NO or run.lower > size:
                 return run.bound_below(size + 1)
-            local = local or new_trading(self.near, self.incidence, self.chosen[1:])
-            if trade(local, steps):
+            local = local or local_search.new_search(self.near, self.incidence, self.chosen[1:])
+            if local_search.advance(local, steps) == YES:
                 return self.report(sorted(local.chosen.tolist()))
 
     @cached_property

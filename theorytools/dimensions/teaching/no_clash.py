@@ -1,4 +1,10 @@
-"""No-clash teaching dimension."""
+"""No-clash teaching dimension.
+
+A count gives a lower bound, and a recursive teaching plan an upper one. Shorter lessons are then
+sought by local search, and failing that by SAT with counterexample-guided refinement (CEGAR): a
+pair of functions gets its clause only once it has clashed. Each formula is part of the full one,
+so if it is unsatisfiable there is no teacher.
+"""
 
 import numpy as np
 
@@ -9,13 +15,20 @@ from ...core.function_class import FunctionClass
 from ...core.quantities import quantity
 from ...core.run import Run
 from ...encodings.clashes import Teachers, counting_bound
-from .no_clash_local_search import parting_choices
+from .no_clash_local_search import clash_free_choices
 from .no_clash_search import MOST_COLUMNS, MOST_ROWS, least_choices, subsets
-from .quantities import KeySearch, is_settled, teacher
-from .teaching_set_search import PEEL, TOO_HARD
+from .quantities import TeachingSetSearch, is_settled, teacher
+from .teaching_set_search import RECURSIVE, TOO_HARD
 
 QUICK_NODES = 1 << 15
+"""The nodes for a small class, in one compiled call, before the general search takes over."""
+
 NEW_PAIRS = 8
+"""The most clauses for one function in a round, which keeps a round linear in the class. Near
+functions go first: they differ at few points, so their clauses are the strongest."""
+
+BATCH_COLUMNS = 7
+"""Up to here the k-sets of columns fit in one word for every k: C(7, 3) = 35, and C(8, 4) = 70."""
 
 Lessons = list[list[int]]
 
@@ -40,18 +53,19 @@ def no_clash_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     # A recursive plan has no clash, so its bound holds here too.
     if is_settled(run, F, len(F).bit_length() - 1):
         return
-    if not run.wants_witness:
-        quick = _quick(F.codes, np.array([0, len(F)]), len(F.labels)) if _is_small(F) else None
-        if quick is not None and quick[0] != TOO_HARD:
+    if not run.wants_witness and _is_small(F):
+        quick = _quick(F.codes, np.array([0, len(F)]), len(F.labels))
+        if quick[0] != TOO_HARD:
             return run.exactly(int(quick[0]))
-    run.bound_below(counted := counting_bound(F, run.tick))
-    search = KeySearch(run, F)
-    search.sweep(PEEL, counted, report=False)
+    counted = counting_bound(F, run.tick)
+    run.bound_below(counted)
+    search = TeachingSetSearch(run, F)
+    search.sweep(RECURSIVE, counted, report=False)
     search.report(search.found())
     plan = [search.columns(row) for row in range(len(F))]
     while not run.exact:
         teachers = Teachers(F, run.upper - 1 if run.target is None else run.next_question() - 1)
-        lessons = _walk(run, teachers, plan) or _solve(run, teachers, plan)
+        lessons = _search_locally(run, teachers, plan) or _solve_by_sat(run, teachers, plan)
         if lessons is None:
             run.bound_below(teachers.size + 1)
         else:
@@ -65,21 +79,22 @@ def no_clash_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
         run.proof = Clashes(run.lower, tuple(teachers.pairs), refutation(run, teachers.formula))
 
 
-def _walk(run: Run[int], teachers: Teachers, plan: Lessons) -> Lessons | None:
+def _search_locally(run: Run[int], teachers: Teachers, plan: Lessons) -> Lessons | None:
     """Shorter lessons without a clash, if a local search from these finds some."""
     size = teachers.size
+    # Each lesson is cut down, or padded with column 0, to the size.
     start = np.array([(columns + [0] * size)[:size] for columns in plan], np.int64)
-    chosen = parting_choices(run, teachers.codes, start)
+    chosen = clash_free_choices(run, teachers.codes, start)
     return None if chosen is None else [sorted(set(columns)) for columns in chosen.tolist()]
 
 
-def _solve(run: Run[int], teachers: Teachers, plan: Lessons) -> Lessons | None:
-    """Lessons without a clash, or None. A pair gets its clause only once it has clashed."""
+def _solve_by_sat(run: Run[int], teachers: Teachers, plan: Lessons) -> Lessons | None:
+    """Lessons without a clash, or None."""
     from ...solvers.sat import Solver
 
     lessons = [columns[: teachers.size] for columns in plan]
     with Solver(teachers.formula) as solver:
-        while _part_clashes(run, teachers, lessons):
+        while _forbid_clashes(run, teachers, lessons):
             if (model := solver.solve(run)) is None:
                 return None
             for row, shown in teachers.shown.items():
@@ -88,18 +103,18 @@ def _solve(run: Run[int], teachers: Teachers, plan: Lessons) -> Lessons | None:
     return lessons
 
 
-def _part_clashes(run: Run[int], teachers: Teachers, lessons: Lessons) -> bool:
+def _forbid_clashes(run: Run[int], teachers: Teachers, lessons: Lessons) -> bool:
     """Add clauses for each function's nearest clashes. Returns whether there were any."""
     codes, known = teachers.codes, len(teachers.pairs)
     require_memory(len(codes) ** 2, f"comparing the lessons of {len(codes)} functions")
     fits, by_point = np.empty((len(codes), len(codes)), bool), np.ascontiguousarray(codes.T)
     for f, columns in enumerate(lessons):
         fits[f] = (by_point[columns] == codes[f, columns, None]).all(axis=0)
-        rivals = np.flatnonzero(fits[f, :f] & fits[:f, f])
-        if len(rivals) > NEW_PAIRS:
-            distances = (codes[rivals] != codes[f]).sum(axis=1)
-            rivals = rivals[np.argsort(distances, kind="stable")[:NEW_PAIRS]]
-        for g in rivals.tolist():
+        clashing = np.flatnonzero(fits[f, :f] & fits[:f, f])
+        if len(clashing) > NEW_PAIRS:
+            distances = (codes[clashing] != codes[f]).sum(axis=1)
+            clashing = clashing[np.argsort(distances, kind="stable")[:NEW_PAIRS]]
+        for g in clashing.tolist():
             teachers.keep_apart(f, g)
         require_memory(400 * len(teachers.formula.clauses), "the clauses for a no-clash teacher")
         run.tick()
@@ -117,7 +132,11 @@ def _quick(codes: np.ndarray, starts: np.ndarray, labels: int) -> np.ndarray:
 @no_clash_teaching_dimension.provides("batch")
 def _no_clash_batch(batch: ClassBatch) -> np.ndarray | None:
     tallest = np.diff(batch.starts).max(initial=0)
-    if batch.codes.min(initial=0) < 0 or batch.codes.shape[1] > 7 or tallest > MOST_ROWS:
+    if (
+        batch.codes.min(initial=0) < 0
+        or batch.codes.shape[1] > BATCH_COLUMNS
+        or tallest > MOST_ROWS
+    ):
         return None
     codes = batch.frozen_codes
     values = _quick(codes, batch.starts, len(batch.labels))

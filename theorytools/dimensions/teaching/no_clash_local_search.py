@@ -1,6 +1,8 @@
-"""A local search: each row chooses k columns, so that any two differ on one of their choices.
+"""A no-clash teacher, by min-conflicts local search with random steps, as in WalkSAT.
 
-It can find such choices in a table of any size, and never shows that there are none.
+Each row chooses k columns. Two rows *clash* if they agree on the choices of both. A step takes a
+clash and changes one choice of one of its rows so as to end it. The search can find a teacher for
+a table of any size, and never shows that there is none.
 """
 
 from typing import Any, NamedTuple
@@ -9,106 +11,115 @@ import numpy as np
 
 from ...core.run import Run
 from ...runtime.jit import hot
+from ...runtime.rng import random_below
 
-SUSPECTS, SEED, STEPS = range(3)
+# The fields of ``state``: the length of the queue, the generator, and the steps taken.
+QUEUED, RANDOM, STEPS = range(3)
+
 STEPS_PER_ROW = 1000
+"""When it gives up. A failure costs only time, since SAT then takes over."""
+
 NOISE = 12
+"""One step in so many ignores the costs, which lets the search leave a local optimum."""
 
 
-class Walk(NamedTuple):
-    """Of any two rows that are not parted, one is a suspect."""
+class MinConflicts(NamedTuple):
+    """Of any two rows that clash, one is in the queue. So an empty queue means a teacher."""
 
-    codes: np.ndarray
+    codes: np.ndarray  # [row, column]
     chosen: np.ndarray  # [row, place]: a column
-    suspects: np.ndarray  # the first at[SUSPECTS]
-    suspected: np.ndarray  # [row]
-    rivals: np.ndarray  # the rows that are not parted from the one in hand
-    costs: np.ndarray  # [place, column]: its rivals, if it chose that column in that place
-    at: np.ndarray
+    queue: np.ndarray  # the first state[QUEUED] are the rows that may be in a clash
+    queued: np.ndarray  # [row]: whether it is among them
+    clashing: np.ndarray  # the rows that clash with the one in hand
+    costs: np.ndarray  # [place, column]: its clashes, if it chose that column in that place
+    state: np.ndarray
 
 
 @hot
-def _draw(w: Walk, below: int) -> int:
-    """The next number of the minimal standard generator, reduced."""
-    w.at[SEED] = w.at[SEED] * 48271 % 2147483647
-    return int(w.at[SEED] % below)
-
-
-@hot
-def _survey(w: Walk, row: int, priced: bool) -> int:
-    """List and count the rivals of a row, and if asked fill in ``costs``."""
-    own, places, count = w.codes[row], w.chosen.shape[1], 0
-    for place in range(places if priced else 0):
+def _find_clashes(search: MinConflicts, row: int, with_costs: bool) -> int:
+    """List and count the rows that clash with this one, and if asked fill in ``costs``."""
+    own, places, count = search.codes[row], search.chosen.shape[1], 0
+    for place in range(places if with_costs else 0):
         for column in range(len(own)):
-            w.costs[place, column] = 0
-    for other in range(len(w.codes)):
-        theirs, parted = w.codes[other], other == row
-        for column in w.chosen[other]:
-            parted |= own[column] != theirs[column]
-        if parted:
+            search.costs[place, column] = 0
+    for other in range(len(search.codes)):
+        theirs, separated = search.codes[other], other == row
+        for column in search.chosen[other]:
+            separated |= own[column] != theirs[column]
+        if separated:
             continue
-        parting, last = 0, 0
+        separating, last = 0, 0
         for place in range(places):
-            if own[w.chosen[row, place]] != theirs[w.chosen[row, place]]:
-                parting, last = parting + 1, place
-        if parting == 0:
-            w.rivals[count] = other
+            if own[search.chosen[row, place]] != theirs[search.chosen[row, place]]:
+                separating, last = separating + 1, place
+        if separating == 0:
+            search.clashing[count] = other
             count += 1
-        if priced and parting <= 1:
-            for place in range(last, last + 1 if parting else places):
+        # One change can leave a clash only if no other place separates the two rows.
+        if with_costs and separating <= 1:
+            for place in range(last, last + 1 if separating else places):
                 for column in range(len(own)):
-                    w.costs[place, column] += own[column] == theirs[column]
+                    search.costs[place, column] += own[column] == theirs[column]
     return count
 
 
 @hot
-def _move(w: Walk, row: int, rival: int) -> None:
-    """Part the row from this rival, most often in a way that leaves it the fewest."""
-    blind, least, ties, best_place, best_column = _draw(w, NOISE) == 0, len(w.codes), 0, 0, 0
-    for column in range(w.codes.shape[1]):
-        if w.codes[row, column] != w.codes[rival, column]:
-            for place in range(w.chosen.shape[1]):
-                cost = 0 if blind else w.costs[place, column]
+def _move(search: MinConflicts, row: int, other: int) -> None:
+    """End the row's clash with the other, most often in a way that leaves it the fewest."""
+    at_random = random_below(search.state, RANDOM, NOISE) == 0
+    least, ties = len(search.codes), 0
+    best_place, best_column = 0, 0
+    for column in range(search.codes.shape[1]):
+        if search.codes[row, column] != search.codes[other, column]:
+            for place in range(search.chosen.shape[1]):
+                cost = 0 if at_random else search.costs[place, column]
                 if cost < least:
                     least, ties = cost, 0
                 if cost == least:
                     ties += 1
-                    if _draw(w, ties) == 0:
+                    if random_below(search.state, RANDOM, ties) == 0:
                         best_place, best_column = place, column
-    w.chosen[row, best_place] = best_column
+    search.chosen[row, best_place] = best_column
 
 
 @hot
-def _walk(w: Walk, steps: int) -> None:
+def _advance(search: MinConflicts, steps: int) -> None:
     for _ in range(steps):
-        if w.at[SUSPECTS] == 0:
+        if search.state[QUEUED] == 0:
             return
-        w.at[STEPS] += 1
-        place = _draw(w, w.at[SUSPECTS])
-        row = w.suspects[place]
-        count = _survey(w, row, np.bool_(True))
+        search.state[STEPS] += 1
+        place = random_below(search.state, RANDOM, search.state[QUEUED])
+        row = search.queue[place]
+        count = _find_clashes(search, row, np.bool_(True))
         if count:
-            _move(w, row, w.rivals[_draw(w, count)])
-            count = _survey(w, row, np.bool_(False))
+            _move(search, row, search.clashing[random_below(search.state, RANDOM, count)])
+            count = _find_clashes(search, row, np.bool_(False))
         if count == 0:
-            w.at[SUSPECTS] -= 1
-            w.suspects[place], w.suspected[row] = w.suspects[w.at[SUSPECTS]], False
-        for rival in w.rivals[:count]:
-            if not w.suspected[rival]:
-                w.suspects[w.at[SUSPECTS]], w.suspected[rival] = rival, True
-                w.at[SUSPECTS] += 1
+            search.state[QUEUED] -= 1
+            search.queue[place], search.queued[row] = search.queue[search.state[QUEUED]], False
+        for other in search.clashing[:count]:
+            if not search.queued[other]:
+                search.queue[search.state[QUEUED]], search.queued[other] = other, True
+                search.state[QUEUED] += 1
 
 
-def parting_choices(run: Run[Any], codes: np.ndarray, start: np.ndarray) -> np.ndarray | None:
-    """Choices that part all these distinct rows, or None if a walk from ``start`` finds none.
+def clash_free_choices(run: Run[Any], codes: np.ndarray, start: np.ndarray) -> np.ndarray | None:
+    """Choices without a clash for these distinct rows, or None if a search from ``start`` fails.
 
     ``start`` has a row of one or more columns for each row. A row's columns may repeat.
     """
-    rows, costs = len(codes), np.empty((start.shape[1], codes.shape[1]), np.int32)
-    lists = np.arange(rows), np.ones(rows, bool), np.empty(rows, np.int64)
-    w = Walk(codes, start.copy(), *lists, costs, np.array([rows, 1, 0]))
+    rows = len(codes)
+    search = MinConflicts(
+        codes=codes,
+        chosen=start.copy(),
+        queue=np.arange(rows),
+        queued=np.ones(rows, bool),
+        clashing=np.empty(rows, np.int64),
+        costs=np.empty((start.shape[1], codes.shape[1]), np.int32),
+        state=np.array([rows, 1, 0]),
+    )
     for budget in run.budgets(16):
-        _walk(w, min(budget, STEPS_PER_ROW * rows - int(w.at[STEPS])))
-        if w.at[SUSPECTS] == 0 or w.at[STEPS] == STEPS_PER_ROW * rows:
+        _advance(search, min(budget, STEPS_PER_ROW * rows - int(search.state[STEPS])))
+        if search.state[QUEUED] == 0 or search.state[STEPS] == STEPS_PER_ROW * rows:
             break
-    return None if w.at[SUSPECTS] else w.chosen
+    return None if search.state[QUEUED] else search.chosen

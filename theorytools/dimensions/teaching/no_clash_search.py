@@ -1,6 +1,12 @@
-"""For small tables: each row chooses k columns, so that any two differ on one of their choices.
+"""The no-clash teaching dimension of small tables, as a constraint satisfaction problem.
 
-A row's remaining options, which are k-sets of columns, are the bits of one word.
+Each row chooses k columns, and any two rows must differ on the choice of one of them. A row's
+*options* are the k-sets of columns, and its *domain*, those still open, is the bits of one word.
+
+The search maintains arc consistency, and a count over the edges of the one-inclusion graph. It
+takes the row with the most failures per option (as dom/wdeg does: Boussemart, Hemery, Lecoutre and
+Sais, "Boosting systematic search by weighting constraints"), and its least constraining option. It
+is complete because each node tries both that option and the domain without it.
 """
 
 from functools import cache
@@ -12,10 +18,16 @@ import numpy as np
 
 from ...runtime.bitset import ONE, ZERO, bit, lowest_bit, popcount
 from ...runtime.jit import hot, kernel
-from ...solvers.hitting_set.branching import NO, PAUSED, YES
+from ...runtime.status import NO, OPEN, YES
 from .teaching_set_search import TOO_HARD
 
-MOST_ROWS, MOST_COLUMNS = 128, 64
+MOST_ROWS = 128
+"""Posing a table, and each node, take time quadratic in its rows, and cannot be interrupted."""
+
+MOST_COLUMNS = 64
+"""A set of columns is one word."""
+
+_CONFLICT, _NARROWED, _STABLE = range(3)
 
 
 class Subsets(NamedTuple):
@@ -38,152 +50,163 @@ def subsets(columns: int, values: int) -> Subsets:
     return Subsets(sets, holding, np.array(most))
 
 
-class Parting(NamedTuple):
-    """The stack of a search."""
+class NoClashSearch(NamedTuple):
+    """The constraints, the domains at each depth, and then scratch space."""
 
-    parting: np.ndarray  # [row, other]: the options on which the two differ
-    lines: np.ndarray  # [row, column]: the first row that equals it outside that column
-    options: np.ndarray  # [depth, row]
-    changed: np.ndarray  # [row]
-    failures: np.ndarray  # [row]: how often it has run out of options
-    harm: np.ndarray  # [option]
-    unsure: np.ndarray  # [first row of a line]: its rows that may yet do without the column
+    separating: np.ndarray  # [row, other]: the options on which the two differ
+    edges: np.ndarray  # [row, column]: the first row that equals it outside that column
+    domains: np.ndarray  # [depth, row]
+    changed: np.ndarray  # [row]: whether its domain has shrunk since it was last propagated
+    failures: np.ndarray  # [row]: 1, plus its neighbours, plus the conflicts that it was in
+    removed: np.ndarray  # [option]: the sum of the fractions that it takes from other domains
+    undecided: np.ndarray  # [first row of an edge]: its rows that may yet do without the column
     useful: np.ndarray  # [row]: the columns where it is one of several such rows
     best: np.ndarray  # [row]: the most useful columns in one of its options
 
 
 @hot
-def _propagate(c: Parting, options: np.ndarray, rows: int) -> bool:
-    """A row that can no longer part itself from another leaves that to the other."""
+def _propagate(search: NoClashSearch, domains: np.ndarray, rows: int) -> bool:
+    """If no option of a row separates it from another, the other's must. False on a conflict."""
     row, quiet = 0, 0
     while quiet < rows:
         quiet += 1
-        if c.changed[row]:
-            c.changed[row], quiet = False, 0
+        if search.changed[row]:
+            search.changed[row], quiet = False, 0
             for other in range(rows):
-                parting = c.parting[row, other]
-                if not options[row] & parting and options[other] & ~parting:
-                    options[other] &= parting
-                    c.changed[other] = True
-                    if not options[other]:
-                        c.failures[row] += 1
-                        c.failures[other] += 1
+                separating = search.separating[row, other]
+                if not domains[row] & separating and domains[other] & ~separating:
+                    domains[other] &= separating
+                    search.changed[other] = True
+                    if not domains[other]:
+                        search.failures[row] += 1
+                        search.failures[other] += 1
                         return False
         row = row + 1 if row + 1 < rows else 0
     return True
 
 
 @hot
-def _count(
-    c: Parting, options: np.ndarray, rows: int, holding: np.ndarray, sets: np.ndarray
+def _count_on_edges(
+    search: NoClashSearch, domains: np.ndarray, rows: int, holding: np.ndarray, sets: np.ndarray
 ) -> int:
-    """All rows of a line but one must choose its column. Drop options too wasteful for that.
+    """The rows of an edge differ only at its column, so all but one of them must choose it.
 
-    Returns NO if the rows cannot choose enough, PAUSED if an option was dropped, and else YES.
+    ``slack`` is the most useful columns that the rows can choose, less those that the edges need.
+    It may not be negative, so an option that falls short of its row's best by more is dropped.
     """
-    slack, answer = 0, YES
+    slack, answer = 0, _STABLE
     for row in range(rows):
-        c.useful[row] = ZERO
+        search.useful[row] = ZERO
     for column in range(len(holding)):
         for row in range(rows):
-            c.unsure[row] = 0
+            search.undecided[row] = 0
         for row in range(rows):
-            c.unsure[c.lines[row, column]] += (options[row] & ~holding[column]) != ZERO
+            search.undecided[search.edges[row, column]] += (domains[row] & ~holding[column]) != ZERO
         for row in range(rows):
-            slack -= max(0, c.unsure[row] - 1)
-            if options[row] & ~holding[column] and c.unsure[c.lines[row, column]] > 1:
-                c.useful[row] |= bit(column)
+            slack -= max(0, search.undecided[row] - 1)
+            if domains[row] & ~holding[column] and search.undecided[search.edges[row, column]] > 1:
+                search.useful[row] |= bit(column)
     for row in range(rows):
-        c.best[row], rest = 0, options[row]
+        search.best[row], rest = 0, domains[row]
         while rest:
-            c.best[row] = max(c.best[row], popcount(sets[lowest_bit(rest)] & c.useful[row]))
+            search.best[row] = max(
+                search.best[row], popcount(sets[lowest_bit(rest)] & search.useful[row])
+            )
             rest &= rest - ONE
-        slack += c.best[row]
+        slack += search.best[row]
     if slack < 0:
-        return NO
+        return _CONFLICT
     for row in range(rows):
-        rest = options[row] if c.best[row] > slack else ZERO
+        rest = domains[row] if search.best[row] > slack else ZERO
         while rest:
-            if c.best[row] - popcount(sets[lowest_bit(rest)] & c.useful[row]) > slack:
-                options[row] ^= bit(lowest_bit(rest))
-                c.changed[row], answer = True, PAUSED
+            if search.best[row] - popcount(sets[lowest_bit(rest)] & search.useful[row]) > slack:
+                domains[row] ^= bit(lowest_bit(rest))
+                search.changed[row], answer = True, _NARROWED
             rest &= rest - ONE
     return answer
 
 
 @hot
-def _gentlest(c: Parting, options: np.ndarray, rows: int, row: int) -> np.uint64:
+def _least_constraining(
+    search: NoClashSearch, domains: np.ndarray, rows: int, row: int
+) -> np.uint64:
     """The option of this row that takes the least from the other rows."""
     for option in range(64):
-        c.harm[option] = 0
+        search.removed[option] = 0
     for other in range(rows):
-        parting = c.parting[row, other]
-        if options[other] & ~parting:
-            loss = popcount(options[other] & ~parting) / popcount(options[other])
-            rest = options[row] & ~parting
+        separating = search.separating[row, other]
+        if domains[other] & ~separating:
+            loss = popcount(domains[other] & ~separating) / popcount(domains[other])
+            rest = domains[row] & ~separating
             while rest:
-                c.harm[lowest_bit(rest)] += loss
+                search.removed[lowest_bit(rest)] += loss
                 rest &= rest - ONE
-    best, rest = lowest_bit(options[row]), options[row]
+    best, rest = lowest_bit(domains[row]), domains[row]
     while rest:
-        if c.harm[lowest_bit(rest)] < c.harm[best]:
+        if search.removed[lowest_bit(rest)] < search.removed[best]:
             best = lowest_bit(rest)
         rest &= rest - ONE
     return bit(best)
 
 
 @hot
-def _search(c: Parting, rows: int, holding: np.ndarray, sets: np.ndarray, nodes: int) -> int:
+def _search(
+    search: NoClashSearch, rows: int, holding: np.ndarray, sets: np.ndarray, nodes: int
+) -> int:
+    """Search from the root: YES, NO, or OPEN after so many nodes."""
     depth, everything = 0, ZERO
     for members in holding:
         everything |= members
     for row in range(rows):
-        c.options[0, row], c.changed[row] = everything, True
+        search.domains[0, row], search.changed[row] = everything, True
     for _ in range(nodes):
-        options = c.options[depth]
-        state = _count(c, options, rows, holding, sets) if _propagate(c, options, rows) else NO
-        if state == PAUSED:
+        domains = search.domains[depth]
+        state = _CONFLICT
+        if _propagate(search, domains, rows):
+            state = _count_on_edges(search, domains, rows, holding, sets)
+        if state == _NARROWED:
             continue
-        if state == NO:
+        if state == _CONFLICT:
             if depth == 0:
                 return NO
             depth -= 1
             for row in range(rows):
-                c.changed[row] = True
+                search.changed[row] = True
             continue
         best, urgency = -1, 0.0
         for row in range(rows):
-            count = popcount(options[row])
-            if count > 1 and c.failures[row] > urgency * count:
-                best, urgency = row, c.failures[row] / count
-            c.options[depth + 1, row] = options[row]
+            count = popcount(domains[row])
+            if count > 1 and search.failures[row] > urgency * count:
+                best, urgency = row, search.failures[row] / count
+            search.domains[depth + 1, row] = domains[row]
         if best < 0:
             return YES
         # The child takes the option, and this node goes on without it if the child fails.
-        option = _gentlest(c, options, rows, best)
-        options[best] ^= option
+        option = _least_constraining(search, domains, rows, best)
+        domains[best] ^= option
         depth += 1
-        c.options[depth, best], c.changed[best] = option, True
-    return PAUSED
+        search.domains[depth, best], search.changed[best] = option, True
+    return OPEN
 
 
 @hot
-def _pose(c: Parting, codes: np.ndarray, holding: np.ndarray) -> None:
+def _pose(search: NoClashSearch, codes: np.ndarray, holding: np.ndarray) -> None:
+    """Fill in the constraints for one table and one k."""
     for row in range(len(codes)):
-        c.parting[row, row], c.failures[row] = ~ZERO, 1
+        search.separating[row, row], search.failures[row] = ~ZERO, 1
         for column in range(codes.shape[1]):
-            c.lines[row, column] = row
+            search.edges[row, column] = row
         for other in range(row):
-            parting, differ = ZERO, ZERO
+            separating, differ = ZERO, ZERO
             for column in range(codes.shape[1]):
                 differs = np.uint64(codes[row, column] != codes[other, column])
-                parting |= holding[column] * differs
+                separating |= holding[column] * differs
                 differ |= bit(column) * differs
-            c.parting[row, other] = c.parting[other, row] = parting
+            search.separating[row, other] = search.separating[other, row] = separating
             if popcount(differ) == 1:
-                c.lines[row, lowest_bit(differ)] = c.lines[other, lowest_bit(differ)]
-                c.failures[row] += 1
-                c.failures[other] += 1
+                search.edges[row, lowest_bit(differ)] = search.edges[other, lowest_bit(differ)]
+                search.failures[row] += 1
+                search.failures[other] += 1
 
 
 @kernel
@@ -192,7 +215,7 @@ def least_choices(codes: np.ndarray, starts: np.ndarray, table: Subsets, nodes: 
     least, tallest = np.empty(len(starts) - 1, np.int64), 1
     for number in range(len(least)):
         tallest = max(tallest, starts[number + 1] - starts[number])
-    c = Parting(
+    search = NoClashSearch(
         np.empty((tallest, tallest), np.uint64),
         np.empty((tallest, codes.shape[1]), np.uint8),
         np.empty((tallest + 2, tallest), np.uint64),
@@ -205,15 +228,18 @@ def least_choices(codes: np.ndarray, starts: np.ndarray, table: Subsets, nodes: 
     )
     for number in range(len(least)):
         rows = starts[number + 1] - starts[number]
-        least[number] = rows - 1 if rows < 2 else TOO_HARD
-        for k in range(1, len(table.most) if rows > 1 else 0):
+        if rows < 2:
+            least[number] = rows - 1
+            continue
+        least[number] = TOO_HARD
+        for k in range(1, len(table.most)):
             if rows > table.most[k]:
                 continue
-            _pose(c, codes[starts[number] : starts[number + 1]], table.holding[k])
-            answer, allowed = PAUSED, 4 * rows
+            _pose(search, codes[starts[number] : starts[number + 1]], table.holding[k])
+            answer, allowed = OPEN, 4 * rows
             # Each restart begins with the rows that have failed most.
-            while answer == PAUSED and allowed < nodes:
-                answer = _search(c, rows, table.holding[k], table.sets[k], allowed)
+            while answer == OPEN and allowed < nodes:
+                answer = _search(search, rows, table.holding[k], table.sets[k], allowed)
                 allowed *= 4
             if answer == YES:
                 least[number] = k

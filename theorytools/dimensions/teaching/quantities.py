@@ -16,74 +16,98 @@ from ...encodings.teaching import best_case, recursive, worst_case
 from ...encodings.unknown_class import Ladder, UnknownClass
 from ...runtime.bitset import from_words
 from ...runtime.parallel import work_together
+from ...solvers.hitting_set.branching import HittingSetSearch
 from ..structure.cubes import bits_of
-from . import teaching_set_search
-from .teaching_set_search import BLAME, EVERY, FLOOR, FLOOR_ROW, FOUND, LIMIT, PEEL, SOME, TOO_HARD
+from . import teaching_set_search as kernels
+from .teaching_set_search import (
+    BEST_CASE,
+    FOUND,
+    LIMIT,
+    PACKING,
+    PACKING_ROW,
+    RAISED_BY,
+    RECURSIVE,
+    TOO_HARD,
+    WORST_CASE,
+)
+
+Worker = tuple[kernels.TeachingWorker, HittingSetSearch]
 
 FIRST_BUDGET = 1 << 16
+"""The word operations of a sweep before the deadline or other threads are considered."""
+
 QUICK_CELLS = 1 << 12
 QUICK_WORK = 1 << 20
+"""A class with so many cells is first tried in one compiled call, of so many word operations:
+of the order of a millisecond, since the call cannot be interrupted."""
 
 
-class KeySearch:
+class TeachingSetSearch:
     """Sweeps for teaching sets in a non-empty total class."""
 
     def __init__(self, run: Run[int], F: FunctionClass) -> None:
         self.run, self.F = run, F
-        shape = len(F), len(F.points), teaching_set_search.planes_for(len(F.labels))
-        teaching_set_search.require_room(*shape)
-        self.state, self.lane = (
-            teaching_set_search.new_keys(*shape),
-            teaching_set_search.new_lane(*shape[:2]),
-        )
+        rows, columns, planes = len(F), len(F.points), kernels.planes_for(len(F.labels))
+        kernels.require_room(rows, columns, planes)
+        self.shared = kernels.new_sweep(rows, columns, planes)
+        self.worker = kernels.new_worker(rows, columns)
+        self.state, self.sizes = self.shared.state, self.shared.sizes
         first = 0
         for block in blocks(F.storage):
             block.flags.writeable = False  # the type that the kernel is already compiled for
-            teaching_set_search.load(self.state, block, first)
+            kernels.load(self.shared, block, first)
             first += len(block)
             run.tick()
 
-    def sweep(self, goal: int, limit: int, queue: Any = None, report: bool = True) -> bool:
+    def sweep(
+        self, goal: int, limit: int, queue: np.ndarray | None = None, report: bool = True
+    ) -> bool:
         """Meet the goal, reporting each rise of the limit as a lower bound.
 
         It gives up, with False, if the bounds meet and no witness is wanted.
         """
-        run, state = self.run, self.state
+        run, shared, state = self.run, self.shared, self.state
         queue = np.arange(len(self.F)) if queue is None else queue
-        state.queue[: len(queue)] = queue
-        teaching_set_search.aim(state, goal, limit, len(queue))
-        met, stepwise = False, report and run.target is not None
+        shared.queue[: len(queue)] = queue
+        kernels.begin(shared, goal, limit, len(queue))
+        met = False
+        # Any rise of the limit may settle an ``at_least`` question, so then each is reported.
+        stepwise = report and run.target is not None
 
-        def join(_: int) -> Any:
-            state.at[teaching_set_search.SHARED] = 1
-            return teaching_set_search.new_lane(len(self.F), len(self.F.points))
+        def join(_: int) -> Worker:
+            state[kernels.SHARED] = 1
+            worker: Worker = kernels.new_worker(len(self.F), len(self.F.points))
+            return worker
 
-        def step(lane: Any, budget: int) -> bool:
-            ceiling = limit + 1 if stepwise else teaching_set_search.UNKNOWN
-            return bool(teaching_set_search.sweep(state, *lane, len(self.F), ceiling, budget))
+        def advance(worker: Worker, budget: int) -> bool:
+            ceiling = limit + 1 if stepwise else kernels.UNKNOWN
+            return bool(kernels.advance(shared, *worker, len(self.F), ceiling, budget))
 
-        def settled(_: Any, answers: list[bool]) -> bool:
+        def settled(_: list[Worker], answers: list[bool]) -> bool:
             nonlocal met, limit
-            if report and state.at[LIMIT] > limit:
-                run.bound_below(limit := int(state.at[LIMIT]))
-            if goal == EVERY and state.at[FLOOR] > run.lower:
-                run.bound_below(int(state.at[FLOOR]))
-            return (met := any(answers)) or (run.exact and not run.wants_witness)
+            if report and state[LIMIT] > limit:
+                limit = int(state[LIMIT])
+                run.bound_below(limit)
+            if goal == WORST_CASE and state[PACKING] > run.lower:
+                run.bound_below(int(state[PACKING]))
+            met = any(answers)
+            return met or (run.exact and not run.wants_witness)
 
-        work_together(run, FIRST_BUDGET, self.lane, join, step, settled)
+        work_together(run, FIRST_BUDGET, self.worker, join, advance, settled)
         return met
 
     def found(self) -> np.ndarray:
-        return self.state.found[: self.state.at[FOUND]]
+        """The rows that got a teaching set in the last sweep, in order."""
+        return self.shared.found[: self.state[FOUND]]
 
     def columns(self, row: int) -> list[int]:
-        return [x.bit_length() - 1 for x in bits_of(from_words(self.state.keys[row]))]
+        """The last teaching set of this row."""
+        return [x.bit_length() - 1 for x in bits_of(from_words(self.shared.teaching_sets[row]))]
 
     def report(self, rows: np.ndarray) -> None:
         """Report the upper bound that the teaching sets of these rows give."""
-        size, numbers = int(self.state.sizes[rows].max()), rows.tolist()
-        lessons = ((row, self.columns(row)) for row in numbers)
-        self.run.bound_above(size, teacher(self.run, self.F, lessons))
+        lessons = ((row, self.columns(row)) for row in rows.tolist())
+        self.run.bound_above(int(self.sizes[rows].max()), teacher(self.run, self.F, lessons))
 
 
 def teacher(
@@ -110,8 +134,8 @@ def is_settled(run: Run[int], F: FunctionClass, most: int) -> bool:
 def _is_quick(run: Run[int], F: FunctionClass, goal: int) -> bool:
     if run.wants_witness or len(F) * len(F.points) > QUICK_CELLS:
         return False
-    planes, starts = teaching_set_search.planes_for(len(F.labels)), np.array([0, len(F)])
-    limit = int(teaching_set_search.quick_limits(F.codes, starts, planes, goal, QUICK_WORK)[0])
+    planes, starts = kernels.planes_for(len(F.labels)), np.array([0, len(F)])
+    limit = int(kernels.quick_limits(F.codes, starts, planes, goal, QUICK_WORK)[0])
     if limit != TOO_HARD:
         run.exactly(limit)
     return limit != TOO_HARD
@@ -136,18 +160,19 @@ def teaching_dimension(run: Run[int], F: FunctionClass, function: Any = None) ->
     (4, 1)
     """
     rows = np.arange(len(F)) if function is None else np.array([read_member(F, function)])
-    if is_settled(run, F, len(F) - 1) or (function is None and _is_quick(run, F, EVERY)):
+    if is_settled(run, F, len(F) - 1) or (function is None and _is_quick(run, F, WORST_CASE)):
         return
-    search = KeySearch(run, F)
+    search = TeachingSetSearch(run, F)
     # With no limit the search never backtracks, so this gives each function a greedy set.
-    search.sweep(EVERY, len(F.points), rows, report=False)
+    search.sweep(WORST_CASE, len(F.points), rows, report=False)
     search.report(rows)
-    queue = rows[np.argsort(-search.state.sizes[rows], kind="stable")]
-    first, hardest = run.next_question() - 1, search.state.at[FLOOR_ROW]
-    if not run.exact and search.sweep(EVERY, first, queue):
+    # The functions with the largest greedy sets are the likeliest to raise the limit early.
+    queue = rows[np.argsort(-search.sizes[rows], kind="stable")]
+    first, hardest = run.next_question() - 1, search.state[PACKING_ROW]
+    if not run.exact and search.sweep(WORST_CASE, first, queue):
         search.report(rows)
     if run.certify:
-        hardest = search.state.at[BLAME] if run.lower > first else hardest
+        hardest = search.state[RAISED_BY] if run.lower > first else hardest
         run.proof = HardToTeach(run.lower, (F.row(hardest),))
 
 
@@ -166,7 +191,7 @@ def best_case_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     >>> best_case_teaching_dimension(tt.classes.intervals(5))
     2
     """
-    _rising(run, F, SOME)
+    _least_limit(run, F, BEST_CASE)
 
 
 @quantity(
@@ -186,18 +211,18 @@ def recursive_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     >>> recursive_teaching_dimension(tt.classes.warmuth())
     3
     """
-    _rising(run, F, PEEL)
+    _least_limit(run, F, RECURSIVE)
 
 
-def _rising(run: Run[int], F: FunctionClass, goal: int) -> None:
+def _least_limit(run: Run[int], F: FunctionClass, goal: int) -> None:
     # Showing a rarest label at least halves the class, so some function needs log2 of its size.
     if is_settled(run, F, len(F).bit_length() - 1) or _is_quick(run, F, goal):
         return
-    search = KeySearch(run, F)
+    search = TeachingSetSearch(run, F)
     if search.sweep(goal, run.next_question() - 1):
         search.report(search.found())
     if run.certify:
-        removed = search.found()[: search.state.at[BLAME]]
+        removed = search.found()[: search.state[RAISED_BY]]
         core = np.setdiff1d(np.arange(len(F)), removed).tolist()
         run.proof = HardToTeach(run.lower, tuple(ticking(F.take(core))))
 
@@ -225,24 +250,24 @@ def _limits(batch: ClassBatch, goal: int) -> np.ndarray | None:
     if batch.codes.min(initial=0) < 0:
         return None
     codes = batch.frozen_codes
-    planes = teaching_set_search.planes_for(len(batch.labels))
-    found = teaching_set_search.quick_limits(codes, batch.starts, planes, goal, QUICK_WORK)
+    planes = kernels.planes_for(len(batch.labels))
+    found = kernels.quick_limits(codes, batch.starts, planes, goal, QUICK_WORK)
     return None if (found == TOO_HARD).any() else found
 
 
 @teaching_dimension.provides("batch")
 def _worst_batch(batch: ClassBatch, function: Any = None) -> np.ndarray | None:
-    return _limits(batch, EVERY) if function is None else None
+    return _limits(batch, WORST_CASE) if function is None else None
 
 
 @best_case_teaching_dimension.provides("batch")
 def _best_batch(batch: ClassBatch) -> np.ndarray | None:
-    return _limits(batch, SOME)
+    return _limits(batch, BEST_CASE)
 
 
 @recursive_teaching_dimension.provides("batch")
 def _recursive_batch(batch: ClassBatch) -> np.ndarray | None:
-    return _limits(batch, PEEL)
+    return _limits(batch, RECURSIVE)
 
 
 @teaching_dimension.provides("encoding")

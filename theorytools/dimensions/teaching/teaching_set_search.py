@@ -1,10 +1,19 @@
-"""Keys of a table's rows: sets of columns on which a row differs from every other row.
+"""Smallest teaching sets, as hitting sets, for all the rows of a table.
 
-A key of a row is a hitting set of its differences from the others. A sweep asks row after row
-for a key of at most ``limit`` columns, and raises the limit only when that is proved too small.
+A teaching set of a row is a set of columns that hits its *difference* from each other row: the
+columns where the two differ. A *sweep* asks row after row for one of at most ``limit`` columns,
+and raises the limit only when that is proved too small. So its last limit is the dimension.
 
-Lanes that share a sweep answer the coming rows ahead of their turn. Answers take effect in order,
-and those to an outdated question are thrown away, so the sweep goes as it would on one lane.
+- WORST_CASE needs a set for every row. One row that has none raises the limit.
+- BEST_CASE needs a set for some row. The limit rises once all rows have failed.
+- RECURSIVE removes each row that gets a set, and the limit rises once all that are left have
+  failed in turn. Removing a row never makes another harder, so any order of removal will do.
+
+A *packing* of a row is some other rows whose differences from it are pairwise disjoint. Each
+needs a column of its own, so a packing that exceeds the limit answers the row without a search.
+
+Workers that share a sweep answer the coming rows ahead of their turn. Answers take effect in
+order, and those to an outdated question are thrown away, so the sweep goes as on one thread.
 """
 
 from typing import NamedTuple
@@ -15,64 +24,65 @@ from ...core.config import require_memory
 from ...runtime.bitset import ONE, ZERO, bit
 from ...runtime.jit import hot, inlined, kernel
 from ...runtime.simd import exchange
-from ...solvers.hitting_set.branching import (
-    DEPTH,
-    PAUSED,
-    WORK,
-    YES,
-    Hitting,
-    begin,
-    disjoint_edges,
-    hitting_bytes,
-    new_hitting,
-    resume,
-)
-from ...solvers.hitting_set.branching import LIMIT as ASKED_LIMIT
+from ...runtime.status import OPEN, YES
+from ...solvers.hitting_set import branching
+from ...solvers.hitting_set.branching import WORK, HittingSetSearch
 
-EVERY, SOME, PEEL = range(3)
-"""The goals: a key for every queued row; for some row; for each row among those that follow it."""
+WORST_CASE, BEST_CASE, RECURSIVE = range(3)
 
-GOAL, LIMIT, PLACE, QUEUED, FAILED, FOUND, BLAME, FLOOR, FLOOR_ROW = range(9)
+# The fields of a sweep's ``state``. ``begin`` clears those before EPOCH.
+GOAL = 0  # one of the three above
+LIMIT = 1
+TURN = 2  # the place in the queue whose answer takes effect next
+QUEUED = 3  # the length of the queue
+FAILED = 4  # the rows that have failed since one last got a set, or the limit rose
+FOUND = 5  # the rows that have got a set
+RAISED_BY = 6  # why the limit last rose: the row that needs it, or how many had been removed
+PACKING = 7  # the size of the largest packing so far
+PACKING_ROW = 8  # the row that has it
+AHEAD = 9  # the next place that a worker may take ahead of its turn, modulo QUEUED
+END = 10  # one cycle after the place where this epoch began
+EPOCH = 11  # it changes with the limit and with the rows present, which outdates all questions
+SHARED = 12  # 1 once a second worker has joined, and the lock is needed
 
-# ERA changes with the limit and with the rows present. The places from AHEAD up to END, in a
-# cycle, have not been looked at in this era.
-AHEAD, END, ERA, SHARED = range(9, 13)
-ROW, ASKED_IN = range(2)
+# The fields of a worker's ``state``.
+ROW = 0  # the row that it is answering, or a negative number
+ASKED_IN = 1  # the epoch of that question
 
-BLOCKERS = 16
-UNKNOWN = 1 << 40
-TOO_HARD = -2
-MET, PAUSE, WAIT = -1, -2, -3
-_POLL = 1 << 13  # the work after which a lane looks whether its question is outdated
+PACKING_KEPT = 16
+"""The rows that are kept of each packing. As 32-bit numbers they are one cache line."""
+
+_POLL = 1 << 13
+"""The word operations, a few microseconds, after which a worker looks if it is outdated."""
+
+UNKNOWN = 1 << 40  # a size above any limit
+TOO_HARD = -2  # in place of a value, when the budget ran out
+MET, PAUSE = -1, -2  # in place of a row to ask about
+PENDING = -3  # in place of the size of an answer
 
 
-class Keys(NamedTuple):
-    """A sweep over distinct rows.
-
-    ``at[BLAME]`` tells why the limit last rose: for EVERY the row that needs it, and for PEEL
-    the number of rows that had been removed. The row ``at[FLOOR_ROW]`` has ``at[FLOOR]`` disjoint
-    differences, the most seen so far.
-    """
+class TeachingSweep(NamedTuple):
+    """A sweep over distinct rows, which all its workers share."""
 
     planes: np.ndarray  # [bit of the code, word of columns, row]
-    present: np.ndarray  # [row]
-    queue: np.ndarray
-    keys: np.ndarray  # [row, word]: the last key found
+    present: np.ndarray  # [row]: false once it is removed
+    queue: np.ndarray  # the rows, in the order in which they are asked
+    teaching_sets: np.ndarray  # [row, word]: the last one found
     sizes: np.ndarray  # [row]: its size, or UNKNOWN
-    found: np.ndarray  # the first at[FOUND] are the rows that got a key, in order
-    blockers: np.ndarray  # [row]: rows whose differences from it are disjoint, then -1
-    eras: np.ndarray  # [row]: when a lane last took it
-    answers: np.ndarray  # [row]: then the size of its offer, a bound above the limit, or WAIT
-    offers: np.ndarray  # [row, word]
-    at: np.ndarray
+    found: np.ndarray  # the first state[FOUND] are the rows that got a set, in order
+    packings: np.ndarray  # [row]: the rows of its last packing, then -1 if there is room
+    epochs: np.ndarray  # [row]: when a worker last took it
+    answers: np.ndarray  # [row]: then the size of its set, a bound above the limit, or PENDING
+    answer_sets: np.ndarray  # [row, word]: that set, until its turn comes
+    state: np.ndarray
     lock: np.ndarray  # guards all of the above that changes
 
 
-class Lane(NamedTuple):
-    """The question that a lane is working on. Its ``Hitting`` holds the search."""
+class TeachingWorker(NamedTuple):
+    """The question that a worker is answering. Its ``HittingSetSearch`` holds the search."""
 
-    at: np.ndarray  # its ROW if that is 0 or more, and the era that it was ASKED_IN
-    present: np.ndarray
+    state: np.ndarray
+    present: np.ndarray  # [row]: the rows that were present when it was asked
 
 
 def planes_for(labels: int) -> int:
@@ -80,26 +90,28 @@ def planes_for(labels: int) -> int:
 
 
 def require_room(rows: int, columns: int, planes: int) -> None:
-    size = hitting_bytes(rows, columns) + rows * ((planes + 2) * (columns // 8 + 8) + 120)
-    require_memory(size, f"telling {rows} functions apart on {columns} points")
+    size = branching.search_bytes(rows, columns) + rows * ((planes + 2) * (columns // 8 + 8) + 120)
+    require_memory(size, f"telling {rows} functions disjoint on {columns} points")
 
 
 @kernel
-def new_lane(rows: int, columns: int) -> tuple[Lane, Hitting]:
-    return Lane(np.full(2, -1), np.empty(rows, np.bool_)), new_hitting(rows, columns)
+def new_worker(rows: int, columns: int) -> tuple[TeachingWorker, HittingSetSearch]:
+    return TeachingWorker(np.full(2, -1), np.empty(rows, np.bool_)), branching.new_search(
+        rows, columns
+    )
 
 
 @kernel
-def new_keys(rows: int, columns: int, planes: int) -> Keys:
+def new_sweep(rows: int, columns: int, planes: int) -> TeachingSweep:
     words = max(1, (columns + 63) >> 6)
-    return Keys(
+    return TeachingSweep(
         np.empty((planes, words, rows), np.uint64),
         np.empty(rows, np.bool_),
         np.empty(rows, np.int64),
         np.empty((rows, words), np.uint64),
         np.empty(rows, np.int64),
         np.empty(rows, np.int64),
-        np.empty((rows, BLOCKERS), np.int32),
+        np.empty((rows, PACKING_KEPT), np.int32),
         np.zeros(rows, np.int64),
         np.empty(rows, np.int64),
         np.empty((rows, words), np.uint64),
@@ -109,175 +121,211 @@ def new_keys(rows: int, columns: int, planes: int) -> Keys:
 
 
 @hot
-def load(k: Keys, codes: np.ndarray, first: int) -> None:
+def load(sweep: TeachingSweep, codes: np.ndarray, first: int) -> None:
     """Take these as the rows from ``first`` on, and queue them."""
     for offset in range(len(codes)):
         row = first + offset
-        k.present[row], k.queue[row], k.sizes[row], k.blockers[row, 0] = True, row, UNKNOWN, -1
-        for plane in range(len(k.planes)):
-            for word in range(k.planes.shape[1]):
+        sweep.present[row], sweep.queue[row], sweep.sizes[row], sweep.packings[row, 0] = (
+            True,
+            row,
+            UNKNOWN,
+            -1,
+        )
+        for plane in range(len(sweep.planes)):
+            for word in range(sweep.planes.shape[1]):
                 packed, cells = ZERO, codes[offset, 64 * word : 64 * word + 64]
                 for column in range(len(cells)):
                     packed |= np.uint64((cells[column] >> plane) & 1) << np.uint64(column)
-                k.planes[plane, word, row] = packed
+                sweep.planes[plane, word, row] = packed
 
 
 @inlined
-def _new_era(k: Keys) -> None:
-    k.at[ERA] += 1
-    k.at[AHEAD], k.at[END] = k.at[PLACE], k.at[PLACE] + k.at[QUEUED]
+def _new_epoch(sweep: TeachingSweep) -> None:
+    sweep.state[EPOCH] += 1
+    sweep.state[AHEAD], sweep.state[END] = (
+        sweep.state[TURN],
+        sweep.state[TURN] + sweep.state[QUEUED],
+    )
 
 
 @inlined
-def _lock(k: Keys) -> None:
-    while k.at[SHARED] and not exchange(k.lock, ZERO, ONE):
+def _lock(sweep: TeachingSweep) -> None:
+    while sweep.state[SHARED] and not exchange(sweep.lock, ZERO, ONE):
         pass
 
 
 @inlined
-def _unlock(k: Keys) -> None:
-    if k.at[SHARED]:
-        exchange(k.lock, ONE, ZERO)
+def _unlock(sweep: TeachingSweep) -> None:
+    if sweep.state[SHARED]:
+        exchange(sweep.lock, ONE, ZERO)
 
 
 @hot
-def aim(k: Keys, goal: int, limit: int, queued: int) -> None:
+def begin(sweep: TeachingSweep, goal: int, limit: int, queued: int) -> None:
     """Start a sweep over the first ``queued`` entries of the queue."""
-    for field in range(ERA):
-        k.at[field] = 0
-    k.at[GOAL], k.at[LIMIT], k.at[QUEUED] = goal, limit, queued
-    _new_era(k)
+    for field in range(EPOCH):
+        sweep.state[field] = 0
+    sweep.state[GOAL], sweep.state[LIMIT], sweep.state[QUEUED] = goal, limit, queued
+    _new_epoch(sweep)
 
 
 @inlined
-def _blocked(k: Keys, row: int) -> bool:
-    """Whether the row's blockers that are still present each need a column, and too many."""
+def _packing_too_large(sweep: TeachingSweep, row: int) -> bool:
+    """Whether more rows of this row's last packing are still present than the limit."""
     count = 0
-    for other in k.blockers[row]:
+    for other in sweep.packings[row]:
         if other < 0:
             break
-        count += k.present[other]
-    return count > k.at[LIMIT]
+        count += sweep.present[other]
+    return count > sweep.state[LIMIT]
 
 
 @hot
-def _ask(k: Keys, h: Hitting, present: np.ndarray, row: int, limit: int) -> int:
-    """Pose the question for a row. Returns a lower bound on the size of its keys."""
+def _ask(
+    sweep: TeachingSweep, search: HittingSetSearch, present: np.ndarray, row: int, limit: int
+) -> int:
+    """Pose the question for a row. Returns a lower bound on the size of its teaching_sets."""
     rows = len(present)
-    for word in range(len(h.edges)):
-        differ = h.edges[word]
+    for word in range(len(search.edges)):
+        differ = search.edges[word]
         for other in range(rows):
             differ[other] = ZERO
-        for plane in range(len(k.planes)):
-            bits = k.planes[plane, word]
+        for plane in range(len(sweep.planes)):
+            bits = sweep.planes[plane, word]
             own = bits[row]
             for other in range(rows):
                 differ[other] |= bits[other] ^ own
     present[row] = False
-    begin(h, present, limit)
-    least = disjoint_edges(h, np.int64(0), rows)
-    _lock(k)
-    for place in range(min(least + 1, BLOCKERS)):
-        k.blockers[row, place] = h.apart[place] if place < least else -1
-    if least > k.at[FLOOR] or (least == k.at[FLOOR] and row > k.at[FLOOR_ROW]):
-        k.at[FLOOR], k.at[FLOOR_ROW] = least, row
-    _unlock(k)
+    branching.begin(search, present, limit)
+    least = branching.disjoint_edges(search, np.int64(0), rows)
+    _lock(sweep)
+    for place in range(min(least + 1, PACKING_KEPT)):
+        sweep.packings[row, place] = search.disjoint[place] if place < least else -1
+    # Ties go to the later row, so that the order in which workers finish does not matter.
+    if least > sweep.state[PACKING] or (
+        least == sweep.state[PACKING] and row > sweep.state[PACKING_ROW]
+    ):
+        sweep.state[PACKING], sweep.state[PACKING_ROW] = least, row
+    _unlock(sweep)
     return least
 
 
 @inlined
-def _settle(k: Keys, row: int, size: int) -> None:
+def _apply_answer(sweep: TeachingSweep, row: int, size: int) -> None:
     """Act on the answer for the row whose turn it is."""
-    at = k.at
-    if size <= at[LIMIT]:
-        for word in range(k.keys.shape[1]):
-            k.keys[row, word] = k.offers[row, word]
-        k.sizes[row], k.found[at[FOUND]] = size, row
-        at[FOUND], at[PLACE], at[FAILED] = at[FOUND] + 1, at[PLACE] + 1, 0
-        if at[GOAL] != EVERY:
-            k.present[row] = at[GOAL] != PEEL
-            _new_era(k)
-    elif at[GOAL] == EVERY:
-        at[LIMIT], at[BLAME] = size, row
-        _new_era(k)
+    state = sweep.state
+    if size <= state[LIMIT]:
+        for word in range(sweep.teaching_sets.shape[1]):
+            sweep.teaching_sets[row, word] = sweep.answer_sets[row, word]
+        sweep.sizes[row], sweep.found[state[FOUND]] = size, row
+        state[FOUND] += 1
+        state[TURN] += 1
+        state[FAILED] = 0
+        if state[GOAL] != WORST_CASE:
+            sweep.present[row] = state[GOAL] != RECURSIVE
+            _new_epoch(sweep)
+    elif state[GOAL] == WORST_CASE:
+        state[LIMIT], state[RAISED_BY] = size, row
+        _new_epoch(sweep)
     else:
-        at[PLACE], at[FAILED] = at[PLACE] + 1, at[FAILED] + 1
+        state[TURN] += 1
+        state[FAILED] += 1
 
 
 @inlined
-def _is_due(k: Keys, row: int) -> bool:
-    return bool(k.present[row] and k.sizes[row] > k.at[LIMIT])
+def _needs_a_set(sweep: TeachingSweep, row: int) -> bool:
+    return bool(sweep.present[row] and sweep.sizes[row] > sweep.state[LIMIT])
 
 
 @inlined
-def _next_row(k: Keys, h: Hitting, ceiling: int, until: int) -> int:
+def _next_row(sweep: TeachingSweep, search: HittingSetSearch, ceiling: int, until: int) -> int:
     """Take the answers that are in, in turn. Returns a row to ask about, or else MET or PAUSE."""
-    at = k.at
-    while at[LIMIT] < ceiling and h.at[WORK] < until:
-        if at[GOAL] == EVERY:
-            if at[PLACE] == at[QUEUED]:
+    state = sweep.state
+    while state[LIMIT] < ceiling and search.state[WORK] < until:
+        if state[GOAL] == WORST_CASE:
+            if state[TURN] == state[QUEUED]:
                 return MET
-        elif at[FOUND] == (at[QUEUED] if at[GOAL] == PEEL else 1):
+        elif state[FOUND] == (state[QUEUED] if state[GOAL] == RECURSIVE else 1):
             return MET
-        elif at[FAILED] == at[QUEUED] - at[FOUND]:
-            at[LIMIT], at[FAILED], at[BLAME] = at[LIMIT] + 1, 0, at[FOUND]
-            _new_era(k)
+        elif state[FAILED] == state[QUEUED] - state[FOUND]:
+            state[LIMIT] += 1
+            state[FAILED], state[RAISED_BY] = 0, state[FOUND]
+            _new_epoch(sweep)
             continue
-        elif at[PLACE] == at[QUEUED]:
-            at[PLACE] = 0
-        row = k.queue[at[PLACE]]
-        h.at[WORK] += 4
-        if not _is_due(k, row):
-            at[PLACE] += 1
-        elif k.eras[row] != at[ERA] and not _blocked(k, row):
-            return row
-        elif k.eras[row] != at[ERA] or k.answers[row] != WAIT:
-            _settle(k, row, k.answers[row] if k.eras[row] == at[ERA] else at[LIMIT] + 1)
-        else:
-            while at[AHEAD] < at[END]:
-                row = k.queue[at[AHEAD] % at[QUEUED]]
-                at[AHEAD] += 1
-                if _is_due(k, row) and k.eras[row] != at[ERA] and not _blocked(k, row):
+        elif state[TURN] == state[QUEUED]:
+            state[TURN] = 0
+        row = sweep.queue[state[TURN]]
+        search.state[WORK] += 4
+        if not _needs_a_set(sweep, row):
+            state[TURN] += 1
+        elif sweep.epochs[row] != state[EPOCH]:  # no worker has taken it
+            if not _packing_too_large(sweep, row):
+                return row
+            _apply_answer(sweep, row, state[LIMIT] + 1)
+        elif sweep.answers[row] != PENDING:
+            _apply_answer(sweep, row, sweep.answers[row])
+        else:  # another worker has it, so take a later one
+            while state[AHEAD] < state[END]:
+                row = sweep.queue[state[AHEAD] % state[QUEUED]]
+                state[AHEAD] += 1
+                if (
+                    _needs_a_set(sweep, row)
+                    and sweep.epochs[row] != state[EPOCH]
+                    and not _packing_too_large(sweep, row)
+                ):
                     return row
             break
     return PAUSE
 
 
 @inlined
-def _offer(k: Keys, h: Hitting, row: int, size: int) -> None:
-    k.answers[row] = size
-    if size <= k.at[LIMIT]:
-        for word in range(k.offers.shape[1]):
-            k.offers[row, word] = ZERO
-        for column in h.chosen[:size]:
-            k.offers[row, column >> 6] |= bit(column)
+def _store_answer(sweep: TeachingSweep, search: HittingSetSearch, row: int, size: int) -> None:
+    """Keep the answer for a row until its turn."""
+    sweep.answers[row] = size
+    if size <= sweep.state[LIMIT]:
+        for word in range(sweep.answer_sets.shape[1]):
+            sweep.answer_sets[row, word] = ZERO
+        for column in search.chosen[:size]:
+            sweep.answer_sets[row, column >> 6] |= bit(column)
 
 
 @hot
-def sweep(k: Keys, lane: Lane, h: Hitting, rows: int, ceiling: int, budget: int) -> bool:
+def advance(
+    sweep: TeachingSweep,
+    worker: TeachingWorker,
+    search: HittingSetSearch,
+    rows: int,
+    ceiling: int,
+    budget: int,
+) -> bool:
     """Go on until the goal is met (True), the limit reaches ``ceiling``, or the budget is spent."""
-    own, until, size = lane.at, h.at[WORK] + budget, WAIT
+    own, until, size = worker.state, search.state[WORK] + budget, PENDING
     while True:
-        while size == WAIT and own[ROW] >= 0 and own[ASKED_IN] == k.at[ERA]:
-            if h.at[WORK] >= until:
+        while size == PENDING and own[ROW] >= 0 and own[ASKED_IN] == sweep.state[EPOCH]:
+            if search.state[WORK] >= until:
                 return False
-            answer = resume(h, min(until, h.at[WORK] + _POLL))
-            if answer != PAUSED:
-                size = h.at[DEPTH] if answer == YES else h.at[ASKED_LIMIT] + 1
-        _lock(k)
-        if size != WAIT and own[ASKED_IN] == k.at[ERA]:
-            _offer(k, h, own[ROW], size)
-        row = own[ROW] = _next_row(k, h, ceiling, until)
-        own[ASKED_IN], limit = k.at[ERA], k.at[LIMIT]
+            answer = branching.advance(search, min(until - search.state[WORK], _POLL))
+            if answer != OPEN:
+                size = (
+                    search.state[branching.DEPTH]
+                    if answer == YES
+                    else search.state[branching.LIMIT] + 1
+                )
+        _lock(sweep)
+        if size != PENDING and own[ASKED_IN] == sweep.state[EPOCH]:
+            _store_answer(sweep, search, own[ROW], size)
+        row = _next_row(sweep, search, ceiling, until)
+        own[ROW], own[ASKED_IN] = row, sweep.state[EPOCH]
+        limit = sweep.state[LIMIT]
         if row >= 0:
-            k.eras[row], k.answers[row] = k.at[ERA], WAIT
+            sweep.epochs[row], sweep.answers[row] = sweep.state[EPOCH], PENDING
             for other in range(rows):
-                lane.present[other] = k.present[other]
-        _unlock(k)
+                worker.present[other] = sweep.present[other]
+        _unlock(sweep)
         if row < 0:
             return bool(row == MET)
-        least = _ask(k, h, lane.present[:rows], row, limit)
-        size = least if least > limit else WAIT
+        least = _ask(sweep, search, worker.present[:rows], row, limit)
+        size = least if least > limit else PENDING
 
 
 @kernel
@@ -288,14 +336,15 @@ def quick_limits(
     limits, tallest, zero = np.empty(len(starts) - 1, np.int64), 0, np.int64(0)
     for table in range(len(limits)):
         tallest = max(tallest, starts[table + 1] - starts[table])
-    k, (lane, h) = new_keys(tallest, codes.shape[1], planes), new_lane(tallest, codes.shape[1])
+    sweep = new_sweep(tallest, codes.shape[1], planes)
+    worker, search = new_worker(tallest, codes.shape[1])
     for table in range(len(limits)):
         rows = starts[table + 1] - starts[table]
-        load(k, codes[starts[table] : starts[table + 1]], zero)
-        aim(k, goal, zero, rows)
+        load(sweep, codes[starts[table] : starts[table + 1]], zero)
+        begin(sweep, goal, zero, rows)
         if rows == 0:
             limits[table] = -1
         else:
-            met = sweep(k, lane, h, rows, np.int64(UNKNOWN), budget)
-            limits[table] = k.at[LIMIT] if met else TOO_HARD
+            met = advance(sweep, worker, search, rows, np.int64(UNKNOWN), budget)
+            limits[table] = sweep.state[LIMIT] if met else TOO_HARD
     return limits
