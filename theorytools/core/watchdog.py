@@ -5,10 +5,9 @@ such thread serves the whole process, since a sweep makes millions of short call
 there is nothing to watch.
 """
 
-import ctypes
+import inspect
 import math
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,6 +15,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any, TypeVar
 
+from .cpython_internals import frame_of, raise_in
 from .run import Run, Stop
 
 Answer = TypeVar("Answer")
@@ -30,7 +30,7 @@ class _Watch:
     run: Run[Any]
     grace: float
     thread: int
-    frame: FrameType
+    frame: FrameType | None
     """The call of ``interruptibly``. Only the work that it called may be interrupted."""
     interrupted: bool = False
 
@@ -75,8 +75,9 @@ class _Watchdog:
                         self._interrupt(watch)
 
     def _interrupt(self, watch: _Watch) -> None:
-        stack = list(_frames(sys._current_frames().get(watch.thread)))
-        if watch.frame not in stack:  # an exception landed before the watch was removed
+        stack = list(_frames(frame_of(watch.thread)))
+        if watch.frame is None or watch.frame not in stack:
+            # An exception landed before the watch was removed, or frames cannot be seen.
             self.watches.discard(watch)
             return
         called = stack[: stack.index(watch.frame)]
@@ -84,8 +85,7 @@ class _Watchdog:
             modules = (frame.f_globals.get("__name__", "") for frame in called[:-1])
             if not any(module.startswith((*SHELTERED, __name__)) for module in modules):
                 watch.interrupted = True
-                stop = ctypes.py_object(Stop)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(watch.thread), stop)
+                raise_in(watch.thread, Stop)
 
 
 _WATCHDOG = _Watchdog()
@@ -100,7 +100,7 @@ def interruptibly(run: Run[Any], work: Callable[[], Answer], grace: float = 0.0)
     """
     if run.deadline == math.inf:
         return work()
-    watch = _Watch(run, grace, threading.get_ident(), sys._getframe())
+    watch = _Watch(run, grace, threading.get_ident(), inspect.currentframe())
     _WATCHDOG.add(watch)
     try:
         return _watched(work)

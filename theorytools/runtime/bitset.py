@@ -11,19 +11,20 @@ from numba import types
 from numba.extending import intrinsic
 
 from .jit import hot, kernel
+from .simd import Intrinsic
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)
 
 
 @intrinsic
-def popcount(_: Any, word: Any) -> Any:
+def popcount(_: object, word: types.Type) -> Intrinsic:
     """The number of set bits, as an int64."""
     return types.int64(types.uint64), lambda c, builder, s, args: builder.ctpop(args[0])
 
 
 @intrinsic
-def lowest_bit(_: Any, word: Any) -> Any:
+def lowest_bit(_: object, word: types.Type) -> Intrinsic:
     """The position of the lowest set bit, as an int64; 64 for an empty word."""
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
@@ -33,7 +34,7 @@ def lowest_bit(_: Any, word: Any) -> Any:
 
 
 @intrinsic
-def highest_bit(_: Any, word: Any) -> Any:
+def highest_bit(_: object, word: types.Type) -> Intrinsic:
     """The position of the highest set bit, as an int64; -1 for an empty word."""
 
     def build(context: Any, builder: Any, _: Any, args: Any) -> Any:

@@ -1,77 +1,65 @@
 """How kernels are compiled: cached on disk, without the GIL, and outside any timeout."""
 
-import _signal as signal  # its public wrapper costs more than a small kernel does
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
+from signal import SIGINT
 from time import monotonic
 from typing import Any
 
 import numpy as np
 from numba import njit
-from numba.core import event
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import CPUDispatcher
+from numba.extending import is_jitted
 
-from ..core.forks import hold_while_forking
+from ..core.cpython_internals import signal
 from ..core.run import CURRENT
-from .kernel_cache import KernelCache
+from . import numba_internals
+from .kernel_cache import KernelFiles
+from .numba_internals import NO_C_WRAPPER, NO_REFERENCE_COUNTS, Kernel
 
 _PLAIN = (None, bool, int, float, np.int64, np.uint64, np.ndarray)
 
 
-class _ReturnsTuple(CPUDispatcher):
-    """Numba runs Python code to build a tuple to return, and crashes if Ctrl-C is raised there."""
-
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        _INTERRUPT.hold()
-        try:
-            return super().__call__(*arguments, **keywords)
-        finally:
-            _INTERRUPT.release()
-
-
-def _compiled(function: Callable[..., Any], **options: Any) -> Any:
-    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    compiled = njit(**options)(function)
-    if not isinstance(compiled, CPUDispatcher):  # NUMBA_DISABLE_JIT is set
+def _compiled(function: Callable[..., Any], **options: bool) -> Kernel:
+    compiled = njit(nogil=True, error_model="numpy", **NO_C_WRAPPER, **options)(function)
+    if not is_jitted(compiled):  # NUMBA_DISABLE_JIT is set
         return compiled
-    with suppress(RuntimeError, OSError):  # there is no writable folder to cache in, or no source
-        compiled._cache = KernelCache(compiled)
+    numba_internals.cache_in(compiled, partial(KernelFiles, compiled))
+    # Numba runs Python code to build a tuple to return, and crashes if Ctrl-C is raised there.
     if function.__annotations__.get("return", tuple) not in _PLAIN:
-        compiled.__class__ = _ReturnsTuple
+        numba_internals.around_calls(compiled, _INTERRUPT.hold, _INTERRUPT.release)
     return compiled
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any]) -> Kernel:
     """Compile a function that may allocate arrays."""
     return _compiled(function)
 
 
-def hot(function: Callable[..., Any]) -> Any:
+def hot(function: Callable[..., Any]) -> Kernel:
     """Compile a function that allocates nothing and returns no array.
 
     It counts no references, which makes slicing and passing named tuples of arrays free.
     """
-    return _compiled(function, _nrt=False)
+    return _compiled(function, **NO_REFERENCE_COUNTS)
 
 
-def inlined(function: Callable[..., Any]) -> Any:
+def inlined(function: Callable[..., Any]) -> Kernel:
     """Like ``hot``, for a step so short that passing it arrays would cost more than it does."""
-    return _compiled(function, _nrt=False, forceinline=True)
+    return _compiled(function, **NO_REFERENCE_COUNTS, forceinline=True)
 
 
-class _HeldInterrupt(event.Listener):
+class _HeldInterrupt:
     """Keeps Ctrl-C until the release, or the compiler's next pass. LLVM's calls would lose it."""
 
-    handler: Any = None
+    handler: Any = None  # the one that was set before the hold
     pressed = False
     holds = 0
 
     def hold(self) -> None:
-        if _on_main_thread() and callable(signal.getsignal(signal.SIGINT)):
+        if _on_main_thread() and callable(signal.getsignal(SIGINT)):
             if not self.holds:
-                self.handler = signal.signal(signal.SIGINT, self._press)
+                self.handler = signal.signal(SIGINT, self._press)
             self.holds += 1
 
     def _press(self, *_: object) -> None:
@@ -81,45 +69,39 @@ class _HeldInterrupt(event.Listener):
         if _on_main_thread() and self.holds:
             self.holds -= 1
             if not self.holds:
-                signal.signal(signal.SIGINT, self.handler)
-                self._deliver(self.handler)
+                signal.signal(SIGINT, self.handler)
+                self.deliver()
 
-    def _deliver(self, handler: Any) -> None:
+    def deliver(self) -> None:
         if self.pressed and _on_main_thread():
             self.pressed = False
-            handler(signal.SIGINT, None)
-
-    def on_start(self, _: object) -> None:
-        self._deliver(self.handler)
-
-    def on_end(self, _: object) -> None:
-        pass
+            self.handler(SIGINT, None)
 
 
 def _on_main_thread() -> bool:
     return threading.current_thread() is threading.main_thread()
 
 
-class _CompileClock(event.Listener):
+class _CompileClock(threading.local):
     """Gives the time spent compiling or loading a kernel back to the run that waited for it."""
 
-    waits = threading.local()
+    def __init__(self) -> None:
+        self.starts: list[float] = []  # a kernel compiles those that it calls, so these nest
 
-    def on_start(self, _: object) -> None:
-        starts = vars(self.waits).setdefault("starts", [])
-        if not starts and CURRENT.get() is not None:
+    def start(self) -> None:
+        if not self.starts and CURRENT.get() is not None:
             _INTERRUPT.hold()
-        starts.append(monotonic())
+        self.starts.append(monotonic())
 
-    def on_end(self, _: object) -> None:
-        starts = vars(self.waits).get("starts") or [monotonic()]
-        started, run = starts.pop(), CURRENT.get()
-        if not starts and run is not None:
+    def end(self) -> None:
+        started = self.starts.pop() if self.starts else monotonic()
+        run = CURRENT.get()
+        if not self.starts and run is not None:
             run.postpone(monotonic() - started)
             _INTERRUPT.release()
 
 
-_INTERRUPT = _HeldInterrupt()
-event.register("numba:run_pass", _INTERRUPT)
-event.register("numba:compiler_lock", _CompileClock())
-hold_while_forking(global_compiler_lock)
+_INTERRUPT, _CLOCK = _HeldInterrupt(), _CompileClock()
+numba_internals.before_each_pass(_INTERRUPT.deliver)
+numba_internals.around_compiling(_CLOCK.start, _CLOCK.end)
+numba_internals.hold_compiler_while_forking()

@@ -12,7 +12,7 @@ import pickle
 import sys
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,10 +20,9 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
-from numba.core import serialize
-from numba.core.caching import FunctionCache
 
 from .kernel_sources import source_digest
+from .numba_internals import Kernel
 
 _TOOLCHAIN = sys.version, numba.__version__, llvmlite.__version__, np.__version__
 
@@ -40,13 +39,13 @@ def _named_tuples(numba_type: Any) -> Iterator[type]:
             yield from _named_tuples(member)
 
 
-class _Files:
+class KernelFiles:
     """A file for each source, signature and processor. It starts with a checksum."""
 
-    def __init__(self, folder: str, kernel: Any) -> None:
-        self.folder, self.kernel = Path(folder), kernel
+    def __init__(self, kernel: Kernel, folder: str, pickled: Callable[[object], bytes]) -> None:
+        self.kernel, self.folder, self.pickled = kernel, Path(folder), pickled
 
-    def _path(self, key: Any) -> Path:
+    def _path(self, key: tuple[Any, ...]) -> Path:
         signature, processor = key[:2]
         target = source_digest(repr(signature), processor, numba.config.BOUNDSCHECK, _TOOLCHAIN)
         source = source_digest(self.kernel, list(_named_tuples(signature)))
@@ -56,7 +55,7 @@ class _Files:
     def _checksum(self, path: Path, code: bytes) -> bytes:
         return hashlib.sha256(path.name.encode() + code).digest()
 
-    def load(self, key: Any) -> Any:
+    def load(self, key: tuple[Any, ...]) -> object:
         path = self._path(key)
         with suppress(OSError):
             stored = path.read_bytes()
@@ -65,26 +64,15 @@ class _Files:
                 return pickle.loads(code)
         return None
 
-    def save(self, key: Any, data: Any) -> None:
-        path, code = self._path(key), serialize.dumps(data)
+    def save(self, key: tuple[Any, ...], code: object) -> None:
+        path, stored = self._path(key), self.pickled(code)
         partial = path.with_name(f"{uuid.uuid4().hex}.tmp")
         try:
-            partial.write_bytes(self._checksum(path, code) + code)
+            partial.write_bytes(self._checksum(path, stored) + stored)
             os.replace(partial, path)
         finally:
             partial.unlink(missing_ok=True)
-        for other in self.folder.glob(f"{path.name.rsplit('.', 2)[0]}.*.nbc"):
+        kernel_and_target = path.name.rsplit(".", 2)[0]
+        for other in self.folder.glob(f"{kernel_and_target}.*.nbc"):
             if other.stat().st_mtime < time.time() - SUPERSEDED_SECONDS:
                 other.unlink()
-
-
-class KernelCache(FunctionCache):
-    """Numba's cache, in the folder that it chooses, with files of our own."""
-
-    def __init__(self, kernel: Any) -> None:
-        super().__init__(kernel.py_func)
-        self._cache_file = _Files(self.cache_path, kernel)
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):  # a full disk costs only a later compilation
-            super().save_overload(signature, compiled)

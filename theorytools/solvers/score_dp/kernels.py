@@ -14,11 +14,12 @@ import numpy as np
 from numba.extending import register_jitable
 
 from ...runtime.jit import hot
+from ...runtime.numba_internals import NO_REFERENCE_COUNTS
 
 START, OPTION, FOUND, INDEXED = range(4)
 """The entries of ``progress``: the batch, its next option, and the keys found and hashed."""
 
-_helper = register_jitable(_nrt=False, error_model="numpy")
+_helper = register_jitable(error_model="numpy", **NO_REFERENCE_COUNTS)
 
 
 class Encoding(NamedTuple):
