@@ -82,7 +82,7 @@ def test_a_damaged_file_is_read_or_refused_by_name(format, tmp_path):
     tt.settings.memory = 200 << 20
     files, loaded, faults = sound_files(format), [], {}
     reader = "json" if format == "saved" else format
-    takes = sorted(FORMATS[reader or "table"])
+    takes = sorted(FORMATS[reader or "table"].options)
     for data in files:  # this imports and compiles what the reader needs, outside the detector
         (tmp_path / "sound").write_bytes(data)
         with suppress(ValueError):

@@ -13,7 +13,6 @@ import openpyxl
 
 import theorytools as tt
 from tests.support.solved import BUILT_IN, solved
-from theorytools.files.graphs import NETWORKX_FORMATS
 from theorytools.files.json.encoding import encode
 
 TABLES = [
@@ -36,6 +35,7 @@ TEXTS = {
     "edgelist": ["0 1\n1 2\n2 0\n", "source,target,w\na,b,1\nb,c,2\n", "1 2 {}\n2 3 {'w': 1}\n"],
     "json": ['{"rows": [[0, 1], "1*"], "points": ["a", "b"]}', '[[0.5, "*"], [1, 2]]'],
 }
+NETWORKX_FORMATS = ("adjlist", "gexf", "gml", "graph6", "graphml", "pajek", "sparse6")
 LEDA = b"LEDA.GRAPH\nstring\nint\n-2\n3\n|{a}|\n|{b}|\n|{c}|\n2\n1 2 0 |{4}|\n2 3 0 |{3}|\n"
 OPTIONS = {
     "header": [True, False],
@@ -47,6 +47,7 @@ OPTIONS = {
     "missing": ["*", 0],
     "labels": [(0, 1), ("x", "y", 1)],
     "closed": [False],
+    "comments": [True, False],
     "sheet": ["Sheet"],
     "encoding": ["cp1252", "utf-16"],
 }

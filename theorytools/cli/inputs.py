@@ -22,10 +22,10 @@ from ..core.numbers import lowest, rational
 from ..core.problem import LearningProblem
 from ..core.quantities import Quantity
 from ..core.tree import Tree
-from ..files.graphs import NETWORKX_FORMATS
-from ..files.loading import format_of, load
+from ..files.loading import FORMATS, format_of, load
 from ..files.saving import PICTURES, read_format
 from ..files.tables import cells
+from ..files.unread import refuse_suffix
 
 _CALL = re.compile(r"\s*(?:tt\.)?(?:classes\.)?([A-Za-z_]\w*)\s*(\(.*)?", re.S)
 _CONSTANTS = {"inf": math.inf, "true": True, "false": False}
@@ -62,9 +62,11 @@ def subject(args: Namespace) -> FunctionClass | LearningProblem:
 
 
 def _file(path: Path, args: Namespace) -> Any:
-    format = args.format
-    if args.graph and (format or format_of(path)) not in NETWORKX_FORMATS:
-        format = format or "edgelist"
+    """What the file holds. ``--graph`` means an edge list, unless the suffix names a format."""
+    format, by_suffix = args.format, format_of(path)
+    if args.graph and format is None and not (by_suffix and FORMATS[by_suffix].is_graph):
+        refuse_suffix(path.suffix.lower())
+        format = "edgelist"
     return load(
         path,
         format,
@@ -79,6 +81,7 @@ def _file(path: Path, args: Namespace) -> Any:
         closed=not args.open,
         sheet=args.sheet,
         encoding=args.encoding,
+        comments=args.comments,
     )
 
 

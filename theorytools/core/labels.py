@@ -1,6 +1,6 @@
 """Labels, and the table of label numbers that stands for a user's rows."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence, Set
 from enum import Enum
 from fractions import Fraction
 from itertools import chain
@@ -32,6 +32,16 @@ class Star(Enum):
 
 
 STAR = Star.STAR
+
+SIGNS: dict[str, Label] = {"+": 1, "-": -1, "*": STAR}
+"""What these marks mean in a cell, whether of a file, a string or a list."""
+
+
+def dash_is_missing(cells: Collection[object], labels: Collection[Label]) -> bool:
+    """Whether ``-`` stands among other values with no ``+``, where tables use it for a gap."""
+    if "-" not in cells or "+" in cells or -1 in labels:
+        return False
+    return any(cell not in ("-", "*", STAR) for cell in cells)
 
 
 def read_label(value: Any, name: str = "the label") -> Label:

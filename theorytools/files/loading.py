@@ -1,50 +1,86 @@
 """``load``: from a path to the reader for its format."""
 
-import gzip
 import os
-import sys
-import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from ..core.config import require_memory
 from ..core.errors import brief
-from ..core.function_class import FunctionClass
-from . import graphs
+from . import unread
+from .graphs import edge_lists, networkx_formats, pajek, set_systems
 from .json.decoding import decode
 from .options import Options
-from .tables import reading, sheets
-from .tables.grid import Grid
+from .tables import arrays, reading, sheets
+from .text import read_text
+
+Reader = Callable[[Path, Options], object]
+
+
+class Format(NamedTuple):
+    """A format's reader, the options of ``load`` that it takes, and the suffixes that choose it."""
+
+    read: Reader
+    options: set[str]
+    suffixes: tuple[str, ...] = ()
+
+    @property
+    def is_graph(self) -> bool:
+        return "closed" in self.options
+
+
+def _of_text(read: Callable[[str, Options], object]) -> Reader:
+    """A reader of paths, from a reader of text."""
+
+    def read_path(path: Path, options: Options) -> object:
+        text = read_text(path, options.encoding)
+        unread.refuse_signature(text.split("\n", options.skip_lines)[-1])
+        return read(text, options)
+
+    return read_path
+
+
+def _table_or_sets(text: str, options: Options, delimited: bool) -> object:
+    """With no format named, a file is a table, unless every line is a set in braces."""
+    if set_systems.is_in_braces(text, options):
+        _refuse_unused(options, "sets")
+        return set_systems.read_sets(text, options)
+    return reading.read(text, options, may_list_sets=not delimited)
+
 
 _TABLE = {"header", "row_names", "drop_columns", "skip_lines", "decimal", "missing", "labels"}
-FORMATS = {
-    "table": _TABLE | {"delimiter", "encoding"},
-    "bits": _TABLE | {"delimiter", "encoding"},
-    "losses": _TABLE | {"delimiter", "encoding"},
-    "sets": {"header", "skip_lines", "encoding"},
-    "edgelist": {"header", "drop_columns", "skip_lines", "delimiter", "closed", "encoding"},
-    "xlsx": _TABLE | {"sheet"},
-    "npy": {"drop_columns", "labels"},
-    "json": set(),
-    **{name: {"closed", "encoding"} for name in graphs.NETWORKX_FORMATS},
-    **{name: {"closed"} for name in graphs.XML_FORMATS},
-}
-"""Each format, with the options that it takes."""
+_LINES = {"header", "skip_lines", "encoding", "comments"}
+_TEXT_TABLE = _TABLE | _LINES | {"delimiter"}
+_TEXT_GRAPH = {"closed", "encoding"}
 
-_SUFFIXES = {
-    **{f".{name}": name for name in FORMATS},
-    ".edges": "edgelist",
-    ".xlsm": "xlsx",
-    ".g6": "graph6",
-    ".s6": "sparse6",
-    ".net": "pajek",
+FORMATS = {
+    "table": Format(_of_text(reading.read), _TEXT_TABLE, (".table",)),
+    "bits": Format(_of_text(reading.read), _TEXT_TABLE, (".bits",)),
+    "losses": Format(_of_text(reading.read), _TEXT_TABLE, (".losses",)),
+    "xlsx": Format(sheets.read, _TABLE | {"sheet"}, (".xlsx", ".xlsm")),
+    "npy": Format(arrays.read, {"drop_columns", "labels"}, (".npy",)),
+    "json": Format(_of_text(lambda text, _: decode(text)), set(), (".json",)),
+    "sets": Format(_of_text(set_systems.read_sets), _LINES, (".sets",)),
+    "edgelist": Format(
+        _of_text(edge_lists.read),
+        _LINES | {"drop_columns", "delimiter", "closed"},
+        (".edgelist", ".edges"),
+    ),
+    "adjlist": Format(_of_text(set_systems.read_adjacency), _LINES | {"closed"}, (".adjlist",)),
+    "pajek": Format(_of_text(pajek.read), _TEXT_GRAPH, (".pajek", ".net")),
+    "gml": Format(_of_text(networkx_formats.read_gml), _TEXT_GRAPH, (".gml",)),
+    "leda": Format(_of_text(networkx_formats.read_leda), _TEXT_GRAPH, (".leda",)),
+    "graph6": Format(_of_text(networkx_formats.read_graph6), _TEXT_GRAPH, (".graph6", ".g6")),
+    "sparse6": Format(_of_text(networkx_formats.read_sparse6), _TEXT_GRAPH, (".sparse6", ".s6")),
+    "graphml": Format(networkx_formats.read_xml, {"closed"}, (".graphml",)),
+    "gexf": Format(networkx_formats.read_xml, {"closed"}, (".gexf",)),
 }
-BLOCK_CHARACTERS = 1 << 24
+"""Every format, by the name that ``format=`` takes. Those that are refused are in ``unread``."""
+
 _DELIMITED = {"csv": None, "tsv": "\t"}
+"""Other names for ``"table"``, each with its delimiter. Spreadsheets write "csv" with several."""
 
 
 def load(
@@ -62,6 +98,7 @@ def load(
     closed: bool = True,
     sheet: str | None = None,
     encoding: str = "utf-8-sig",
+    comments: bool | None = None,
 ) -> Any:
     """The class in a table, a list of sets or a graph, or the object that ``save`` wrote.
 
@@ -90,17 +127,29 @@ def load(
         Whether a vertex belongs to its own neighbourhood.
     sheet, encoding
         The worksheet's name, and the text's encoding.
+    comments
+        Whether a line such as ``#1,0,1`` is a comment. With False, no line is.
     """
     path = Path(path).expanduser()
     if format in _DELIMITED:
         format, delimiter = "table", delimiter or _DELIMITED[format]
-    format = format or format_of(path)
-    if format is not None and format not in FORMATS:
+    if format and format not in FORMATS:
         raise ValueError(f"format is {brief(format)}; choose from {', '.join(FORMATS)}")
-    drop = (drop_columns,) if isinstance(drop_columns, int | str) else tuple(drop_columns)
-    declared = None if labels is None else tuple(labels)
-    layout = header, row_names, drop, skip_lines, delimiter, decimal
-    options = Options(format, *layout, missing, declared, closed, sheet, encoding)
+    options = Options(
+        format=format or format_of(path),
+        header=header,
+        row_names=row_names,
+        drop_columns=[drop_columns] if isinstance(drop_columns, int | str) else tuple(drop_columns),
+        skip_lines=skip_lines,
+        delimiter=delimiter,
+        decimal=decimal,
+        missing=missing,
+        labels=None if labels is None else tuple(labels),
+        closed=closed,
+        sheet=sheet,
+        encoding=encoding,
+        comments=comments,
+    )
     # Opening it here gives the usual error for a missing file, whichever library reads it.
     with path.open("rb"):
         require_memory(path.stat().st_size, f"reading {path.name}")
@@ -112,79 +161,27 @@ def load(
 
 def format_of(path: Path) -> str | None:
     """The format that a file's suffix stands for, if any."""
-    return _SUFFIXES.get(Path(path.name.lower().removesuffix(".gz")).suffix)
+    suffix = _suffix(path)
+    return next((name for name, format in FORMATS.items() if suffix in format.suffixes), None)
 
 
-def _read(path: Path, options: Options) -> Any:
-    format = options.format
-    _refuse_unused(options, format or "table")
-    if format in graphs.XML_FORMATS:
-        return graphs.networkx_graph(path, format, options)
-    if format == "xlsx":
-        return reading.table(sheets.workbook(path, options), options)
-    if format == "npy":
-        return _array(path, options)
-    text = _text(path, options.encoding)
-    if format in graphs.NETWORKX_FORMATS:
-        return graphs.text_graph(text, format, options)
-    if format == "json":
-        return decode(text)
-    if format == "edgelist":
-        return graphs.edge_list(text, options)
-    if format == "sets" or (format is None and graphs.has_braces(text)):
-        _refuse_unused(options, "sets")
-        return graphs.set_system(text, options)
-    return reading.table(Grid.of_text(text, options), options)
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _read(path: Path, options: Options) -> object:
+    if options.format is not None:
+        _refuse_unused(options, options.format)
+        return FORMATS[options.format].read(path, options)
+    unread.refuse_suffix(_suffix(path))
+    _refuse_unused(options, "table")
+    delimited = _suffix(path).removeprefix(".") in _DELIMITED
+    return _of_text(partial(_table_or_sets, delimited=delimited))(path, options)
 
 
 def _refuse_unused(options: Options, format: str) -> None:
-    for field in fields(options)[1:]:
-        if field.name not in FORMATS[format] and getattr(options, field.name) != field.default:
+    """An option that a reader ignored would leave the user thinking that it had been applied."""
+    for field in fields(options):
+        given = getattr(options, field.name) != field.default
+        if given and field.name not in {"format", *FORMATS[format].options}:
             raise ValueError(f"{field.name}= does not apply to the {format} format; leave it out")
-
-
-def _text(path: Path, encoding: str) -> str:
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        with opener(path, "rt", encoding=encoding) as file:
-            parts: list[str] = []
-            while part := file.read(BLOCK_CHARACTERS):
-                require_memory(len(parts) * BLOCK_CHARACTERS, f"unpacking {path.name}")
-                parts.append(part)
-        text = "".join(parts)
-        if "\0" in text:
-            raise UnicodeError("it has a zero byte")
-        return text
-    except (UnicodeError, LookupError) as error:
-        raise ValueError(
-            f"it cannot be read as text ({error}); save it as UTF-8, or name its encoding, as in "
-            "encoding='utf-16' or encoding='cp1252'"
-        ) from None
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise ValueError(f"it cannot be unpacked ({error})") from None
-
-
-def _array(path: Path, options: Options) -> FunctionClass:
-    try:
-        # Mapping it checks the stated shape against the file's size before anything is allocated.
-        rows = np.lib.format.open_memmap(path, "r")
-    except Exception as error:  # a damaged header fails in the tokenizer too
-        raise ValueError(f"it is not an array of numbers from numpy.save ({error})") from None
-    if rows.ndim != 2:
-        raise ValueError(f"its array has {rows.ndim} axes; give two: functions, then points")
-    if not rows.nbytes:
-        require_memory(1000 * max(rows.size, *rows.shape), "an array of this shape")
-    if rows.dtype.kind == "U":
-        characters = rows.ravel().view(rows.dtype.byteorder + "u4") if rows.nbytes else [0]
-        if np.max(characters) > sys.maxunicode:
-            raise ValueError("its array has text that is not Unicode; save it again")
-    points = list(range(rows.shape[1]))
-    try:
-        dropped = {points[int(column)] for column in options.drop_columns}
-    except (IndexError, ValueError):
-        raise ValueError(f"drop_columns= needs numbers from 0 to {len(points) - 1}") from None
-    points = [point for point in points if point not in dropped]
-    try:
-        return FunctionClass(np.asarray(rows)[:, points], points, labels=options.labels)
-    except TypeError as error:
-        raise ValueError(str(error)) from None

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from ..core.errors import brief
+from ..core.labels import Label
 from ..core.numbers import whole_number
 
 
@@ -15,19 +15,20 @@ class Options:
     format: str | None = None
     header: bool | None = None
     row_names: bool | None = None
-    drop_columns: Sequence[Any] = ()
+    drop_columns: Sequence[int | str] = ()
     skip_lines: int = 0
     delimiter: str | None = None
     decimal: str | None = None
-    missing: Any = None
-    labels: Sequence[Any] | None = None
+    missing: Label = None
+    labels: Sequence[Label] | None = None
     closed: bool = True
     sheet: str | None = None
     encoding: str = "utf-8-sig"
+    comments: bool | None = None
 
     def __post_init__(self) -> None:
         whole_number(self.skip_lines, "skip_lines")
-        for name in ("header", "row_names"):
+        for name in ("header", "row_names", "comments"):
             if not isinstance(value := getattr(self, name), bool | None):
                 raise TypeError(f"{name} is {brief(value)}; give True or False")
         if self.decimal not in (None, ".", ","):

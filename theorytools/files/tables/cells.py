@@ -1,15 +1,18 @@
 """What the text of one cell means."""
 
 import re
+import unicodedata
 from enum import IntEnum
 from fractions import Fraction
-from typing import Any
 
-from ...core.labels import STAR
+from ...core.labels import SIGNS, STAR, Label, Point
 from ...core.numbers import NUMERAL, lowest, rational
+from ..text import SPREADSHEET_ERROR
 
 
 class Kind(IntEnum):
+    """What a cell holds: nothing, a number or symbol, other text, "NA", or "inf" and errors."""
+
     BLANK = 0
     VALUE = 1
     WORD = 2
@@ -17,27 +20,26 @@ class Kind(IntEnum):
     BROKEN = 4
 
 
-SYMBOLS: dict[str, Any] = {
-    "*": STAR,
-    **dict.fromkeys(["+", "true", "yes"], 1),
+SYMBOLS: dict[str, Label] = {
+    **SIGNS,
+    **dict.fromkeys(["true", "yes"], 1),
     **dict.fromkeys(["false", "no"], 0),
-    "-": -1,
 }
 MISSING = {"?", "na", "n/a", "nan", "null", "none", "<na>", "#n/a"}
-SPREADSHEET_ERROR = r"#(?:N/A|[A-Z/0]{3,7}[!?])"
-BROKEN = re.compile(rf"[-+]?(?:inf|infinity|∞)|{SPREADSHEET_ERROR}", re.I)
+BROKEN = re.compile(rf"[-+]?(?:inf|infinity|∞)|{SPREADSHEET_ERROR}|\.\.\.|[…⋯⋮⋱]", re.I)
 COMMA_NUMERAL = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?%?", re.A)
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", re.A)
 LEADING_ZERO = re.compile(r"0\d+", re.A)
 
 
 def tidy(text: str) -> str:
-    """A cell without stray spaces, and with the minus signs of typeset text made plain."""
-    text = text.strip().strip("\u200b\ufeff")
+    """A cell without stray spaces, with a plain minus sign, and with accents in one form."""
+    text = unicodedata.normalize("NFC", text.strip().strip("\u200b\ufeff"))
     return "-" + text[1:] if text.startswith(("−", "–")) else text
 
 
 def kind(text: str) -> Kind:
+    """The kind of a tidy cell."""
     lower = text.lower()
     if not text:
         return Kind.BLANK
@@ -50,7 +52,7 @@ def kind(text: str) -> Kind:
     return Kind.BROKEN if BROKEN.fullmatch(text) else Kind.WORD
 
 
-def value(text: str) -> Any:
+def value(text: str) -> Label:
     """The label in a cell. A number that is printed as programs print floats is that float."""
     if text.lower() in SYMBOLS:
         return SYMBOLS[text.lower()]
@@ -66,7 +68,7 @@ def value(text: str) -> Any:
     return rational(text, "the cell")
 
 
-def name(text: str) -> Any:
+def name(text: str) -> Point:
     """The name of a point or a row: a number if it is written as one, and else the text."""
     if NUMERAL.fullmatch(text) and not LEADING_ZERO.fullmatch(text):
         return rational(text, "a name")
@@ -79,10 +81,11 @@ def _unescaped(text: str) -> str:
 
 
 def _is_active(text: str) -> bool:
+    """Whether a spreadsheet would take the text for a formula, or a reader for a mark."""
     return text.lstrip().startswith(("=", "+", "-", "@", "'", "#"))
 
 
-def written(label: Any) -> str:
+def written(label: Label) -> str:
     """The cell for a label or a name. An apostrophe marks text that would be read as more."""
     if label is STAR:
         return "*"

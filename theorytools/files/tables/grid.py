@@ -6,47 +6,26 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress, count
-from typing import Any
+from itertools import count
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...core.config import require_memory
 from ...core.errors import brief
 from ..options import Options
-from . import cells
+from ..text import data_lines
+from . import brackets, cells, latex
 from .splitting import Splitter
 
-# Blank lines, comments, code fences, and the rules of Markdown and LaTeX tables.
-_NOISE = re.compile(
-    rf"\s*+(?:$|(?!{cells.SPREADSHEET_ERROR})#(?![,;\t])|%[%\s]|%$|//|```"
-    r"|(?=.*\|)(?=.*---)[-|:+\s]*$|\\(?:begin|end|centering|caption|label)\b"
-    r"|\\(?:hline|toprule|midrule|bottomrule)\s*$)"
-)
-_REMARK = re.compile(r"\s#(?:\s|$)")
-_LATEX = re.compile(r"\\\\.*|\\(?:hline|toprule|midrule|bottomrule)|\$")
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*---)[-|:+\s]*$")
 _QUOTED = re.compile(r'"[^"]*"')
-_DECLARED = re.compile(r'"?sep=(.)"?\s*')
-
-
-def content(text: str, skip_lines: int) -> tuple[np.ndarray, list[str]]:
-    """The lines that hold data, and their numbers in the file."""
-    lines = text.split("\n")[skip_lines:]
-    kept = [line[:1].isdigit() or not _NOISE.match(line) for line in lines]
-    numbers, lines = np.flatnonzero(kept) + skip_lines + 1, list(compress(lines, kept))
-    return numbers, list(map(_without_remark, lines)) if "#" in text else lines
-
-
-def _without_remark(line: str) -> str:
-    remark = _REMARK.search(line, line.rfind('"') + 1)
-    return line[: remark.start()] if remark else line
+_DECLARED = re.compile(r'"?sep=(.)"?\s*')  # Excel's way to state the delimiter
 
 
 def _delimiter(lines: list[str]) -> str:
     """The mark that half of the last lines have, outside quotes. A space is any white space."""
     sample = [_QUOTED.sub("", line[:10_000]).rstrip(" ") for line in lines[-20:]]
-    if any("&" in line and "\\\\" in line for line in sample):
-        return "&"
     for mark, pattern in {"\t": r"[^,;]\t.", ";": ";", "|": r"\|", ",": ","}.items():
         if 2 * sum(bool(re.search(pattern, line)) for line in sample) >= len(sample):
             return mark
@@ -57,10 +36,12 @@ class Grid:
     """Rows of cells. Cell ``ids[r, c]`` has the text ``texts[ids[r, c]]``, and 0 is a blank.
 
     Row r came from line ``lines[r]`` with ``lengths[r]`` cells, and is padded with blanks.
+    A grid of delimited text also has its ``delimiter``, the ``doubtful`` comments of ``Lines``,
+    and whether every line ``starts_quoted``.
     """
 
     def __init__(
-        self, flat: np.ndarray, lengths: np.ndarray, lines: Any, texts: Iterable[str]
+        self, flat: np.ndarray, lengths: np.ndarray, lines: ArrayLike, texts: Iterable[str]
     ) -> None:
         if not len(lengths):
             raise ValueError("it has no data; give a line for each function, set or edge")
@@ -71,7 +52,8 @@ class Grid:
         self.texts = list(position)
         self.kinds = np.array([cells.kind(text) for text in self.texts], np.int8)
         self.lengths, self.lines = lengths, np.asarray(lines)
-        self.delimiter = ""
+        self.delimiter, self.starts_quoted = "", False
+        self.doubtful: dict[int, str] = {}
         widest = int(lengths.max())
         if lengths.min() == widest:
             self.ids = flat.reshape(len(lengths), widest)
@@ -92,20 +74,34 @@ class Grid:
 
     @staticmethod
     def of_text(text: str, options: Options) -> "Grid":
-        numbers, lines = content(text, options.skip_lines)
-        delimiter = options.delimiter
+        """From a LaTeX table, a matrix in brackets, or lines with a delimiter between cells."""
+        if options.delimiter in (None, "&") and latex.is_latex(text):
+            return Grid.of_rows(latex.rows(text, options.skip_lines))
+        found = data_lines(text, options)
+        if options.delimiter is None and (rows := brackets.rows(found)):
+            return Grid.of_rows(rows)
+        numbers, lines, delimiter = found.numbers, found.texts, options.delimiter
         if lines and (declared := _DECLARED.fullmatch(lines[0])):
             delimiter, numbers, lines = delimiter or declared[1], numbers[1:], lines[1:]
+        if "|" in text:
+            # A Markdown table has one rule. A later "| --- |" is a row of signs.
+            rule = next((at for at, line in enumerate(lines) if _MARKDOWN_RULE.match(line)), None)
+            if rule is not None:
+                numbers, lines = np.delete(numbers, rule), lines[:rule] + lines[rule + 1 :]
         delimiter = delimiter or _delimiter(lines)
-        if delimiter == "&":
-            lines = [_LATEX.sub("", line) for line in lines]
         if '"' in text or not lines:
             grid = Grid.of_rows(_quoted_rows(numbers, lines, delimiter))
         else:
             position = _numbering()
             grid = Grid(*Splitter(delimiter, position).split(lines), numbers, position)
-        grid.delimiter = delimiter
+        grid.delimiter, grid.doubtful = delimiter, found.doubtful
+        grid.starts_quoted = all(line.startswith('"') for line in lines)
         return grid
+
+    def split(self, line: str) -> list[str]:
+        """The cells of one more line, without their quotation marks."""
+        parts = line.split(self.delimiter.strip() or None)
+        return [cells.tidy(part).strip('"') for part in parts]
 
     @cached_property
     def filled(self) -> np.ndarray:
@@ -113,9 +109,12 @@ class Grid:
         return np.count_nonzero(self.ids, axis=1)
 
     def text(self, ids: np.ndarray) -> list[str]:
+        """The texts of these cells."""
         return [self.texts[i] for i in ids.tolist()]
 
-    def kept_columns(self, columns: Sequence[int], top: int, drop: Sequence[Any]) -> list[int]:
+    def kept_columns(
+        self, columns: Sequence[int], top: int, drop: Sequence[int | str]
+    ) -> list[int]:
         """``columns`` without those that ``drop`` gives by name in row ``top``, or by number."""
         names, dropped = self.text(self.ids[top]), set()
         headed = any(cells.kind(name) != cells.Kind.VALUE for name in names)
@@ -150,6 +149,7 @@ def _numbering() -> defaultdict[str, int]:
 def _quoted_rows(
     numbers: np.ndarray, lines: list[str], delimiter: str
 ) -> Iterator[tuple[int, list[str]]]:
+    """Rows by the rules of CSV, where a cell in quotes may hold delimiters and line ends."""
     if delimiter == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
     ended = (line + "\n" for line in lines)

@@ -1,23 +1,30 @@
 """The cells of a worksheet."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import ZipFile
 
 from ...core.config import require_memory
 from ...core.errors import TooLarge, brief, import_extra
+from ...core.function_class import FunctionClass
+from ...core.problem import LearningProblem
 from ..options import Options
+from . import reading
 from .grid import Grid
 
 MOST_LINES = 1 << 20
 """As in Excel."""
 
-Lines = list[tuple[int, list[Any]]]
+Lines = list[tuple[int, list[object]]]
+
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
+_NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
 
 
-def workbook(path: Path, options: Options) -> Grid:
-    """The cells of the one sheet that has any, or of the sheet that the options name."""
+def read(path: Path, options: Options) -> FunctionClass | LearningProblem:
+    """The table on the one sheet that has any cells, or on the sheet that the options name."""
     openpyxl = import_extra("openpyxl", "xlsx")
     try:
         with path.open("rb") as file:
@@ -26,15 +33,46 @@ def workbook(path: Path, options: Options) -> Grid:
             # In its other mode, openpyxl builds every cell up to the farthest one with a format.
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             sheets = {sheet.title: _filled_lines(sheet) for sheet in book}
+            unevaluated = _unevaluated_formulas(file, book, options.skip_lines)
     except TooLarge:
         raise
     except Exception as error:  # a damaged workbook fails in many ways, in zip and in XML
         raise ValueError(f"it is not an xlsx workbook that can be read ({error})") from None
-    filled = [title for title, lines in sheets.items() if lines]
+    filled = [title for title, lines in sheets.items() if lines or title in unevaluated]
     if options.sheet not in sheets and (options.sheet is not None or len(filled) > 1):
         raise ValueError(f"it has the sheets {brief(filled)}; choose one with sheet=")
-    chosen = sheets[options.sheet or filled[0]] if filled else []
-    return Grid.of_rows(_texts([line for line in chosen if line[0] > options.skip_lines]))
+    title = options.sheet or (filled[0] if filled else "")
+    if title in unevaluated:
+        raise ValueError(
+            f"cell {unevaluated[title]} has a formula with no stored value; open the workbook in a "
+            "spreadsheet program and save it, or write values"
+        )
+    lines = [line for line in sheets.get(title, []) if line[0] > options.skip_lines]
+    return reading.table(Grid.of_rows(_texts(lines)), options)
+
+
+def _unevaluated_formulas(file: IO[bytes], values: Any, skip_lines: int) -> dict[str, str]:
+    """The first formula of each sheet that no spreadsheet has evaluated, as a cell's address.
+
+    Libraries store such a formula with no value, or with a 0 and a request to calculate it.
+    ``values`` is the openpyxl workbook of the stored values.
+    """
+    archive = ZipFile(file)
+    parts = [name for name in archive.namelist() if name.endswith(".xml")]
+    if not any(_FORMULA.search(archive.read(name)) for name in parts):
+        return {}
+    stale = any(_NEVER_CALCULATED.search(archive.read(name)) for name in parts)
+    found: dict[str, str] = {}
+    for sheet in import_extra("openpyxl", "xlsx").load_workbook(file, read_only=True):
+        sheet.reset_dimensions()
+        rows = zip(*(s.iter_rows(min_row=skip_lines + 1) for s in (sheet, values[sheet.title])))
+        for formula_row, value_row in rows:
+            for cell, stored in zip(formula_row, value_row):
+                # A formula whose result is the empty text has no value either, but is not numeric.
+                absent = stored.value is None and stored.data_type == "n"
+                if cell.data_type == "f" and (stale or absent):
+                    found.setdefault(sheet.title, cell.coordinate)
+    return found
 
 
 def _filled_lines(sheet: Any) -> Lines:
@@ -54,6 +92,7 @@ def _filled_lines(sheet: Any) -> Lines:
 
 
 def _texts(lines: Lines) -> Iterator[tuple[int, list[str]]]:
+    """The lines as text of one width. A spreadsheet turns 1/2 into a date, so none is read."""
     width = max((len(row) for _, row in lines), default=0)
     for line, row in lines:
         if dates := [cell for cell in row if hasattr(cell, "isoformat")]:

@@ -1,0 +1,104 @@
+"""From a path to the lines of text that hold data."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Callable
+from itertools import compress
+from pathlib import Path
+from typing import IO, Any, AnyStr, NamedTuple
+
+import numpy as np
+
+from ..core.config import require_memory
+from ..core.errors import brief
+from .options import Options
+
+BLOCK_SIZE = 1 << 24
+"""How much is read between checks of the memory, since a packed file does not state its size."""
+
+SPREADSHEET_ERROR = r"#(?:N/A|[A-Z/0]{3,7}[!?])"
+
+_BLANK_OR_FENCE = re.compile(r"\s*+(?:$|```)")
+# "#" before a delimiter heads a column of row numbers, and "#DIV/0!" is a cell.
+_COMMENT = re.compile(rf"\s*+(?:(?!{SPREADSHEET_ERROR})#(?![,;\t])|%[%\s]|%$|//)")
+_MARK_JOINED_TO_TEXT = re.compile(r"\s*+(?:#++|//++)\S")
+_REMARK = re.compile(r"\s#(?:\s|$)")
+_MORE_CELLS = re.compile(r"[,;\t|][-+*\d./ ]++[,;\t| ]*+$")
+
+
+def read_text(path: Path, encoding: str) -> str:
+    """The text of a file, unpacked if its name ends in ``.gz``."""
+    try:
+        text = "".join(_blocks(path, "rt", encoding))
+        if "\0" in text:
+            raise UnicodeError("it has a zero byte")
+    except (UnicodeError, LookupError) as error:
+        raise ValueError(
+            f"it cannot be read as text ({error}); save it as UTF-8, or name its encoding, as in "
+            "encoding='utf-16' or encoding='cp1252'"
+        ) from None
+    return text
+
+
+def read_bytes(path: Path) -> bytes:
+    """The bytes of a file, unpacked if its name ends in ``.gz``."""
+    return b"".join(_blocks(path, "rb", None))
+
+
+def _blocks(path: Path, mode: str, encoding: str | None) -> list[AnyStr]:
+    opener: Callable[..., IO[Any]] = gzip.open if path.suffix.lower() == ".gz" else open  # type: ignore[assignment]
+    blocks: list[AnyStr] = []
+    try:
+        with opener(path, mode, encoding=encoding) as file:
+            while block := file.read(BLOCK_SIZE):
+                require_memory(len(blocks) * BLOCK_SIZE, f"unpacking {path.name}")
+                blocks.append(block)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise ValueError(f"it cannot be unpacked ({error})") from None
+    return blocks
+
+
+class Lines(NamedTuple):
+    """The lines of a file without blank lines and comments, and their numbers in the file.
+
+    ``doubtful`` has the comments, by number, that may instead begin with a name such as ``#1``.
+    Only the reader knows what its data look like, so it must refuse those that could be data.
+    """
+
+    numbers: np.ndarray
+    texts: list[str]
+    doubtful: dict[int, str]
+
+
+def data_lines(text: str, options: Options) -> Lines:
+    """The lines that hold data, from ``options.skip_lines`` on."""
+    lines, first = text.split("\n")[options.skip_lines :], options.skip_lines + 1
+    kept = [line[:1].isdigit() for line in lines]  # most lines of most files, found quickly
+    doubtful = {}
+    for at in np.flatnonzero(np.logical_not(kept)).tolist():
+        line = lines[at]
+        if options.comments is False or not _COMMENT.match(line):
+            kept[at] = not _BLANK_OR_FENCE.match(line)
+        elif options.comments is None and _MARK_JOINED_TO_TEXT.match(line):
+            doubtful[first + at] = line
+    lines = list(compress(lines, kept))
+    if "#" in text and options.comments is not False:
+        lines = [_without_remark(line, options) if "#" in line else line for line in lines]
+    return Lines(np.flatnonzero(kept) + first, lines, doubtful)
+
+
+def _without_remark(line: str, options: Options) -> str:
+    """The line up to `` # ``, unless cells follow, as they do in ``item # 1,0,1``."""
+    remark = _REMARK.search(line, line.rfind('"') + 1)
+    if remark is None or (not options.comments and _MORE_CELLS.search(line, remark.end())):
+        return line
+    return line[: remark.start()]
+
+
+def comment_or_data(number: int, line: str) -> ValueError:
+    """The error for a line of ``Lines.doubtful`` that has the form of the data."""
+    return ValueError(
+        f"line {number}, {brief(line)}, may be a comment or data; give comments=True or "
+        "comments=False"
+    )
