@@ -81,7 +81,6 @@ def _file(path: Path, args: Namespace) -> Any:
         closed=not args.open,
         sheet=args.sheet,
         encoding=args.encoding,
-        comments=args.comments,
     )
 
 
