@@ -156,13 +156,6 @@ class PartialColouring(NamedTuple):
 
 
 @hot
-def draw(state: np.ndarray, bound: int) -> int:
-    """The next number below ``bound`` of a fixed pseudo-random sequence."""
-    state[RANDOM] = state[RANDOM] * 6364136223846793005 + 1442695040888963407
-    return (((state[RANDOM] >> 33) & 0x7FFFFFFF) * bound) >> 31
-
-
-@hot
 def _update_evicted(graph: np.ndarray, partial: PartialColouring, u: int, sign: int) -> None:
     """Add or subtract u's weight in what its neighbours would evict by taking its colour."""
     evicted, amount = partial.evicted[partial.colour[u]], sign * partial.weight[u]
