@@ -1,7 +1,13 @@
-"""The least size of a sample compression scheme."""
+"""The least size of a sample compression scheme.
+
+Sizes are tried from 0 up. A *compression set* is what a scheme keeps of a sample. A size is refuted
+by counting, if some points have more samples than compression sets, or else by SAT with
+counterexample-guided refinement (CEGAR): a sample gets its clauses only once some attempt has
+failed on it. Each formula is part of the full one, so if it is unsatisfiable there is no scheme.
+"""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, islice
 from typing import Any
 
@@ -14,10 +20,14 @@ from ..core.run import Run
 from ..encodings.schemes import Sample, Schemes
 from .structure.cubes import bits_of
 
-Rebuilt = dict[tuple[Any, ...], list[int]]
+Reconstruction = dict[tuple[Any, ...], list[int]]
+"""The codes of the function for each compression set: ``(column, code)`` pairs, or columns."""
+
+NEW_SAMPLES = 200
+"""A round adds this many failed samples and as many as the formula has, so rounds are few."""
 
 
-class _Samples:
+class RealisableSamples:
     """The realisable samples. As an integer, a sample has a bit for each of its examples."""
 
     def __init__(self, run: Run[Any], F: FunctionClass) -> None:
@@ -26,13 +36,13 @@ class _Samples:
         require_memory(100 * sets * len(F), f"listing the samples on {self.points} points")
         self.rows = [self.packed(enumerate(row)) for row in F.codes.tolist()]
 
-    def packed(self, examples: Any) -> int:
+    def packed(self, examples: Iterable[tuple[int, int]]) -> int:
         return sum(1 << (x * self.span + y) for x, y in examples)
 
     def unpacked(self, sample: int) -> Sample:
         return tuple(divmod(example.bit_length() - 1, self.span) for example in bits_of(sample))
 
-    def mask(self, columns: Any) -> int:
+    def mask(self, columns: Iterable[int]) -> int:
         return sum(((1 << self.span) - 1) << (x * self.span) for x in columns)
 
     def traces(self) -> Iterator[tuple[tuple[int, ...], int, set[int]]]:
@@ -43,29 +53,30 @@ class _Samples:
                 mask = self.mask(columns)
                 yield columns, mask, {row & mask for row in self.rows}
 
-    def crowded(self, size: int, labelled: bool) -> tuple[int, ...] | None:
-        """Columns with more samples than keys, which a SAT solver would be slow to see."""
-        keys = {}
+    def too_many_samples(self, size: int, labelled: bool) -> tuple[int, ...] | None:
+        """Columns with more samples than compression sets. SAT is slow on such pigeonholes."""
+        compression_sets = {}
         for columns, _, samples in self.traces():
             if len(columns) <= size:
-                keys[columns] = len(samples) if labelled else 1
+                compression_sets[columns] = len(samples) if labelled else 1
             parts = (part for length in range(size + 1) for part in combinations(columns, length))
-            if sum(map(keys.__getitem__, parts)) < len(samples):
+            if sum(map(compression_sets.__getitem__, parts)) < len(samples):
                 return columns
         return None
 
-    def unserved(self, rebuilt: Rebuilt, labelled: bool) -> Iterator[Sample]:
-        # A labelled key agrees with its function, so it is within each sample that this serves.
+    def unserved(self, rebuilt: Reconstruction, labelled: bool) -> Iterator[Sample]:
+        """The samples that none of their compression sets rebuilds, smallest first."""
+        # A labelled set agrees with its function, so it is within each sample that this serves.
         known = [
-            (self.packed(key) if labelled else self.mask(key), self.packed(enumerate(function)))
-            for key, function in rebuilt.items()
+            (self.packed(kept) if labelled else self.mask(kept), self.packed(enumerate(function)))
+            for kept, function in rebuilt.items()
         ]
         for _, mask, samples in self.traces():
-            served = {function & mask for key, function in known if key & mask == key}
+            served = {function & mask for kept, function in known if kept & mask == kept}
             yield from map(self.unpacked, sorted(samples - served))
 
-    def guesses(self, size: int, proper: bool) -> Iterator[Rebuilt]:
-        """Labelled schemes that often work, each by a rule on the functions that fit a key."""
+    def guesses(self, size: int, proper: bool) -> Iterator[Reconstruction]:
+        """Labelled schemes that often work, each by a rule on the functions that fit a set."""
         rules: list[Callable[[list[int]], int]] = [min, max]
         for rule in rules if proper else [*rules, self._majority]:
             rebuilt = {}
@@ -115,12 +126,12 @@ def compression_size(
         # Keep examples until the rule that rebuilds is right. A majority vote halves the
         # functions that are left each time, and any rule loses one function and one point.
         run.bound_above(min(len(F.points), len(F) - 1 if proper else len(F).bit_length() - 1))
-    samples = _Samples(run, F)
+    samples = RealisableSamples(run, F)
     size = 0 if run.target is None else min(run.next_question() - 1, len(F.points))
     proof, refuted = NoScheme(-1, ()), None
     while (run.wants_witness or not run.exact) and run.lower < math.inf:
-        if (crowded := samples.crowded(size, labelled)) is not None:
-            proof, refuted = NoScheme(size, tuple(F.points[x] for x in crowded)), None
+        if (columns := samples.too_many_samples(size, labelled)) is not None:
+            proof, refuted = NoScheme(size, tuple(F.points[x] for x in columns)), None
         else:
             schemes = Schemes(F, size, labelled, proper)
             if (rebuilt := _solve(run, samples, schemes)) is not None:
@@ -137,8 +148,8 @@ def compression_size(
     run.proof = proof if run.certify else None
 
 
-def _solve(run: Run[Any], samples: _Samples, schemes: Schemes) -> Rebuilt | None:
-    """A scheme, or None. A sample gets its clauses only once some attempt has not served it."""
+def _solve(run: Run[Any], samples: RealisableSamples, schemes: Schemes) -> Reconstruction | None:
+    """A scheme, or None."""
     from ..solvers.sat import Solver
 
     for rebuilt in samples.guesses(schemes.size, schemes.proper) if schemes.labelled else ():
@@ -148,7 +159,7 @@ def _solve(run: Run[Any], samples: _Samples, schemes: Schemes) -> Rebuilt | None
     with Solver(schemes.formula) as solver:
         while True:
             known = len(schemes.samples)
-            for sample in islice(samples.unserved(rebuilt, schemes.labelled), 200 + known):
+            for sample in islice(samples.unserved(rebuilt, schemes.labelled), NEW_SAMPLES + known):
                 schemes.serve(sample)
                 require_memory(400 * len(schemes.formula.clauses), "the clauses for a scheme")
                 run.tick()
@@ -156,16 +167,16 @@ def _solve(run: Run[Any], samples: _Samples, schemes: Schemes) -> Rebuilt | None
                 return rebuilt
             if (model := solver.solve(run)) is None:
                 return None
-            for key, value in schemes.values.items():
-                rebuilt[key] = [y for (_, y), literal in value.items() if literal in model]
+            for kept, value in schemes.values.items():
+                rebuilt[kept] = [y for (_, y), literal in value.items() if literal in model]
 
 
-def _scheme(F: FunctionClass, rebuilt: Rebuilt, labelled: bool) -> Scheme:
+def _scheme(F: FunctionClass, rebuilt: Reconstruction, labelled: bool) -> Scheme:
     def named(item: Any) -> Any:
         return (F.points[item[0]], F.labels[item[1]]) if labelled else F.points[item]
 
     listed = (
-        (tuple(map(named, key)), tuple(F.labels[y] for y in rebuilt[key]))
-        for key in sorted(rebuilt, key=lambda key: (len(key), key))
+        (tuple(map(named, kept)), tuple(F.labels[y] for y in rebuilt[kept]))
+        for kept in sorted(rebuilt, key=lambda kept: (len(kept), kept))
     )
     return Scheme(F.points, bool(labelled), tuple(listed))

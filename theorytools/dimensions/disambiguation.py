@@ -1,12 +1,17 @@
-"""The least VC and Littlestone dimension over the disambiguations of a partial class."""
+"""The least VC and Littlestone dimension over the disambiguations of a partial class.
 
-from typing import Any
+The search is counterexample-guided (CEGAR). SAT fills in the undefined cells, the dimension of that
+total class is computed, and the set or tree that it shatters is forbidden from then on. Only sets
+and trees as large as the best dimension so far are forbidden, so once no filling is left, that
+dimension is the least.
+"""
 
 import numpy as np
 
 from ..checkers.disambiguation import Disambiguation, Obstacles
 from ..core.arguments import require_binary
 from ..core.function_class import FunctionClass
+from ..core.labels import Point
 from ..core.quantities import Quantity, quantity
 from ..core.result import Result
 from ..core.run import Run, Stop
@@ -61,7 +66,7 @@ def _solved(dimension: Quantity[int], F: FunctionClass, certify: bool = False) -
     return result
 
 
-def _as_tree(witness: Any) -> Tree:
+def _as_tree(witness: Tree | tuple[Point, ...]) -> Tree:
     return witness if isinstance(witness, Tree) else Tree.constant(witness)
 
 
@@ -109,7 +114,8 @@ def _fill(run: Run[int], F: FunctionClass, dimension: Quantity[int]) -> list[Tre
             total = FunctionClass.from_storage(Dense(codes), F.points, F.labels)
             found = _solved(dimension, total)
             if found.value < best:
-                _report(run, total, best := found.value, dimension)
+                best = found.value
+                _report(run, total, best, dimension)
             if run.exact:
                 return None
             for tree in _subtrees(_as_tree(found.witness), best):

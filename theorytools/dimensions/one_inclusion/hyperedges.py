@@ -1,4 +1,9 @@
-"""Lines of a table: rows that agree in all columns but one."""
+"""The edges of the one-inclusion graph, by partition refinement.
+
+An edge, or *line*, is the rows that agree in all columns but one. A partition of the rows is held
+as a *name* for each row: the first row of its part. The partitions by every prefix and every suffix
+of the columns take one counting sort each, so all lines take time linear in the table.
+"""
 
 from typing import Any
 
@@ -39,7 +44,7 @@ def refine(
 
 
 @kernel
-def _common(first: np.ndarray, second: np.ndarray, top: int) -> np.ndarray:
+def _meet(first: np.ndarray, second: np.ndarray, top: int) -> np.ndarray:
     """For each row, the first row with the same pair. ``second`` is from 0 up to ``top``."""
     size = len(first)
     order, out = np.empty(size, np.int64), np.empty(size, np.int64)
@@ -48,7 +53,7 @@ def _common(first: np.ndarray, second: np.ndarray, top: int) -> np.ndarray:
 
 
 @kernel
-def _shared(names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _parts_of_two_or_more(names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows whose name is not theirs alone, name by name, and how many have each name."""
     counts, shared = np.zeros(len(names), np.int64), np.empty(len(names), np.int32)
     for name in names:
@@ -71,12 +76,12 @@ def lines(run: Run[Any], codes: np.ndarray, top: int) -> tuple[Hypergraph, np.nd
     later, earlier = np.zeros((points + 1, size), np.int32), np.zeros(size, np.int64)
     names = earlier
     for column in reversed(range(points)):
-        later[column] = names = _common(names, table[column], top)
+        later[column] = names = _meet(names, table[column], top)
         run.tick()
-    found = [(earlier[:0], earlier[:0])]
+    found = [(earlier[:0], earlier[:0])]  # an empty first entry, for a table without columns
     for column in range(points):
-        found.append(_shared(_common(earlier, later[column + 1], size)))
-        earlier = _common(earlier, table[column], top)
+        found.append(_parts_of_two_or_more(_meet(earlier, later[column + 1], size)))
+        earlier = _meet(earlier, table[column], top)
         run.tick()
     rows, counts = map(np.concatenate, zip(*found))
     columns = np.repeat(np.arange(-1, points), [len(part) for part, _ in found])

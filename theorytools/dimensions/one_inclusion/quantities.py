@@ -10,12 +10,16 @@ import numpy as np
 from ...core.arguments import require_total
 from ...core.config import require_memory
 from ...core.function_class import FunctionClass
+from ...core.labels import Point, Row
 from ...core.numbers import Rational, lowest
 from ...core.quantities import quantity
 from ...core.run import Run
 from ..labelled_points import ANY_LABELS
 from .hyperedges import lines
-from .hypergraph_orientation import share_out
+from .hypergraph_orientation import orient
+
+Orientation = list[tuple[tuple[Row, Point], int]]
+"""Each ``(f, x)`` to which some of f's edge at x points, with the units that do."""
 
 
 @quantity(
@@ -37,15 +41,15 @@ def one_inclusion_density(run: Run[Rational], F: FunctionClass) -> None:
     >>> one_inclusion_density(tt.classes.thresholds(5))
     Fraction(5, 6)
     """
-    graph = _Graph(run, F)
+    graph = OneInclusionGraph(run, F)
 
     def report(density: Rational, rows: list[int]) -> None:
         run.bound_below(density, F.take(rows) if run.wants_witness and rows else None)
 
-    density, _, shares = graph.balance(lowest, report)
+    density, _, flow = graph.densest(lowest, report)
     run.bound_above(density)
     if run.certify:
-        run.proof = {key: lowest(Fraction(share, density.denominator)) for key, share in shares()}
+        run.proof = {key: lowest(Fraction(amount, density.denominator)) for key, amount in flow()}
 
 
 @quantity(
@@ -65,13 +69,14 @@ def one_inclusion_outdegree(run: Run[int], F: FunctionClass) -> None:
     >>> one_inclusion_outdegree(tt.classes.cube(3))
     2
     """
-    degree, rows, shares = _Graph(run, F).balance(ceil, lambda least, _: run.bound_below(least))
-    run.bound_above(degree, frozenset(key for key, _ in shares()) if run.wants_witness else None)
+    graph = OneInclusionGraph(run, F)
+    degree, rows, flow = graph.densest(ceil, lambda least, _: run.bound_below(int(least)))
+    run.bound_above(int(degree), frozenset(key for key, _ in flow()) if run.wants_witness else None)
     if run.certify and rows:
         run.proof = F.take(rows)
 
 
-class _Graph:
+class OneInclusionGraph:
     def __init__(self, run: Run[Any], F: FunctionClass) -> None:
         require_total(F, run.name)
         require_memory(8 * len(F) * len(F.points), "the one-inclusion graph of this class")
@@ -82,28 +87,30 @@ class _Graph:
         self.degrees = np.bincount(self.edges.vertices, minlength=len(F))
 
     def _density(self, inside: np.ndarray) -> Fraction:
+        """That of a subclass, in which an edge that meets s > 0 of its functions counts s - 1."""
         met = np.diff(np.append(0, inside[self.edges.vertices].cumsum())[self.edges.starts])
         return Fraction(int(met.sum() - np.count_nonzero(met)), int(inside.sum()) or 1)
 
-    def balance(
-        self, rounded: Callable[[Fraction], Rational], report: Callable[[Any, list[int]], None]
-    ) -> tuple[Any, list[int], Callable[[], list[tuple[Any, int]]]]:
-        """The rounded density, rows that have it, and a lister of shares that meet it.
+    def densest(
+        self, rounded: Callable[[Fraction], Rational], report: Callable[[Rational, list[int]], None]
+    ) -> tuple[Rational, list[int], Callable[[], Orientation]]:
+        """The rounded density, rows that have it, and a function that lists an orientation.
 
-        Out-degree p/q is possible if, of q units per edge, each function can get all but p of
-        those of its edges. The functions that cannot are a denser subclass.
+        It is Dinkelbach's iteration. Out-degree p/q is possible if, of q units per edge, each
+        function can get all but p of those of its edges. Otherwise the functions that cannot are
+        a denser subclass, whose density is tried next.
         """
         inside: np.ndarray | None = np.ones(len(self.F), bool)
         while inside is not None:
             level, rows = rounded(self._density(inside)), np.flatnonzero(inside).tolist()
             report(level, rows)
-            dues = level.denominator * self.degrees - level.numerator
-            shares, inside = share_out(self.run, self.edges, level.denominator, dues)
+            required = level.denominator * self.degrees - level.numerator
+            flow, inside = orient(self.run, self.edges, level.denominator, required)
             self.run.tick()
 
-        def listed() -> list[tuple[Any, int]]:
+        def listed() -> Orientation:
             functions, points = list(self.F), self.F.points
-            cells = zip(self.edges.vertices.tolist(), self.columns.tolist(), shares.tolist())
-            return [((functions[i], points[j]), share) for i, j, share in cells if share]
+            cells = zip(self.edges.vertices.tolist(), self.columns.tolist(), flow.tolist())
+            return [((functions[i], points[j]), amount) for i, j, amount in cells if amount]
 
         return level, rows, listed

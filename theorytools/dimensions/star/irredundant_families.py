@@ -1,12 +1,17 @@
-"""Largest irredundant families of sets.
+"""Largest irredundant families of sets, by branch and bound with a colouring bound.
 
-A family is *irredundant* if leaving out any one set makes the intersection larger. Its *trunk* is
-that intersection, and a member's *tooth* is the rows that only this member lacks. The search is
-branch and bound, with a greedy colouring of the sets that cannot be in a family together.
+A family is *irredundant* if leaving out any one set makes the intersection larger: each member
+has a *private* row, which it alone lacks. A star is such a family of the sets {f : f(x) = y} that
+has a *common* row, and a hollow star is one that has none.
 
-Lanes all walk the top two levels, and the first to come to a node below them takes it. Each node
-has the *rank* of its place on those levels. Of the largest families the one of least rank is kept,
-which is the one that a single lane would find.
+A proper subfamily of either is irredundant and has a common row. So a depth-first search that adds
+candidates in a fixed order, and extends only such families, finds them all. As in searches for a
+maximum clique, it colours the candidates greedily so that no two of one colour can both be
+added, and the number of colours bounds what a node can gain.
+
+All workers go through the top two levels, and the first to come to a node below them takes it.
+Each node has the *rank* of its place on those levels. Of the largest families the one of least
+rank is kept, which is the one that a single worker would find.
 """
 
 from collections.abc import Callable
@@ -22,97 +27,97 @@ from ...runtime.parallel import work_together
 from ...runtime.simd import exchange
 from ...solvers.literals import Literals, pack_literals
 
-# The fields of ``state``. HOLLOW asks for an empty trunk, in place of one that is not empty.
-# BEST is the size to beat. The lane's own last find has the size FOUND and the rank FOUND_AT.
-LEVEL, ENTERED, BEST, HOLLOW, COLOURS, RANK, FOUND, FOUND_AT = range(8)
+# The fields of ``state``.
+LEVEL = 0  # the size of the family in hand
+ENTERED = 1  # 1 once the candidates at this level are filtered and coloured
+BEST = 2  # the size to beat
+HOLLOW = 3  # 1 if the family must have no common row, and 0 if it must have one
+COLOURS = 4  # 1 if the colouring bound is used
+RANK = 5  # that of the node in hand
+FOUND = 6  # the size of this worker's last find
+FOUND_AT = 7  # and its rank
 
 FIRST_BUDGET = QUICK_BUDGET = 1 << 18
-_MOST_COLOURING = 1 << 25  # word operations at one node, so that the deadline is kept
+"""Word operations, well under a millisecond: for a first slice, and for all of a small class."""
+
+_MOST_COLOURING = 1 << 25
+"""A node is not coloured if that could take more word operations, since it cannot be paused."""
 
 
-class Stack(NamedTuple):
-    """The sets by set and by row, then arrays with a row per level, then scratch space."""
+class FamilySearch(NamedTuple):
+    """The sets, then one worker's path from the root, then scratch space."""
 
     state: np.ndarray
-    members: np.ndarray
-    holders: np.ndarray
-    trunks: np.ndarray
-    teeth: np.ndarray  # the union of the teeth
-    candidates: np.ndarray
-    colours: np.ndarray  # no family among the candidates up to this one is larger
-    left: np.ndarray
-    chosen: np.ndarray
-    best: np.ndarray
-    allowed: np.ndarray
-    spare: np.ndarray
-    taken: np.ndarray  # shared: the highest rank that a lane has taken
+    members: np.ndarray  # [set, word]: its rows
+    holders: np.ndarray  # [row, word]: the sets that hold it
+    common: np.ndarray  # [level, word]: the rows in every member of the family
+    private: np.ndarray  # [level, word]: the rows that just one member lacks
+    candidates: np.ndarray  # [level, place]: the sets that may be added, tried from the last
+    colours: np.ndarray  # [level, place]: the most that the candidates up to here can add
+    remaining: np.ndarray  # [level]: the number of candidates not yet tried
+    chosen: np.ndarray  # [level]: the member that was added there
+    best: np.ndarray  # the first state[FOUND] are the last find
+    allowed: np.ndarray  # two bitsets of sets; ``_mark_allowed`` leaves its answer in the first
+    scratch: np.ndarray  # the non-zero words of ``common``, and a list of sets
+    taken: np.ndarray  # shared: the highest rank that a worker has taken
 
 
 @kernel
-def new_stack(sets: Literals, hollow: bool, colours: bool) -> Stack:
+def new_search(sets: Literals, hollow: bool, colours: bool) -> FamilySearch:
     """Without ``colours`` the largest sets are tried first, which finds large families early."""
     size, width, words = sets.size, len(sets.columns), words_for(sets.size)
     levels = min(len(sets.starts), size) + 2
-    members, holders = (
-        np.empty((width, words), np.uint64),
-        np.zeros((size, words_for(width)), np.uint64),
+    search = FamilySearch(
+        state=np.zeros(FOUND_AT + 1, np.int64),
+        members=np.empty((width, words), np.uint64),
+        holders=np.zeros((size, words_for(width)), np.uint64),
+        common=np.zeros((levels, words), np.uint64),
+        private=np.zeros((levels, words), np.uint64),
+        candidates=np.empty((levels, width), np.int32),
+        colours=np.empty((levels, width), np.int32),
+        remaining=np.zeros(levels, np.int64),
+        chosen=np.zeros(levels, np.int64),
+        best=np.zeros(levels, np.int64),
+        allowed=np.zeros((2, words_for(width)), np.uint64),
+        scratch=np.zeros((2, max(width, words) + 1), np.int64),
+        taken=np.zeros(1, np.uint64),
     )
-    spare, candidates = (
-        np.zeros((2, max(width, words) + 1), np.int64),
-        np.empty((levels, width), np.int32),
-    )
-    keys = spare[0]
+    search.state[HOLLOW], search.state[COLOURS] = hollow, colours
+    search.remaining[0] = width
+    fill_first(search.common[0], size)
+    members, holders = search.members, search.holders
+    order, priority = search.candidates[0], search.scratch[0]
     for side in range(width):
         for word in range(words):
             members[side, word] = rows = sets.table[word * width + side]
-            keys[side] += popcount(rows) if colours else -popcount(rows)
+            priority[side] += popcount(rows) if colours else -popcount(rows)
             while rows:
                 holders[64 * word + lowest_bit(rows), side >> 6] |= bit(side)
                 rows &= rows - ONE
-        place = side
-        while place and keys[candidates[0, place - 1]] < keys[side]:
-            candidates[0, place] = candidates[0, place - 1]
+        place = side  # an insertion sort, by falling priority
+        while place and priority[order[place - 1]] < priority[side]:
+            order[place] = order[place - 1]
             place -= 1
-        candidates[0, place] = side
-    state, left = np.zeros(8, np.int64), np.zeros(levels, np.int64)
-    state[HOLLOW], state[COLOURS], left[0] = hollow, colours, width
-    trunks, teeth = np.zeros((levels, words), np.uint64), np.zeros((levels, words), np.uint64)
-    fill_first(trunks[0], size)
-    chosen, best = np.zeros(levels, np.int64), np.zeros(levels, np.int64)
-    allowed, tints = np.zeros((2, words_for(width)), np.uint64), np.empty((levels, width), np.int32)
-    return Stack(
-        state,
-        members,
-        holders,
-        trunks,
-        teeth,
-        candidates,
-        tints,
-        left,
-        chosen,
-        best,
-        allowed,
-        spare,
-        np.zeros(1, np.uint64),
-    )
+        order[place] = side
+    return search
 
 
 @hot
-def _allow(stack: Stack, level: int) -> None:
-    """Mark the candidates that leave each member some of its tooth."""
-    allowed, meeting, teeth = stack.allowed[0], stack.allowed[1], stack.teeth[level]
+def _mark_allowed(search: FamilySearch, level: int) -> None:
+    """Mark the candidates that leave each member a private row."""
+    allowed, meeting, private = search.allowed[0], search.allowed[1], search.private[level]
     for word in range(len(allowed)):
         allowed[word] = ZERO
-    for side in stack.candidates[level, : stack.left[level]]:
+    for side in search.candidates[level, : search.remaining[level]]:
         allowed[side >> 6] |= bit(side)
-    for member in stack.chosen[:level]:
+    for member in search.chosen[:level]:
         for word in range(len(allowed)):
             meeting[word] = ZERO
         missing = ONE
-        for at in range(len(teeth)):
-            rows = teeth[at] & ~stack.members[member, at]
+        for at in range(len(private)):
+            rows = private[at] & ~search.members[member, at]
             while rows and missing:
-                holders, missing = stack.holders[64 * at + lowest_bit(rows)], ZERO
+                holders, missing = search.holders[64 * at + lowest_bit(rows)], ZERO
                 rows &= rows - ONE
                 for word in range(len(allowed)):
                     meeting[word] |= holders[word]
@@ -122,11 +127,11 @@ def _allow(stack: Stack, level: int) -> None:
 
 
 @hot
-def _together(trunk: np.ndarray, a: np.ndarray, b: np.ndarray, words: np.ndarray) -> bool:
-    """Whether both sets can join the family and leave it a trunk."""
+def _compatible(common: np.ndarray, a: np.ndarray, b: np.ndarray, words: np.ndarray) -> bool:
+    """Whether both sets can join the family, each with a private row, and leave a common row."""
     both, first, second = ZERO, ZERO, ZERO
     for word in words:
-        x, y = trunk[word] & a[word], trunk[word] & b[word]
+        x, y = common[word] & a[word], common[word] & b[word]
         both, first, second = both | (x & y), first | (x & ~y), second | (y & ~x)
         if both and first and second:
             return True
@@ -134,20 +139,24 @@ def _together(trunk: np.ndarray, a: np.ndarray, b: np.ndarray, words: np.ndarray
 
 
 @hot
-def _colour(stack: Stack, level: int, words: np.ndarray) -> None:
-    """Sort the candidates by colour. No two of one colour go together."""
-    count, trunk = stack.left[level], stack.trunks[level]
-    candidates, colours, waiting = stack.candidates[level], stack.colours[level], stack.spare[1]
+def _colour(search: FamilySearch, level: int, words: np.ndarray) -> None:
+    """Sort the candidates by colour. No two of one colour are compatible."""
+    count, common = search.remaining[level], search.common[level]
+    candidates, colours, waiting = (
+        search.candidates[level],
+        search.colours[level],
+        search.scratch[1],
+    )
     for place in range(count):
         waiting[place], colours[place] = candidates[place], place + 1
-    if not stack.state[COLOURS] or count * count * len(words) > _MOST_COLOURING:
+    if not search.state[COLOURS] or count * count * len(words) > _MOST_COLOURING:
         return
     done, colour = 0, 0
     while done < count:
         first, kept, colour = done, 0, colour + 1
         for side in waiting[: count - done]:
             for other in candidates[first:done]:
-                if _together(trunk, stack.members[side], stack.members[other], words):
+                if _compatible(common, search.members[side], search.members[other], words):
                     waiting[kept] = side
                     kept += 1
                     break
@@ -157,110 +166,132 @@ def _colour(stack: Stack, level: int, words: np.ndarray) -> None:
 
 
 @hot
-def _enter(stack: Stack, level: int) -> None:
+def _enter(search: FamilySearch, level: int) -> None:
     """Keep the candidates that can join the family, and note one that makes a new best."""
-    _allow(stack, level)
-    trunk, candidates, hollow = stack.trunks[level], stack.candidates[level], stack.state[HOLLOW]
-    words, used, size = stack.spare[0], 0, 0
-    for word in range(len(trunk)):
+    _mark_allowed(search, level)
+    common, candidates, hollow = (
+        search.common[level],
+        search.candidates[level],
+        search.state[HOLLOW],
+    )
+    words, used, size = search.scratch[0], 0, 0
+    for word in range(len(common)):
         words[used] = word
-        used, size = used + (trunk[word] != ZERO), size + popcount(trunk[word])
+        used += common[word] != ZERO
+        size += popcount(common[word])
     kept = 0
-    for side in candidates[: stack.left[level]]:
-        if stack.allowed[0, side >> 6] & bit(side):
+    for side in candidates[: search.remaining[level]]:
+        if search.allowed[0, side >> 6] & bit(side):
             inside, outside = ZERO, ZERO
             for word in words[:used]:
-                inside |= trunk[word] & stack.members[side, word]
-                outside |= trunk[word] & ~stack.members[side, word]
+                inside |= common[word] & search.members[side, word]
+                outside |= common[word] & ~search.members[side, word]
+            # A new member needs a private row. Only the last of a hollow family leaves no row.
             if inside and outside:
                 candidates[kept] = side
                 kept += 1
-            if outside and (inside == ZERO) == hollow and level >= stack.state[BEST]:
+            if outside and (inside == ZERO) == hollow and level >= search.state[BEST]:
                 for member in range(level):
-                    stack.best[member] = stack.chosen[member]
-                stack.best[level], stack.state[BEST] = side, level + 1
-                stack.state[FOUND], stack.state[FOUND_AT] = level + 1, stack.state[RANK]
-    # Each new member takes its tooth from the trunk.
-    hopeless = kept == 0 or level + min(kept, size - 1 + hollow) <= stack.state[BEST]
-    stack.left[level] = 0 if hopeless else kept
-    _colour(stack, level, words[:used])
+                    search.best[member] = search.chosen[member]
+                search.best[level], search.state[BEST] = side, level + 1
+                search.state[FOUND], search.state[FOUND_AT] = level + 1, search.state[RANK]
+    # Each new member's private row is a common row now, and a star must keep one more.
+    hopeless = kept == 0 or level + min(kept, size - 1 + hollow) <= search.state[BEST]
+    search.remaining[level] = 0 if hopeless else kept
+    _colour(search, level, words[:used])
     if hollow and not hopeless:
-        _aim(stack, level, words[:used])
+        _branch_on_row(search, level, words[:used])
 
 
 @hot
-def _aim(stack: Stack, level: int, words: np.ndarray) -> None:
-    """Some new member of a hollow family lacks the row that fewest candidates lack: try those."""
-    count, candidates, colours = stack.left[level], stack.candidates[level], stack.colours[level]
-    offered, most, aim = stack.allowed[0], -1, 0
+def _branch_on_row(search: FamilySearch, level: int, words: np.ndarray) -> None:
+    """Branch only on the candidates that lack one common row, that which the fewest lack.
+
+    A hollow family must lose that row. The other candidates go first in the list, so that the
+    children still have them, with a bound that stops this node before it tries them.
+    """
+    count, candidates, colours = (
+        search.remaining[level],
+        search.candidates[level],
+        search.colours[level],
+    )
+    offered, most, rarest = search.allowed[0], -1, 0
     for word in range(len(offered)):
         offered[word] = ZERO
     for side in candidates[:count]:
         offered[side >> 6] |= bit(side)
     for at in words:
-        rows = stack.trunks[level, at]
+        rows = search.common[level, at]
         while rows:
             row, holding = 64 * at + lowest_bit(rows), 0
             rows &= rows - ONE
             for word in range(len(offered)):
-                holding += popcount(offered[word] & stack.holders[row, word])
+                holding += popcount(offered[word] & search.holders[row, word])
             if holding > most:
-                most, aim = holding, row
-    # The last two members may have one colour, since they leave no trunk.
+                most, rarest = holding, row
+    # The last two members may have one colour, since they leave no common row.
     bound, first, last = max(colours[count - 1], 2), 0, most
     for place in range(count):
-        stack.spare[1, place] = candidates[place]
-    for side in stack.spare[1, :count]:
-        if stack.holders[aim, side >> 6] & bit(side):
-            candidates[first], colours[first], first = side, -level, first + 1
+        search.scratch[1, place] = candidates[place]
+    for side in search.scratch[1, :count]:
+        if search.holders[rarest, side >> 6] & bit(side):
+            candidates[first], colours[first] = side, -level
+            first += 1
         else:
-            candidates[last], colours[last], last = side, bound, last + 1
+            candidates[last], colours[last] = side, bound
+            last += 1
 
 
 @hot
-def _take(stack: Stack, level: int, place: int) -> bool:
-    """Move on to this child of a node on the top two levels. Says if it is this lane's."""
-    step = stack.candidates.shape[1] + 1
-    rank = (step - (stack.left[0] if level else place)) * step + (step - 1 - place) * level
-    stack.state[RANK] = rank
+def _take(search: FamilySearch, level: int, place: int) -> bool:
+    """Move on to this child of a node on the top two levels. Says if it is this worker's."""
+    # The rank has a digit for each of the two levels. Places fall as the search goes on.
+    base = search.candidates.shape[1] + 1
+    rank = (base - search.remaining[0]) * base
+    if level:
+        rank += base - 1 - place
+    search.state[RANK] = rank
     while level:
-        seen = stack.taken[0]
+        seen = search.taken[0]
         if seen >= np.uint64(rank):
             break
-        if exchange(stack.taken, seen, np.uint64(rank)):
+        if exchange(search.taken, seen, np.uint64(rank)):
             return True
     return level == 0
 
 
 @hot
-def advance(stack: Stack, ceiling: int, budget: int) -> bool:
+def advance(search: FamilySearch, ceiling: int, budget: int) -> bool:
     """Search for about ``budget`` word operations. Says if the best family is now a largest."""
-    state = stack.state
+    state = search.state
     while budget > 0 and state[BEST] < ceiling:
         level = state[LEVEL]
         if not state[ENTERED]:
-            state[ENTERED], count = 1, stack.left[level]
+            state[ENTERED] = 1
+            count = search.remaining[level]
             budget -= (
-                50 + (count * (1 + count * state[COLOURS]) + 8 * level) * stack.trunks.shape[1]
+                50 + (count * (1 + count * state[COLOURS]) + 8 * level) * search.common.shape[1]
             )
-            _enter(stack, level)
-        place = stack.left[level] - 1
-        if place < 0 or level + stack.colours[level, place] <= state[BEST]:
+            _enter(search, level)
+        place = search.remaining[level] - 1
+        if place < 0 or level + search.colours[level, place] <= state[BEST]:
             if level == 0:
                 return True
             state[LEVEL] -= 1
             continue
-        side = stack.chosen[level] = stack.candidates[level, place]
-        stack.left[level] = stack.left[level + 1] = place
-        if level < 2 and not _take(stack, level, place):
+        side = search.chosen[level] = search.candidates[level, place]
+        search.remaining[level] = search.remaining[level + 1] = place
+        if level < 2 and not _take(search, level, place):
             budget -= 10
             continue
         for earlier in range(place):
-            stack.candidates[level + 1, earlier] = stack.candidates[level, earlier]
-        for word in range(stack.trunks.shape[1]):
-            trunk, rows = stack.trunks[level, word], stack.members[side, word]
-            stack.trunks[level + 1, word] = trunk & rows
-            stack.teeth[level + 1, word] = (stack.teeth[level, word] & rows) | (trunk & ~rows)
+            search.candidates[level + 1, earlier] = search.candidates[level, earlier]
+        for word in range(search.common.shape[1]):
+            common, rows = search.common[level, word], search.members[side, word]
+            search.common[level + 1, word] = common & rows
+            search.private[level + 1, word] = (search.private[level, word] & rows) | (
+                common & ~rows
+            )
         state[LEVEL], state[ENTERED] = level + 1, 0
     return state[BEST] >= ceiling
 
@@ -272,42 +303,48 @@ def largest_irredundant(
     width, levels = len(sets.columns), min(len(sets.starts), sets.size) + 2
     need = 8 * levels * (width + sets.size // 32 + 4) + width * sets.size // 4
     require_memory(need, f"searching {width} labelled points of {sets.size} rows")
-    record = run.lower, 1  # the size of the family that is kept, and minus its rank
+    best_size, best_rank = run.lower, -1  # the family that is kept; -1 is before every node
 
-    def settled(lanes: list[Stack], done: list[bool]) -> bool:
-        nonlocal record
-        for lane in lanes:
-            size, rank = int(lane.state[FOUND]), int(lane.state[FOUND_AT])
-            if size and (size, -rank) > record:
-                record = size, -rank
-                run.bound_below(size, describe(lane.best[:size].tolist()))
-        for lane in lanes:
-            lane.state[BEST] = max(lane.state[BEST], record[0] - (lane.state[RANK] < -record[1]))
-        busy = [lane for lane, over in zip(lanes, done) if not over]
-        if all(lane.state[LEVEL] for lane in busy):
-            run.bound_above(max([record[0], *(int(s.colours[0, s.left[0]]) for s in busy)]))
+    def size_to_beat(rank: int) -> int:
+        """A node before that of the family which is kept needs only to equal it."""
+        return int(best_size - (rank < best_rank))
+
+    def settled(workers: list[FamilySearch], done: list[bool]) -> bool:
+        nonlocal best_size, best_rank
+        for worker in workers:
+            size, rank = int(worker.state[FOUND]), int(worker.state[FOUND_AT])
+            if size and size > size_to_beat(rank):
+                best_size, best_rank = size, rank
+                run.bound_below(size, describe(worker.best[:size].tolist()))
+        for worker in workers:
+            worker.state[BEST] = max(worker.state[BEST], size_to_beat(worker.state[RANK]))
+        busy = [worker for worker, over in zip(workers, done) if not over]
+        if all(worker.state[LEVEL] for worker in busy):
+            # All that is left lies under the root's candidates up to those now being searched.
+            bounds = [int(worker.colours[0, worker.remaining[0]]) for worker in busy]
+            run.bound_above(max([best_size, *bounds]))
         return not busy or (run.exact and not run.wants_witness)
 
-    def new_lane(colours: bool) -> Stack:
-        stack = new_stack(sets, hollow, colours)
-        stack.state[BEST] = record[0] - (record[1] < 0)
-        return stack
+    def new_worker(colours: bool) -> FamilySearch:
+        worker: FamilySearch = new_search(sets, hollow, colours)
+        worker.state[BEST] = size_to_beat(0)
+        return worker
 
-    def step(lane: Stack, budget: int) -> bool:
-        return bool(advance(lane, run.upper, budget))
+    def step(worker: FamilySearch, budget: int) -> bool:
+        return bool(advance(worker, run.upper, budget))
 
     # The first pass is a dive of fixed length, so that the witness is the same on any machine.
-    dive = new_lane(False)
+    dive = new_worker(False)
     for _ in range(4 + levels * width * len(sets.table) // FIRST_BUDGET):
         if run.exact or settled([dive], [step(dive, FIRST_BUDGET)]):
             return
         run.tick()
     if not run.exact:
-        record = run.lower, 1
-        first = new_lane(True)
+        best_size, best_rank = run.lower, -1
+        first = new_worker(True)
 
-        def join(_: int) -> Stack:
-            return new_lane(True)._replace(taken=first.taken)
+        def join(_: int) -> FamilySearch:
+            return new_worker(True)._replace(taken=first.taken)
 
         work_together(run, FIRST_BUDGET, first, join, step, settled)
 
@@ -320,7 +357,9 @@ def quick_sizes(
     sizes = np.empty(len(starts) - 1, np.int64)
     for number in range(len(sizes)):
         rows = codes[starts[number] : starts[number + 1]]
-        stack = new_stack(pack_literals(rows, top, wanted, np.bool_(False)), hollow, np.bool_(True))
-        done = advance(stack, len(rows), np.int64(QUICK_BUDGET))
-        sizes[number] = (stack.state[BEST] if len(rows) else -1) if done else -2
+        search = new_search(
+            pack_literals(rows, top, wanted, np.bool_(False)), hollow, np.bool_(True)
+        )
+        done = advance(search, len(rows), np.int64(QUICK_BUDGET))
+        sizes[number] = (search.state[BEST] if len(rows) else -1) if done else -2
     return sizes

@@ -82,6 +82,7 @@ def hollow_star_number(run: Run[int], F: FunctionClass) -> None:
 
 def _largest(run: Run[int], F: FunctionClass, wanted: np.ndarray, hollow: bool) -> None:
     sets = without_repeats(run, literals(F.codes, len(F.labels), wanted))
+    # A star is an eluder sequence, and so is a hollow star without one of its examples.
     run.bound_above(independent(run, sets) + hollow)
     largest_irredundant(run, sets, hollow, lambda found: as_sample(F, sets, sorted(found)))
     attach_recomputation(run)

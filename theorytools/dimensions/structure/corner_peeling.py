@@ -1,4 +1,8 @@
-"""Corners and corner peelings."""
+"""Corners, and corner peelings by backtracking.
+
+A function is a corner just if the cube that all its edges span lies in the class. The search takes
+away each corner in turn, and remembers the subclasses from which no peeling goes on.
+"""
 
 from typing import Any
 
@@ -75,20 +79,21 @@ def has_corner_peeling(run: Run[bool], F: FunctionClass) -> None:
     ((0, 0), (0, 1), (1, 1))
     """
     begin(run, F)
-    peeler, first = _Peeler(run, F), 0
-    taken: list[tuple[int, int]] = []
-    stuck: set[int] = set()
+    peeler = _Peeler(run, F)
+    first = 0  # the rows before it have been tried at this node
+    taken: list[tuple[int, int]] = []  # each corner's row number and edges
+    dead_ends: set[int] = set()
     while peeler.left:
-        choices = 0 if peeler.left in stuck else peeler.corners >> first
+        choices = 0 if peeler.left in dead_ends else peeler.corners >> first
         if choices:
             number = first + (choices & -choices).bit_length() - 1
             taken.append((number, peeler.edges[peeler.rows[number]]))
             peeler.toggle(*taken[-1])
             first = 0
         elif taken:
-            if len(stuck) * (len(F) // 7 + 100) > settings.memory:
-                stuck.clear()
-            stuck.add(peeler.left)
+            if len(dead_ends) * (len(F) // 7 + 100) > settings.memory:
+                dead_ends.clear()
+            dead_ends.add(peeler.left)
             number, free = taken.pop()
             peeler.toggle(number, free)
             # Taking a function with at most one neighbour first spoils no peeling, so if that

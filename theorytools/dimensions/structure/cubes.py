@@ -16,8 +16,10 @@ from ...core.storage import Dense
 
 
 def bits_of(members: int) -> Iterator[int]:
+    """The powers of two that sum to it, lowest first."""
     while members:
-        yield (low := members & -members)
+        low = members & -members
+        yield low
         members ^= low
 
 
@@ -68,6 +70,7 @@ def cubes(run: Run[Any], rows: list[int]) -> dict[int, int]:
 
 
 def shifted(run: Run[Any], rows: list[int], columns: Iterable[int]) -> list[int]:
+    """The rows after a down-shift at each of these columns in turn."""
     for column in columns:
         x, present = 1 << column, set(rows)
         rows = [f ^ x if f & x and f ^ x not in present else f for f in rows]
@@ -95,7 +98,12 @@ def shattered_cells(
         if size is None or columns.bit_count() == size:
             yield columns, cells, later[start:]
         if columns.bit_count() != size:
-            kept = [s for s in later[start:] if all(c & s[1] and c & s[2] for c in cells)]
+            # A column extends the set if it splits every cell. If not, it extends no superset.
+            kept = [
+                (x, low, high)
+                for x, low, high in later[start:]
+                if all(cell & low and cell & high for cell in cells)
+            ]
             for place, (x, low, high) in enumerate(kept):
                 halves = [cell & side for side in (low, high) for cell in cells]
                 stack.append((columns | x, halves, kept, place + 1))

@@ -1,7 +1,8 @@
-"""Whether a family of sets is closed under intersection.
+"""Whether a family of sets is closed under intersection. Either of two tests decides it.
 
-One test meets each set that is no intersection of others with all the rest. It is quick if those
-sets are few. The other adds each element to each set, and is quick if the elements are few.
+The first intersects each *generator*, a set that is no intersection of others, with the rest. Every
+set is an intersection of generators, so that is enough, and it is quick if they are few. The second
+adds each element to each set and takes the closure, and is quick if the elements are few.
 """
 
 from typing import Any
@@ -9,41 +10,18 @@ from typing import Any
 import numpy as np
 
 from ...core.run import Run
-from ...runtime.bitset import ZERO, fill_first, highest_bit, popcount, words_for
+from ...runtime.bitset import fill_first, highest_bit, popcount, words_for
+from ...runtime.hashing import EMPTY, slot_of_intersection, slots_for
 from ...runtime.jit import hot
 from ...solvers.independent_set.graphs import pack
 
 FEW = 32
-MIXER = np.uint64(0x9E3779B97F4A7C15)
+"""The generators that the first test may always try, since on a small family either is quick."""
 
 
 @hot
-def _slot(sets: np.ndarray, table: np.ndarray, a: int, b: int) -> int:
-    """Where the table has the intersection of two sets, or else the free slot for it."""
-    digest = ZERO
-    for word in range(sets.shape[1]):
-        digest = (digest ^ (sets[a, word] & sets[b, word])) * MIXER
-        digest ^= digest >> np.uint64(32)
-    slot = np.int64((digest * MIXER) >> np.uint64(32)) & (len(table) - 1)
-    while table[slot] >= 0:
-        differ = ZERO
-        for word in range(sets.shape[1]):
-            differ |= sets[table[slot], word] ^ (sets[a, word] & sets[b, word])
-        if not differ:
-            break
-        slot = (slot + 1) & (len(table) - 1)
-    return int(slot)
-
-
-@hot
-def _enter(sets: np.ndarray, table: np.ndarray) -> None:
-    for member in range(len(sets)):
-        table[_slot(sets, table, member, member)] = member
-
-
-@hot
-def _generate(
-    sets: np.ndarray, table: np.ndarray, made: np.ndarray, left: np.ndarray, first: int, budget: int
+def _test_generators(
+    sets: np.ndarray, slots: np.ndarray, made: np.ndarray, left: np.ndarray, first: int, budget: int
 ) -> tuple[int, int]:
     """Go on from ``first``. Returns the set it stopped at, and a bad partner for it or -1.
 
@@ -59,20 +37,20 @@ def _generate(
             budget -= len(sets) * sets.shape[1]
             for other in range(len(sets)):
                 if other < member or made[other]:
-                    meet = table[_slot(sets, table, member, other)]
-                    if meet < 0:
+                    meet = slots[slot_of_intersection(sets[member], sets[other], sets, slots)]
+                    if meet == EMPTY:
                         return member, other
                     made[meet] |= meet > member
     return len(sets), -1
 
 
 @hot
-def _extend(
+def _test_elements(
     rows: np.ndarray,
     columns: np.ndarray,
     above: np.ndarray,
     holders: np.ndarray,
-    spare: np.ndarray,
+    scratch: np.ndarray,
     first: int,
     budget: int,
 ) -> tuple[int, int]:
@@ -83,7 +61,8 @@ def _extend(
     the smallest of them lies in them all. The sets come largest first, and ``above`` counts those
     that contain each.
     """
-    counts, last = spare[0], spare[1]
+    # For each element: the sets that contain it and this member, and the smallest of them.
+    counts, last = scratch[0], scratch[1]
     for member in range(first, len(rows)):
         if budget <= 0:
             return member, -1
@@ -91,11 +70,14 @@ def _extend(
         fill_first(holders, member + 1)
         for column in range(len(columns)):
             counts[column] = 0
-            for word in range(words if rows[member, column] else 0):
-                holders[word] &= columns[column, word]
+            if rows[member, column]:
+                for word in range(words):
+                    holders[word] &= columns[column, word]
         for word in range(words):
             above[member] += popcount(holders[word])
-            for column in range(len(columns) if holders[word] else 0):
+            if not holders[word]:
+                continue
+            for column in range(len(columns)):
                 both = holders[word] & columns[column, word]
                 counts[column] += popcount(both)
                 last[column] = 64 * word + highest_bit(both) if both else last[column]
@@ -109,9 +91,10 @@ def _extend(
 def _by_elements(run: Run[Any], rows: np.ndarray) -> tuple[int, int] | None:
     size, width = rows.shape
     columns, above = pack(rows.T), np.empty(size, np.int64)
-    scratch, member = (np.empty(columns.shape[1], np.uint64), np.empty((2, width), np.int64)), 0
+    scratch = np.empty(columns.shape[1], np.uint64), np.empty((2, width), np.int64)
+    member = 0
     for budget in run.budgets(1 << 16):
-        member, column = _extend(rows, columns, above, *scratch, member, budget)
+        member, column = _test_elements(rows, columns, above, *scratch, member, budget)
         if column >= 0 or member == size:
             break
     # Some of the sets that contain these elements may lack part of the smallest one that does.
@@ -121,16 +104,15 @@ def _by_elements(run: Run[Any], rows: np.ndarray) -> tuple[int, int] | None:
     return (lacking[0], holders[-1]) if len(lacking) else None
 
 
-def open_pair(run: Run[Any], table: np.ndarray) -> tuple[int, int] | None:
+def unclosed_pair(run: Run[Any], table: np.ndarray) -> tuple[int, int] | None:
     """Two of these distinct 0/1 rows whose intersection is not a row, or None."""
     order = np.argsort(-table.sum(axis=1), kind="stable")
     sets, made = pack(table)[order], np.zeros(len(table), bool)
-    slots = np.full(4 << len(table).bit_length(), -1, np.int32)
-    _enter(sets, slots)
+    slots = slots_for(sets)
     # The first test goes on until it has cost about as much as the second could.
     member, left = 0, np.array([FEW + table.size // (1024 * max(1, sets.shape[1]))])
     for budget in run.budgets(1 << 16):
-        member, other = _generate(sets, slots, made, left, member, budget)
+        member, other = _test_generators(sets, slots, made, left, member, budget)
         if other >= 0 or member == len(table) or not left[0]:
             break
     pair = (other, member) if other >= 0 else None

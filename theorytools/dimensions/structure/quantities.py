@@ -15,12 +15,14 @@ from ...core.run import Run, ticking
 from ...encodings.extensions import avoid, extensions
 from ..vc.quantities import vc_dimension
 from .cubes import bits_of, cubes, points_of, read_rows, require_plain, shattered_cells, shifted
-from .intersection_closure import open_pair
+from .intersection_closure import unclosed_pair
 from .truth_tables import TruthTables
 
 MOST_TRIES = 8
+"""The functions that ``is_maximal`` tries, at one VC dimension each, before it lists patterns."""
 
-Gap = tuple[tuple[int, int], ...]
+MissingPattern = tuple[tuple[int, int], ...]
+"""Pairs of a column and a code. A function that fits them would make F shatter their columns."""
 
 
 def begin(run: Run[bool], F: FunctionClass) -> None:
@@ -56,6 +58,7 @@ def is_ample(run: Run[bool], F: FunctionClass) -> None:
     begin(run, F)
     rows = read_rows(run, F)
     found = cubes(run, rows)
+    # A class strongly shatters at most as many sets as it has functions, with equality if ample.
     if not run.wants_witness:
         run.exactly(len(found) == len(rows))
     elif len(found) == len(rows):
@@ -100,7 +103,7 @@ def is_maximum(run: Run[bool], F: FunctionClass) -> None:
             run.witness = witness
 
 
-def _gaps(run: Run[bool], F: FunctionClass, dimension: int) -> Iterator[Gap]:
+def _missing_patterns(run: Run[bool], F: FunctionClass, dimension: int) -> Iterator[MissingPattern]:
     """The patterns on ``dimension + 1`` points that are the only one missing there.
 
     Such a set shatters each of its proper subsets, so it is a later column on a shattered set.
@@ -137,18 +140,19 @@ def is_maximal(run: Run[bool], F: FunctionClass) -> None:
         return
     require_memory(50 * len(F) * points, f"the clauses for {len(F)} functions")
     formula, value = extensions(ticking(read_rows(run, F)), points, ())
-    gaps: list[Gap] = []
+    barred: list[MissingPattern] = []
 
-    def bar(gap: Gap) -> None:
-        gaps.append(gap)
-        avoid(formula, value, gap)
-        require_memory(200 * len(gaps) * len(gap), "listing the nearly shattered sets")
+    def bar(pattern: MissingPattern) -> None:
+        barred.append(pattern)
+        avoid(formula, value, pattern)
+        require_memory(200 * len(barred) * len(pattern), "listing the nearly shattered sets")
 
     with Solver(formula) as solver:
-        # Trying a few functions is often quicker than listing all the gaps that one could fill.
+        # Trying a few functions is often quicker than listing all the missing patterns.
         for tries in range(min(MOST_TRIES, len(F) // 16), -1, -1):
-            for gap in () if tries else _gaps(run, F, dimension):
-                bar(gap)
+            if not tries:
+                for pattern in _missing_patterns(run, F, dimension):
+                    bar(pattern)
             if (model := solver.solve(run)) is None:
                 break
             codes = [int(literal in model) for literal in value.values()]
@@ -161,7 +165,7 @@ def is_maximal(run: Run[bool], F: FunctionClass) -> None:
             return run.exactly(False, Extension(largest.witness, function))
     run.exactly(True)
     if run.certify:
-        run.proof = NoExtension(dimension, tuple(gaps), refutation(run, formula) or "")
+        run.proof = NoExtension(dimension, tuple(barred), refutation(run, formula) or "")
 
 
 @quantity(
@@ -179,8 +183,8 @@ def is_intersection_closed(run: Run[bool], F: FunctionClass) -> None:
     ((1, 0), (0, 1))
     """
     begin(run, F)
-    pair = open_pair(run, F.codes)
-    run.exactly(pair is None, pair and tuple(F.take(pair)))
+    pair = unclosed_pair(run, F.codes)
+    run.exactly(pair is None, None if pair is None else tuple(F.take(pair)))
     if run.certify and pair is None:
         run.proof = AllCases()
 

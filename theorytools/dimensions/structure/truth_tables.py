@@ -40,6 +40,7 @@ class TruthTables:
                 stack.append((size + 1, x + 1, op(words, flipped)))
 
     def vc(self) -> np.ndarray:
+        """A set is shattered if flipping the points outside it, in all ways, gives every row."""
         dimension = np.full(len(self.words), -1)
         for outside, traces in self._folded(np.bitwise_or):
             dimension = np.maximum(
@@ -48,6 +49,7 @@ class TruthTables:
         return dimension
 
     def ample(self) -> np.ndarray:
+        """As many sets have a cube, a row whose flips there all stay in, as there are rows."""
         return np.asarray(self.sizes == sum(w != 0 for _, w in self._folded(np.bitwise_and)))
 
     def maximum(self) -> np.ndarray:
@@ -55,6 +57,7 @@ class TruthTables:
         return np.asarray(self.sizes == bounds[self.vc() + 1])
 
     def maximal(self) -> np.ndarray:
+        """Each row is in the class, or has the one missing trace on some vc + 1 points."""
         barred, dimension = self.words.copy(), self.vc()
         for outside, traces in self._folded(np.bitwise_or):
             missing = traces ^ self.everything
