@@ -16,6 +16,7 @@ from .config import require_memory
 from .errors import brief
 from .hooks import Displayable, hook
 from .labels import (
+    SIGNS,
     STAR,
     UNDEFINED,
     Label,
@@ -24,6 +25,7 @@ from .labels import (
     distinct_names,
     label_set,
     read_label,
+    read_label_among,
     recoding,
 )
 from .numbers import common_denominator, integer_array, rational
@@ -44,7 +46,8 @@ class FunctionClass(Displayable):
     ----------
     rows
         Lists of values, strings with a character per point (``"01*"``), a NumPy array, a SciPy
-        sparse matrix or a pandas frame. ``STAR`` in a cell means "undefined here".
+        sparse matrix or a pandas frame. ``STAR`` in a cell means "undefined here". Signs, and
+        a frame's names and text, mean what they do to ``tt.load``.
     points
         A hashable name for each column; ``0..n-1`` by default.
     names
@@ -185,7 +188,7 @@ class FunctionClass(Displayable):
         return frozenset(self)
 
     def __contains__(self, row: Iterable[Any]) -> bool:
-        return tuple(map(read_label, row)) in self._rows
+        return tuple(read_label_among(y, self.labels) for y in row) in self._rows
 
     @cached_property
     def _hash(self) -> int:
@@ -213,7 +216,8 @@ class FunctionClass(Displayable):
             parts.append(f"points={list(self.points)!r}")
         if self.names is not None:
             parts.append(f"names={list(self.names)!r}")
-        if len(np.setdiff1d(self.codes, [UNDEFINED])) < len(self.labels):
+        has_unused = len(np.setdiff1d(self.codes, [UNDEFINED])) < len(self.labels)
+        if has_unused or not SIGNS.keys().isdisjoint(self.labels):
             parts.append(f"labels={list(self.labels)!r}")
         return f"FunctionClass({', '.join(parts)})"
 
@@ -237,7 +241,7 @@ class FunctionClass(Displayable):
 
     def where(self, values: Mapping[Point, Any]) -> FunctionClass:
         """The functions with f(x) = y for every ``x: y`` given, on all the points."""
-        wanted = [read_label(value) for value in values.values()]
+        wanted = [read_label_among(value, self.labels) for value in values.values()]
         traces = self._on(values).dense()
         if not {*self.labels, STAR}.issuperset(wanted):
             return self.take([])

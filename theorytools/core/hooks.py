@@ -14,6 +14,7 @@ HOOKS = {
     "learner": "learning.learners:named",
     "profile": "complexity.profiles:profile",
     "progress": "display.progress:Progress",
+    "read_frame": "files.tables.frames:read_frame",
     "text": "display.plain:text",
 }
 

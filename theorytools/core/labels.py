@@ -36,6 +36,11 @@ STAR = Star.STAR
 SIGNS: dict[str, Label] = {"+": 1, "-": -1, "*": STAR}
 """What these marks mean in a cell, whether of a file, a string or a list."""
 
+SYMBOLS: dict[str, Label] = SIGNS | {"true": 1, "yes": 1, "false": 0, "no": 0}
+"""The signs, and the words that are numbers in a file or a frame, in lower case."""
+
+_NOT_A_CELL = frozenset(" \t\r\n,;|?")  # in a file they part cells, or mark a missing value
+
 
 def dash_is_missing(cells: Collection[object], labels: Collection[Label]) -> bool:
     """Whether ``-`` stands among other values with no ``+``, where tables use it for a gap."""
@@ -53,6 +58,13 @@ def read_label(value: Any, name: str = "the label") -> Label:
     if not isinstance(value, Hashable):
         raise TypeError(f"{name} is {brief(value)}; give a number or another hashable label")
     return str(value) if isinstance(value, str) else value
+
+
+def read_label_among(value: Any, labels: Collection[Label]) -> Label:
+    """A label of a class, where ``"+"`` or ``"yes"`` is 1 unless the class has that very text."""
+    if isinstance(value, str) and value not in labels:
+        return SYMBOLS.get(value.lower(), read_label(value))
+    return read_label(value)
 
 
 def label_order(label: Label) -> tuple[Any, ...]:
@@ -76,7 +88,8 @@ def label_set(values: Iterable[Any]) -> tuple[Label, ...]:
 def distinct_names(values: Any, count: int | None, name: str, of: str) -> tuple[Any, ...]:
     """Names for ``count`` things, all different. An ``int`` or None stands for 0, 1, ..."""
     if values is None or isinstance(values, int):
-        names = tuple(range((count or 0) if values is None else values))
+        stated = count if values is None else values
+        names = tuple(range(stated or 0))
     else:
         names = tuple(values.tolist() if isinstance(values, np.ndarray) else values)
         if len(set(names)) < len(names):
@@ -91,7 +104,10 @@ def distinct_names(values: Any, count: int | None, name: str, of: str) -> tuple[
 
 
 def code_type(labels: int) -> type[np.signedinteger]:
-    return np.int8 if labels < 1 << 7 else np.int16 if labels < 1 << 15 else np.int32
+    """The narrowest integer type for the codes of this many labels."""
+    if labels < 1 << 7:
+        return np.int8
+    return np.int16 if labels < 1 << 15 else np.int32
 
 
 def recoding(values: Iterable[Label], labels: Sequence[Label]) -> np.ndarray:
@@ -114,10 +130,18 @@ def encode(rows: Any, labels: Iterable[Any] | None) -> tuple[np.ndarray, tuple[L
     if np.ma.is_masked(rows):
         raise ValueError("rows has masked cells; write tt.STAR where a function is undefined")
     numeric = isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in "biuf"
-    positions, values = _number_array(np.asarray(rows)) if numeric else _any_rows(rows)
+    if numeric:
+        positions, values = _number_array(np.asarray(rows))
+    else:
+        positions, values, in_strings = _any_rows(rows)
+        labels = None if labels is None else list(labels)
+        if in_strings and labels is not None:  # they are spelled as the rows are
+            labels = _read_signs(labels, [-1])
+        values = _read_signs(values, labels or [])
     try:
         read = [read_label(value) for value in values]
     except (TypeError, ValueError):
+        # Read them again, now with each one's place in the message.
         for position, value in enumerate(values):
             if not isinstance(value, int):
                 row, column = np.argwhere(positions == position)[0]
@@ -130,10 +154,40 @@ def encode(rows: Any, labels: Iterable[Any] | None) -> tuple[np.ndarray, tuple[L
     return codes[positions], declared
 
 
+def _read_signs(values: Sequence[Any], labels: Collection[Label]) -> list[Any]:
+    """The distinct cells of a table, with ``+``, ``-`` and ``*`` read as they are in a file.
+
+    A mark stays text if it is a declared label, and so does a sign beside other words.
+    """
+    texts = {value for value in values if isinstance(value, str)}
+    marks = texts.intersection(SIGNS).difference(labels)
+    if any(text not in SIGNS and not is_number(text) for text in texts):
+        marks &= {"*"}
+    if "-" in marks and dash_is_missing(values, labels):
+        raise ValueError(
+            "'-' stands among numbers with no '+', so it may be -1 or a missing value; write -1 or "
+            "'*', or declare -1 with labels="
+        )
+    return [
+        SIGNS[value] if isinstance(value, str) and value in marks else value for value in values
+    ]
+
+
+def _characters(row: str, number: int) -> list[Any]:
+    """The cells of a row that is given as a string."""
+    if not _NOT_A_CELL.isdisjoint(row):
+        raise ValueError(
+            f"row {number} is {brief(row)}; give one character per point, with nothing between "
+            "them and '*' for undefined, or give a list of values"
+        )
+    return [STAR if mark == "*" else mark for mark in row.replace("−", "-").replace("–", "-")]
+
+
 def _number_array(table: np.ndarray) -> tuple[np.ndarray, Sequence[Any]]:
     """The distinct values of a numeric array, and each cell's position among them."""
     if table.size and table.dtype.kind != "f":
         low, high = int(table.min()), int(table.max())
+        # In a narrow range, a value is found by its offset from the least, with no sorting.
         if high - low < 127 and abs(low) < 1 << 62:
             # The cast wraps around, and so does the subtraction, which undoes it.
             offsets = table.astype(np.int8, order="C")
@@ -151,10 +205,11 @@ def _number_array(table: np.ndarray) -> tuple[np.ndarray, Sequence[Any]]:
     return np.searchsorted(values, table), list(values)
 
 
-def _any_rows(rows: Any) -> tuple[np.ndarray, Sequence[Any]]:
+def _any_rows(rows: Any) -> tuple[np.ndarray, Sequence[Any], bool]:
+    """Each cell's position among the distinct cells, those cells, and whether rows are strings."""
     if isinstance(rows, str | Mapping) or not isinstance(rows, Iterable):
         raise TypeError(f"rows is {brief(rows)}; give a list with a row of values per function")
-    table = []
+    table, in_strings = [], False
     for number, row in enumerate(rows):
         if not isinstance(row, tuple | list) and (
             isinstance(row, Mapping | Set) or not isinstance(row, Iterable)
@@ -163,7 +218,8 @@ def _any_rows(rows: Any) -> tuple[np.ndarray, Sequence[Any]]:
                 f"row {number} is {brief(row)}; give a list with a value per point, "
                 "or use FunctionClass.from_sets or FunctionClass.from_functions"
             )
-        table.append([STAR if c == "*" else c for c in row] if isinstance(row, str) else tuple(row))
+        in_strings |= isinstance(row, str)
+        table.append(_characters(row, number) if isinstance(row, str) else tuple(row))
         if len(table[-1]) != len(table[0]):
             raise ValueError(
                 f"row {number} has {len(table[-1])} values, but row 0 has {len(table[0])}; "
@@ -176,7 +232,7 @@ def _any_rows(rows: Any) -> tuple[np.ndarray, Sequence[Any]]:
     keys: list[Any] = list(zip(cells, map(type, cells))) if mixed else cells
     try:
         position = {key: number for number, key in enumerate(dict.fromkeys(keys))}
-    except TypeError:
-        return np.arange(len(cells)).reshape(shape), cells
+    except TypeError:  # a cell is unhashable, and ``read_label`` will say which
+        return np.arange(len(cells)).reshape(shape), cells, in_strings
     positions = np.fromiter(map(position.__getitem__, keys), code_type(len(position)), len(keys))
-    return positions.reshape(shape), [key[0] if mixed else key for key in position]
+    return positions.reshape(shape), [key[0] if mixed else key for key in position], in_strings

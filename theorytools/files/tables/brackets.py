@@ -9,6 +9,7 @@ _CLOSING = r"(?:,\s*+dtype=[^\s()]++\s*+)?\)?;?\s*+"
 _ROW = r"[\[{]([^\[\]{}]*+)[\]}]"
 _ROWS = rf"(?:{_ROW}[\s,]*+)++"
 _STARTS_MATRIX = re.compile(rf"{_OPENING}[\[{{]")
+_STARTS_NESTED = re.compile(rf"{_OPENING}\[\s*+\[")
 _MATRIX = re.compile(rf"{_OPENING}(?:[\[{{]\s*+{_ROWS}[\]}}]\s*+|{_ROWS}){_CLOSING}")
 _QUOTED = re.compile(r"""'(.*)'|"(.*)\"""")
 
@@ -19,6 +20,11 @@ def rows(lines: Lines) -> list[tuple[int, list[str]]] | None:
         return None
     text = "\n".join(lines.texts)
     if not _MATRIX.fullmatch(text):
+        if _STARTS_NESTED.match(text):
+            raise ValueError(
+                f"line {lines.numbers[0]} opens a matrix, but what follows is not just its rows in "
+                "brackets; give one matrix, closed, and with nothing left out as '...'"
+            )
         return None
     pieces = [(row.start(1), row[1]) for row in re.finditer(_ROW, text)]
     if len(pieces) == 1:

@@ -5,7 +5,7 @@ import unicodedata
 from enum import IntEnum
 from fractions import Fraction
 
-from ...core.labels import SIGNS, STAR, Label, Point
+from ...core.labels import STAR, SYMBOLS, Label, Point
 from ...core.numbers import NUMERAL, lowest, rational
 from ..text import SPREADSHEET_ERROR
 
@@ -20,11 +20,6 @@ class Kind(IntEnum):
     BROKEN = 4
 
 
-SYMBOLS: dict[str, Label] = {
-    **SIGNS,
-    **dict.fromkeys(["true", "yes"], 1),
-    **dict.fromkeys(["false", "no"], 0),
-}
 MISSING = {"?", "na", "n/a", "nan", "null", "none", "<na>", "#n/a"}
 BROKEN = re.compile(rf"[-+]?(?:inf|infinity|∞)|{SPREADSHEET_ERROR}|\.\.\.|[…⋯⋮⋱]", re.I)
 COMMA_NUMERAL = re.compile(r"[-+]?\d+,\d+(?:[eE][-+]?\d+)?%?", re.A)
