@@ -86,6 +86,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add("--header", action=either, help="whether the first line names the points")
     add("--row-names", action=either, help="whether the first column names the functions")
     add("--skip-lines", type=count, default=0, metavar="N", help="ignore the first N lines")
+    add("--comments", action=either, help="whether a line such as #1,0,1 is a comment")
     add("--delimiter", metavar="C", help="the character between cells, or 'tab'")
     add("--decimal", metavar="C", help="the decimal mark, '.' or ','")
     add("--missing", metavar="VALUE", help="what an empty cell or NA is: '*' for undefined")

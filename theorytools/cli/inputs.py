@@ -81,6 +81,7 @@ def _file(path: Path, args: Namespace) -> Any:
         closed=not args.open,
         sheet=args.sheet,
         encoding=args.encoding,
+        comments=args.comments,
     )
 
 
