@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..core.function_class import FunctionClass
 from ..core.problem import LearningProblem
@@ -23,7 +23,15 @@ def counted(number: int, noun: str) -> str:
 def span(numbers: tuple[int, ...], noun: str) -> str:
     if numbers != tuple(range(numbers[0], numbers[0] + len(numbers))):
         return f"{', '.join(map(str, numbers[:-1]))} and {counted(numbers[-1], noun)}"
-    return f"{numbers[0]} to " * (len(numbers) > 1) + counted(numbers[-1], noun)
+    return _counted_between(numbers[0], numbers[-1], noun)
+
+
+def from_to(least: int, most: int) -> str:
+    return f"{least} to {most}" if least < most else str(most)
+
+
+def _counted_between(least: int, most: int, noun: str) -> str:
+    return f"{least} to {counted(most, noun)}" if least < most else counted(most, noun)
 
 
 def stage_text(*stages: Mapping[str, Pool]) -> str:
@@ -34,17 +42,17 @@ def stage_text(*stages: Mapping[str, Pool]) -> str:
     return f"the classes on {span(tuple(counts), 'point')}"
 
 
-def set_text(values: Iterable[Any]) -> str:
+def set_text(values: Iterable[object]) -> str:
     return "{" + ", ".join(map(str, values)) + "}"
 
 
 def size_text(least: int, most: int | None) -> str:
     if most is None:
         return f" of at least {least} functions" if least > 1 else ""
-    return " of " + f"{least} to " * (least < most) + counted(most, "function")
+    return " of " + _counted_between(least, most, "function")
 
 
-def sketch(value: Any) -> str:
+def sketch(value: object) -> str:
     """A value as a sentence refers to it."""
     if isinstance(value, FunctionClass):
         return (

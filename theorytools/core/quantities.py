@@ -288,8 +288,14 @@ def _is_builtin(function: Callable[..., Any]) -> bool:
 
 def _declare(function: Callable[..., Any], declared: Declaration) -> Quantity[Any]:
     made: Quantity[Any] = Quantity(function, **declared)
-    _DECLARED[made.name] = made
+    register(made)
     return made
+
+
+def register(declared: Quantity[Any]) -> None:
+    """Make it what its names mean in claims."""
+    _DECLARED.pop(declared.name, None)  # the latest of several with one name in claims wins
+    _DECLARED[declared.name] = declared
 
 
 @overload

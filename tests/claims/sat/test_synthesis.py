@@ -154,6 +154,8 @@ def test_a_model_is_never_taken_on_trust():
         ("nctd * min(1 for x in points if vc > 0) > 0", {}),
         ("sum(y for y in (nctd, inf, -inf)) > 0", {}),
         ("mean_gap > 0", {}),
+        ("(1 - eluder)^0.5 >= 0", {}),
+        ("(nctd - 1)^(-1) != 9", {}),
         ("sqrt(3 + sqrt(8)) * vc == 1 + sqrt(2)", {}),
     ],
 )
@@ -167,6 +169,17 @@ def test_a_part_that_cannot_change_the_answer_may_still_have_no_value(part, para
         assert tt.check(f"{part} or vc < 9", **options).status == "unknown"
         assert tt.find(f"{part} and vc > 9", **options).status == "unknown"
         assert tt.check(f"vc < 9 or {part}", **options).status == "holds"
+
+
+def test_a_quantity_that_is_declared_finite_may_be_skipped():
+    @tt.quantity(always_finite=True)
+    def weight(F):
+        return sum(map(sum, F))
+
+    verdict = tt.check("2 * weight > 99 or vc <= ldim", classes(3), method="sat")
+    assert (verdict.status, verdict.checked) == ("holds", 1)
+    claim = "(2 - eluder)^0.5 >= 0 or vc <= ldim"
+    assert tt.check(claim, classes(3), method="sat", certify=True).status == "unknown"
 
 
 def test_a_predicate_is_evaluated_wherever_it_is_reached(monkeypatch):
@@ -183,7 +196,17 @@ def test_a_predicate_is_evaluated_wherever_it_is_reached(monkeypatch):
 
 
 def test_the_methods_agree_on_random_claims():
-    terms = ["vc", "nctd", "size", "0", "1", "a", "-inf", "max(1 for x in points if ldim > 1)"]
+    terms = [
+        "vc",
+        "nctd",
+        "size",
+        "0",
+        "1",
+        "0.5",
+        "a",
+        "-inf",
+        "max(1 for x in points if ldim > 1)",
+    ]
     forms = [f"({{}} {sign} {{}})" for sign in "+-*/%^"] + ["log({})", "sqrt({})", "min({}, {})"]
     forms += ["sum({} / size(S) for S in subsets)", "sum({} for x in points)", "{}", "{}", "{}"]
     seen = set()

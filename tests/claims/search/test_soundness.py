@@ -250,6 +250,25 @@ def test_tabulate():
             tt.tabulate(expressions, space, timeout=timeout)
 
 
+def test_an_unfinished_table_keeps_its_counts_and_says_what_to_do():
+    @tt.quantity
+    def stalling(run, F):
+        while len(F) > 2:
+            run.deadline = run.parent.deadline = -math.inf
+            run.tick()
+        run.exactly(len(F))
+
+    with pytest.raises(tt.Unfinished, match="longer timeout") as late:
+        tt.tabulate("stalling", classes(2), timeout=600)
+    with pytest.raises(tt.Unfinished, match=r"undefined.*where=") as undefined:
+        tt.tabulate("1 / vc", classes(2), symmetries=())
+    assert (late.value.table, late.value.result.lower) == ({1: 4, 2: 6}, 10)
+    assert undefined.value.table == {0.5: 1, 1: 10}
+    assert "solve" not in str(late.value) and "timeout" not in str(undefined.value)
+    with pytest.raises(tt.TooLarge, match="fewer points"):
+        tt.tabulate("size", classes(20, size=1), timeout=1)
+
+
 def test_dimensions_add_over_products():
     claim = " and ".join(f"{q}(product(F, G)) == {q}(F) + {q}(G)" for q in ("vc", "ldim", "rtd"))
     assert tt.check(claim, F=classes(3, size=4), G=classes(2)).status == "holds"

@@ -1,4 +1,4 @@
-"""Workers judge the claim that was asked, with its settings, and end with the sweep."""
+"""Workers decide the claim that was asked, with its settings, and end with the sweep."""
 
 import importlib
 import os
@@ -43,25 +43,23 @@ def eager(monkeypatch):
     monkeypatch.setattr(loky, "ProcessPoolExecutor", Prompt)
 
 
-def test_the_default_workers_do_not_judge_another_predicate(mine, eager):
+def test_the_default_workers_do_not_decide_another_predicate(mine, eager):
     assert len(tt.check(mine.small, classes(3)).counterexample) == 8
 
 
-def test_an_executor_is_used_only_for_the_same_predicate_and_with_our_settings(mine):
-    expected, here = tt.check(mine.small, classes(3)), os.getpid()
+@pytest.mark.filterwarnings("error")
+def test_an_executors_workers_have_our_globals_and_settings(mine):
+    here = os.getpid()
     tt.settings.threads, tt.settings.memory = 5, 10**8
+
+    def elsewhere(F):
+        ours = tt.settings.threads, tt.settings.memory
+        return mine.small(F) and os.getpid() != here and ours == (5, 10**8)
+
     with loky.ProcessPoolExecutor(1) as executor:
-        with pytest.warns(UserWarning, match="goes on in this process"):
-            assert tt.check(mine.small, classes(3), executor=executor) == expected
+        assert len(tt.check(elsewhere, classes(3), executor=executor).counterexample) == 8
         mine.LIMIT = 99
-
-        def elsewhere(F):
-            import theorytools
-
-            ours = theorytools.settings.threads, theorytools.settings.memory
-            return mine.small(F) and os.getpid() != here and ours == (5, 10**8)
-
-        assert tt.check(elsewhere, classes(2), executor=executor).status == "holds"
+        assert tt.check(elsewhere, classes(3), executor=executor).status == "holds"
 
 
 def test_a_system_without_worker_processes_sweeps_here(eager, monkeypatch):

@@ -8,19 +8,23 @@ import math
 from fractions import Fraction
 from typing import Any
 
+from ...core.quantities import Quantity
 from .evaluation import Scope, StandIn
 from .syntax import ALWAYS, Node
 from .vocabulary import CLASS_VALUED
 
 _ARITHMETIC = ("+", "-", "unary -", "*", "/", "//", "%", "^")
-_FINITE_FOLDERS = ("theorytools.dimensions.", "theorytools.covers.", "theorytools.complexity.")
+_NEVER_INFINITE = ("size", "points", "labels", "value at", *CLASS_VALUED)
+_RUN_A_USERS_CODE = {"rule", "learner", "loss", "distribution"}
 
 
 def is_defined(node: Node, scope: Scope) -> bool:
     """``scope`` has a ``StandIn`` for each class that varies, and none of those is empty."""
     name, args = node.function, node.args
-    if node.form == "predicate" or (node.form == "quantity" and _may_run_a_users_code(node.value)):
+    if node.form == "predicate" or (node.form == "quantity" and not _has_a_value(node.value)):
         return False
+    if node.form == "name" and callable(scope[node.value]):
+        return False  # whatever is given it may call it
     if node.form == "over":
         inner = _inside(node, scope)
         if node.value[0] == "sum" and not _is_finite(args[2], inner):
@@ -35,15 +39,16 @@ def is_defined(node: Node, scope: Scope) -> bool:
     if name == "log":
         return len(args) == 1 and _is_positive(args[0], scope)
     if name == "^":
-        return any(_is_positive(part, scope) for part in args)
-    if name == "supervised":
-        return not any(callable(scope.get(part.value)) for part in args if part.form == "name")
+        # A base that may be 0 or negative has no negative power, and no root.
+        base, exponent = args
+        whole = exponent.form != "constant" or isinstance(exponent.value, int)
+        return _is_positive(base, scope) or (whole and _is_positive(exponent, scope))
     return name not in ("binomial", "factorial", "between", "range")
 
 
-def _may_run_a_users_code(q: Any) -> bool:
-    own = not q.__module__.startswith("theorytools.")
-    return own or bool(q.parameters.keys() & {"rule", "learner", "loss", "distribution"})
+def _has_a_value(q: Quantity[Any]) -> bool:
+    """Ours have one, perhaps infinite, for whatever they accept. A user's must declare it."""
+    return (q.builtin or q.always_finite) and not q.parameters.keys() & _RUN_A_USERS_CODE
 
 
 def _inside(over: Node, scope: Scope) -> Scope:
@@ -62,6 +67,7 @@ def _varies(node: Node, scope: Scope) -> bool:
 
 
 def _is_positive(node: Node, scope: Scope) -> bool:
+    """Whether it is a positive constant, or a count of functions or points that cannot be 0."""
     if node.function == "size":
         return _varies(node.args[0], scope)
     if node.function == "points" and _varies(node.args[0], scope):
@@ -74,19 +80,12 @@ def _is_finite(node: Node, scope: Scope) -> bool:
     if node.form in ("constant", "name"):
         return not isinstance(node.value if node.form == "constant" else scope[node.value], float)
     if node.form == "quantity":
-        q = node.value
-        return bool(q.__module__.startswith(_FINITE_FOLDERS) and q.name != "compression_size")
+        return bool(node.value.always_finite)
     if node.form == "over" and node.value[0] in ("min", "max"):
         source, condition, body = node.args
         whole = Node("call", "points" if source.function == "points" else "size", source.args)
         filled = source.function != "tuple" and condition is ALWAYS and _is_positive(whole, scope)
         return filled and _is_finite(body, _inside(node, scope))
-    if node.form == "over" or node.function in (
-        "size",
-        "points",
-        "labels",
-        "value at",
-        *CLASS_VALUED,
-    ):
+    if node.form == "over" or node.function in _NEVER_INFINITE:
         return True
     return all(_is_finite(part, scope) for part in node.children)

@@ -2,7 +2,11 @@
 
 A comparison becomes a decision diagram over the values of its quantities, and the ordinary exact
 evaluator fills in the leaves. A part that has no encoding is taken to be possibly true and
-possibly false, so the formula has every hit among its models, and perhaps other cases.
+possibly false, and possibly undefined unless its form shows otherwise. So every case that is
+sought or undefined is among the models, perhaps with others.
+
+A saved proof is checked against this formula, so any change to its clauses or their order
+invalidates saved proofs.
 """
 
 from __future__ import annotations
@@ -16,6 +20,7 @@ import numpy as np
 
 from ...core.config import require_memory
 from ...core.errors import TooLarge, Undecided
+from ...core.quantities import Quantity
 from ...core.roots import read_scale
 from ...core.run import Run
 from ...encodings import unknown_class
@@ -38,12 +43,19 @@ from ..search.query import Query, Stage
 from ..search.verdicts import Members
 from ..spaces.pools import Pool, orbit_leaders, same_pool
 
+# There is a variable per possible function, and the gates for a dimension outnumber those many
+# times over. These are 14 and 10 binary points.
 MAX_POOL = 1 << 14
 MAX_AUTOMATIC_POOL = 1 << 10
+# Each leaf of a diagram is a run of the evaluator, and each choice of parameters a copy of the
+# claim. Past the first limit a condition is left to refinement, and past the second there is no SAT.
 MAX_LEAVES = 1 << 17
 MAX_COMBINATIONS = 1 << 10
-BREAKING_CELLS = 1 << 15
+# Symmetry breaking is sound however little of it there is, and its first comparisons prune the
+# most. So it compares a prefix for each symmetry, and only so many variables in all.
 BREAKING_PREFIX = 64
+BREAKING_CELLS = 1 << 15
+# A clause is held as a Python list, and again in the solver.
 CLAUSE_BYTES = 300
 
 
@@ -67,7 +79,7 @@ _BUILT_IN = {
 }
 
 
-def _encoding(q: Any) -> Callable[..., Ladder | None] | None:
+def _encoding(q: Quantity[Any]) -> Callable[..., Ladder | None] | None:
     return q.parts.get("encoding") or _BUILT_IN.get(q.name)
 
 
@@ -140,6 +152,8 @@ class _WatchedFormula(Formula):
 
 
 class _Unknown(StandIn):
+    """An unknown class in the evaluator's scope, with the encodings built for it so far."""
+
     def __init__(self, F: UnknownClass) -> None:
         super().__init__()
         self.F = F
@@ -210,10 +224,15 @@ class Conditions:
         """The literal for "F has this many functions or more"."""
         ladder = F.ladder(("size", ()))
         assert ladder is not None
-        return TRUE if size <= 1 else ladder.at_least(size) if size in ladder.values else FALSE
+        if size <= 1:
+            return TRUE
+        return ladder.at_least(size) if size in ladder.values else FALSE
 
     def _break_symmetries(self) -> None:
-        """Require the leader to come first among some of its images. Every orbit keeps a class."""
+        """Lex-leader constraints: the first class must come first among some of its images.
+
+        The first member of an orbit meets all of them, so every orbit keeps a class.
+        """
         name = self.query.staged[0]
         pool, members = self.stage[name], self.unknowns[name].F.members
         cells = 0
@@ -223,7 +242,8 @@ class Conditions:
             # The second half of a swap is equal if the first is.
             moved = moved[(image[moved] > moved) | (image[image[moved]] != moved)][:BREAKING_PREFIX]
             self.formula.no_later([members[i] for i in image[moved]], [members[i] for i in moved])
-            if (cells := cells + len(moved)) > BREAKING_CELLS:
+            cells += len(moved)
+            if cells > BREAKING_CELLS:
                 return
 
     # The claim.
@@ -233,7 +253,7 @@ class Conditions:
         query, gates = self.query, self.gates
         node = query.claim.node
         if query.optimizes and best is None:
-            node = call("==", node, node)
+            node = call("==", node, node)  # true wherever it has a value
         elif query.optimizes:
             node = call(">" if query.goal == "maximize" else "<", node, constant(best))
         elif query.goal == "check":
@@ -268,6 +288,7 @@ class Conditions:
             if whole.true == FALSE and name == "and":
                 break
             true, false, undefined = self.truth(part, scope)
+            # "and" stops at the first false part; "all" may try its parts in any order.
             reached = whole.true if name == "and" else TRUE
             whole = Truth(
                 gates.all_of([whole.true, true]),
@@ -281,6 +302,7 @@ class Conditions:
         return Truth(TRUE, TRUE, FALSE if defined or self.query.optimizes else TRUE)
 
     def _diagram(self, node: Node, scope: Scope) -> Truth:
+        """Evaluate a condition, branching on the value of each quantity that it asks for."""
         self.run.tick()
         self._leaves += 1
         try:
@@ -347,7 +369,8 @@ def _short_moves(pool: Pool, symmetries: frozenset[str]) -> Iterator[np.ndarray]
         for touched in combinations(points, count):
             reorder = "points" in symmetries and count <= 3
             for images in permutations(touched) if reorder else [touched]:
-                choices = [moves[x == y :] for x, y in zip(touched, images)]
+                # A point that stays in place counts as touched only if it is relabeled.
+                choices = [moves[1:] if x == y else moves for x, y in zip(touched, images)]
                 for chosen in product(*choices):
                     order, relabelings = dict(zip(touched, images)), dict(zip(touched, chosen))
                     yield pool.moved(

@@ -1,7 +1,9 @@
-"""Searching for a class with a SAT solver.
+"""Searching for a class with a SAT solver, by counterexample-guided refinement (CEGAR).
 
-Every model is evaluated by the ordinary searches. One that is not a hit is excluded, and the solver
-goes on (counterexample-guided refinement), so a quantity needs no encoding to take part.
+The formula of ``conditions`` has every class that is sought among its models. Each model is
+evaluated by the ordinary searches. One that is not an example is excluded by a clause, and the
+solver goes on, so a quantity needs no encoding to take part. Once there is no model, each class
+has been evaluated or ruled out.
 """
 
 from __future__ import annotations
@@ -9,7 +11,7 @@ from __future__ import annotations
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...core.errors import TooLarge, brief
 from ...core.interval import Interval
@@ -23,7 +25,14 @@ from ..search.verdicts import Members, StageProof
 from ..wording import stage_text
 from .conditions import MAX_AUTOMATIC_POOL, MAX_COMBINATIONS, MAX_POOL, Conditions, fits
 
+if TYPE_CHECKING:
+    from ...solvers.sat import Solver
+
 MODELS_WITHOUT_TIMEOUT = 1 << 17
+"""Refinement may take a model per class, so it needs an end. This is past all 4-point classes."""
+
+# The effort spent on a smaller example, once there is one. Showing that there is none can be far
+# harder than finding it was, and the verdict does not depend on it.
 CONFLICTS_FOR_MINIMALITY = 30_000
 MODELS_FOR_MINIMALITY = 2000
 
@@ -148,7 +157,7 @@ def search(
 
 class _Refinement:
     def __init__(
-        self, run: Run[Any], conditions: Conditions, solver: Any, totals: RunningTotals
+        self, run: Run[Any], conditions: Conditions, solver: Solver, totals: RunningTotals
     ) -> None:
         self.run, self.conditions, self.solver, self.totals = run, conditions, solver, totals
         self.query = conditions.query
@@ -178,6 +187,7 @@ class _Refinement:
         return True
 
     def exhaust(self) -> None:
+        """Go on until there is an example, or no class is left that could change the answer."""
         conditions, totals = self.conditions, self.totals
         best = to_beat(self.query, totals)
         hit, undefined = conditions.sought(best)
@@ -205,6 +215,7 @@ class _Refinement:
             raise _GaveUp  # counting so many functions would dwarf the rest of the formula
 
         def total(unknowns: list[Any], size: int) -> int:
+            """The literal for "these classes have this many functions in all, or more"."""
             if len(unknowns) == 1:
                 return conditions.has_size(unknowns[0], size)
             return gates.any_of(

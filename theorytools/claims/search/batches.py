@@ -1,4 +1,9 @@
-"""Many cases of a sweep as arrays, so that a quantity is found for all of them in one call."""
+"""Many cases of a sweep as arrays, so that a quantity is found for all of them in one call.
+
+The claim is evaluated on a stand-in for the whole batch. When it asks for a quantity, the batch is
+partitioned by that value and each part goes on by itself. So the evaluator runs once for each
+combination of values that occurs, and not once for each class.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +20,9 @@ from ..spaces.pools import Pool, same_pool
 from .query import Stage
 
 BATCH_CASES = 1 << 14
+"""The claim is evaluated a few times for each batch, and this many cases outweigh that cost."""
 FEW_VALUES = 16
+"""For values within such a range, a pass for each is quicker than sorting them."""
 
 Places = list[np.ndarray]
 """For each name, a row per case with the places of its class's functions in the pool."""

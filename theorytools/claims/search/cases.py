@@ -16,9 +16,11 @@ from ..language.syntax import Node, call, parse, show
 from ..language.vocabulary import number
 from .query import Query
 
-# For a slack that the verdict does not need: the first of its inequality, and any other.
+# The verdict does not need a slack, and its values may cost far more than the comparison did. So
+# it gets a ration of time: this much for the first of its inequality, and this for any other.
 SLACK_SECONDS = (5.0, 1.0)
 INEQUALITIES = {"<": 1, "<=": 1, ">": -1, ">=": -1}
+"""The step with which to read the two sides so that the smaller comes first."""
 
 
 class Outcome(NamedTuple):
@@ -63,6 +65,8 @@ class _Gap(NamedTuple):
 
 
 class CaseEvaluator(Evaluator):
+    """Gives the ``Outcome`` of each case of one query."""
+
     def __init__(self, query: Query) -> None:
         super().__init__()
         self.query = query
@@ -95,7 +99,7 @@ class CaseEvaluator(Evaluator):
                 if not self.is_open(gap.tie, scope):
                     slacks[place] = self._slack(gap, scope)
                 else:
-                    with rationed(SLACK_SECONDS[place in least]):
+                    with rationed(SLACK_SECONDS[1 if place in least else 0]):
                         slacks[place] = self._notable_slack(gap, scope, least.get(place))
                 unmeasured -= 1
         return Outcome("miss", slacks, unmeasured > 0)

@@ -34,6 +34,7 @@ from .query import Query, Stage, read_subject
 from .totals import RunningTotals
 
 PLAIN_CASES = 1 << 7
+"""Cases in a chunk that is not batched: enough to outweigh the cost of sending it to a worker."""
 
 
 @dataclass(frozen=True)
@@ -85,10 +86,8 @@ def chunks(run: Run[Any], query: Query, stages: list[Stage]) -> Iterator[Chunk]:
             length += 1
     for stage in filter(None, stages):
         leading, *others = stage.values()
-        rows, batched = (
-            max(1, PLAIN_CASES // max(1, query.cases_each(stage))),
-            is_batched(query),
-        )
+        rows = max(1, PLAIN_CASES // max(1, query.cases_each(stage)))
+        batched = is_batched(query)
         for sizes in _by_total([pool.sizes for pool in stage.values()]):
             if batched:
                 rows = max(1, BATCH_CASES // prod(map(Pool.count, others, sizes[1:])))
@@ -97,6 +96,7 @@ def chunks(run: Run[Any], query: Query, stages: list[Stage]) -> Iterator[Chunk]:
 
 
 def _by_total(ranges: list[range]) -> Iterator[tuple[int, ...]]:
+    """Every choice of a number from each range, by rising sum."""
     *others, last = ranges
     for total in range(sum(r[0] for r in ranges), sum(r[-1] for r in ranges) + 1):
         for sizes in product(*(range(r.start, min(r.stop, total)) for r in others)):
@@ -106,18 +106,18 @@ def _by_total(ranges: list[range]) -> Iterator[tuple[int, ...]]:
 
 def evaluate_chunk(run: Run[Any], query: Query, chunk: Chunk) -> RunningTotals:
     """A search for one hit gets that of the chunk's first member that has any."""
-    work = _Work(run, query, chunk)
+    evaluation = _ChunkEvaluation(run, query, chunk)
     try:
         if is_batched(query) and all(x.codes.dtype == np.int8 for x in chunk.stage.values()):
-            work.in_groups()
+            evaluation.in_groups()
         else:
-            work.one_by_one()
+            evaluation.one_by_one()
     except Stop:
-        work.totals.complete = False
-    return work.totals
+        evaluation.totals.complete = False
+    return evaluation.totals
 
 
-class _Work:
+class _ChunkEvaluation:
     def __init__(self, run: Run[Any], query: Query, chunk: Chunk) -> None:
         self.run, self.query, self.chunk = run, query, chunk
         self.evaluator, self.totals = CaseEvaluator(query), RunningTotals()
@@ -168,6 +168,7 @@ class _Work:
             for group, outcome in sorted(groups, key=lambda pair: pair[0][0]):
                 self.totals.record(outcome, {**scope, **block.case(int(group[0]))}, len(group))
                 if outcome.kind == "hit" and self.query.goal != "find_all":
+                    # Other values of the parameters need only be tried on earlier classes.
                     numbers = numbers[: group[0]]
                     del self.totals.hits[:-1]
                     break
@@ -177,6 +178,7 @@ class _Work:
     def _groups(
         self, block: Block, scope: Scope, numbers: np.ndarray
     ) -> Iterator[tuple[np.ndarray, Outcome]]:
+        """These cases in groups with one outcome, split by each value that the claim asks for."""
         self.run.tick()
         parts, hard = [], numbers
         try:

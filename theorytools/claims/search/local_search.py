@@ -1,4 +1,9 @@
-"""Moving from a case to its neighbours: shrinking an example, and annealing towards one."""
+"""Moving from a case to its neighbours: shrinking an example, and annealing towards one.
+
+Shrinking drops points and runs of functions while the case stays an example, as in delta
+debugging. Simulated annealing minimises how far the claim's comparisons are from going the other
+way. Neither is complete, so neither can show that a claim holds; every example is evaluated exactly.
+"""
 
 from __future__ import annotations
 
@@ -24,10 +29,15 @@ from .cases import CaseEvaluator, rationed
 from .query import Query, Stage
 from .totals import RunningTotals
 
+# These only steer. The default is about a dozen restarts, each from a new class and temperature.
 STEPS_WITHOUT_TIMEOUT = 20_000
 STEPS_PER_RESTART = 1500
+TEMPERATURES = (0.05, 0.15, 0.4)
+"""Costs mostly differ by 1, and such a step uphill is then taken almost never, or up to 8%."""
 FAR = 10**6
+"""The cost of a case with no value. One that misses the premise costs half, and any other less."""
 STEERING_SECONDS = 1.0
+"""A cost needs the values on both sides, which may be far harder than comparing them was."""
 
 
 def shrink(run: Run[Any], query: Query, hits: list[Scope], frozen: bool = False) -> bool:
@@ -96,7 +106,7 @@ def anneal(
         if step % STEPS_PER_RESTART == 0:
             stage = stages[step // STEPS_PER_RESTART % len(stages)]
             classes = {name: _start(rng, pool) for name, pool in stage.items()}
-            cost, temperature = math.inf, rng.choice((0.05, 0.15, 0.4))
+            cost, temperature = math.inf, rng.choice(TEMPERATURES)
         name = rng.choice(list(stage))
         trial = classes | {name: _neighbour(rng, stage[name], classes[name])}
         trial_cost: float = FAR
@@ -110,6 +120,7 @@ def anneal(
             if totals.hits:
                 return
             trial_cost = min(trial_cost, _cost(evaluator, scope, outcome.kind, outcome.detail))
+        # The Metropolis rule: a rise of d is accepted with probability exp(-d / temperature).
         if trial_cost <= cost - temperature * math.log(1 - rng.random()):
             classes, cost = trial, trial_cost
         run.status = f"{totals.checked:,} cases tried"
@@ -125,7 +136,7 @@ def _neighbour(rng: random.Random, pool: Pool, F: FunctionClass) -> FunctionClas
     """F with a function added, dropped or changed, or with one point's values redrawn."""
     rows = set(map(tuple, F.codes.tolist()))
     old, width = rng.choice(sorted(rows)), len(pool.points)
-    letters = range(-pool.partial, len(pool.labels))
+    letters = pool.code_range
     if pool.source is not None:
         new = pool.codes[rng.randrange(pool.function_count)].tolist()
     else:

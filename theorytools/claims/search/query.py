@@ -1,4 +1,8 @@
-"""What is being asked: a goal, a claim, a premise, and the range of every name."""
+"""What is being asked: a goal, a claim, a premise, and the range of every name.
+
+A case, or scope, gives each name one value from its range. A hit is a case that the goal seeks:
+a counterexample for ``check``, and an example for ``find``.
+"""
 
 from __future__ import annotations
 
@@ -188,13 +192,14 @@ class Query:
         return "; ".join(parts)
 
 
-def width(subject: Any) -> int:
+def width(subject: FunctionClass | LearningProblem | Pool) -> int:
     return len(subject.instances if isinstance(subject, LearningProblem) else subject.points)
 
 
-def smallness(subject: Any) -> tuple[int, int]:
+def smallness(subject: FunctionClass | LearningProblem) -> tuple[int, int]:
     """Smallest means fewest points, and then fewest functions."""
-    return width(subject), len(getattr(subject, "hypotheses", subject))
+    rows = subject.hypotheses if isinstance(subject, LearningProblem) else subject
+    return width(subject), len(rows)
 
 
 def _depends(values: Any) -> bool:

@@ -1,5 +1,10 @@
-"""Going through every case, smallest first."""
+"""A sweep: going through every case, smallest first.
 
+It is complete because ``chunks`` lists at least one class from each orbit of the symmetries that
+the query respects, and the totals of every chunk are merged, in order, before it returns.
+"""
+
+import os
 from collections.abc import Generator
 from concurrent.futures import Executor
 from contextlib import closing
@@ -20,7 +25,7 @@ def sweep(
     stages: list[Stage],
     totals: RunningTotals,
     executor: Executor | None = None,
-    checkpoint: Any = None,
+    checkpoint: str | os.PathLike[str] | None = None,
 ) -> Generator[Chunk, None, None]:
     """Add chunks to ``totals``, yielding each. Raises ``Stop`` if time runs out."""
     waiting = chunks(run, query, stages)

@@ -1,4 +1,8 @@
-"""Where chunks are evaluated: here, on this machine's other cores, or by the user's executor."""
+"""Where chunks are evaluated: here, on this machine's other cores, or by the user's executor.
+
+Another process gets the query by value. If it cannot be sent, or fails there, the rest of the sweep
+runs in this process, where a real error in the claim comes up again.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +16,9 @@ import time
 import uuid
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
@@ -23,7 +27,7 @@ from typing import Any, NamedTuple
 from ... import __version__
 from ...core.config import settings
 from ...core.run import Run
-from .checkpoints import fingerprint
+from .by_value import Packed, pack, unpack
 from .chunks import Chunk, evaluate_chunk, is_batched
 from .query import Query
 from .totals import RunningTotals
@@ -33,70 +37,94 @@ SECONDS_BEFORE_THREADS = 0.2
 SECONDS_BEFORE_PROCESSES = 2.0
 SECONDS_BETWEEN_PROBES = 5.0
 CHUNKS_FOR_AN_EXECUTOR = 64
+"""An executor does not say how many workers it has. This many chunks keep a small cluster busy."""
 
-Submit = Callable[[Chunk], Future[Any]]
+Evaluated = tuple[Chunk, RunningTotals]
+
+
+class _Task(NamedTuple):
+    """A chunk at a worker. ``read`` turns the future's result into the chunk's totals."""
+
+    future: Future[Any]
+    read: Callable[[Any], RunningTotals]
+
+
+Submit = Callable[[Chunk], _Task]
+
+
+class _Declined(Exception):
+    """Another process cannot do this work. The message says why."""
 
 
 def evaluated_chunks(
     run: Run[Any], query: Query, chunks: Iterable[Chunk], executor: Executor | None
-) -> Generator[tuple[Chunk, RunningTotals], None, None]:
+) -> Generator[Evaluated, None, None]:
     """Each chunk with its totals, in order. A chunk that a worker lost raises an error."""
     chunks = iter(chunks)
-    # A worker needs every range but the leader's.
-    ranges = query.ranges if query.staged else query.ranges | {query.leader or "": ()}
-    portable = replace(query, ranges=ranges, stream=None) if query.leader else query
-    with ExitStack() as stack:
-        if executor is None:
-            left = yield from _on_this_machine(run, query, portable, chunks, stack)
-        else:
-            if isinstance(executor, ThreadPoolExecutor):
-                submit = _to_threads(run, portable, executor, stack)
+    taken: deque[Chunk] = deque()  # those that were drawn for a worker, and have no totals yet
+    warning = None
+    try:
+        with ExitStack() as stack:
+            if executor is None:
+                submit = yield from _until_workers_are_ready(run, query, chunks, stack)
+            elif isinstance(executor, ThreadPoolExecutor):
+                submit = _to_threads(run, query, executor, stack)
             else:
-                submit = _to_processes(run, _Parcel.of(portable, settings.threads), executor)
-            left = yield from _spread(run, chunks, submit, executor)
-            if left:
-                warnings.warn(
-                    "a worker's copy of theorytools, of your code or of a global that it reads "
-                    "is not the one here, so the sweep goes on in this process; restart the "
-                    "workers with the same files, and set globals in the file that defines them",
-                    stacklevel=2,
-                )
-    for chunk in chain(left, chunks):
-        yield chunk, evaluate_chunk(run, query, chunk)
+                submit = _to_processes(run, *_parcel(query, settings.threads), executor)
+            if submit is not None:
+                yield from _spread(run, chunks, taken, submit, executor)
+    except _Declined as reason:
+        if executor is not None:
+            warning = (
+                f"the executor cannot take this sweep, so it goes on in this process: {reason}"
+            )
+    for chunk in chain(taken, chunks):
+        totals = evaluate_chunk(run, query, chunk)
+        if warning is not None:  # only now, since an error in the claim itself needs none
+            warnings.warn(warning, stacklevel=2)
+            warning = None
+        yield chunk, totals
 
 
-def _on_this_machine(
-    run: Run[Any], query: Query, portable: Query, chunks: Iterator[Chunk], stack: ExitStack
-) -> Generator[tuple[Chunk, RunningTotals], None, list[Chunk]]:
-    """The work goes on here while the workers start, and for good if they cannot."""
-    batched = is_batched(query)
+def _until_workers_are_ready(
+    run: Run[Any], query: Query, chunks: Iterator[Chunk], stack: ExitStack
+) -> Generator[Evaluated, None, Submit | None]:
+    """Evaluate chunks here. Start workers if that takes a while, and return the way to them."""
+    batched = is_batched(query)  # then the work is in kernels, which threads can run at once
     patience = SECONDS_BEFORE_THREADS if batched else SECONDS_BEFORE_PROCESSES
-    due = math.inf
-    ready: Future[Any] = Future()
+    due, ready = math.inf, None
     for number, chunk in enumerate(chunks):
         yield chunk, evaluate_chunk(run, query, chunk)
-        if number == 0 and settings.threads > 1:
+        if number == 0 and settings.threads > 1:  # the first chunk's time is mostly loading
             due = time.monotonic() + patience
         if time.monotonic() > due:
             due = math.inf
             if batched:
-                pool = stack.enter_context(ThreadPoolExecutor(settings.threads))
-                submit, ready = _to_threads(run, portable, pool, stack), pool.submit(bool, 1)
-            elif not multiprocessing.current_process().daemon:
-                # The claim may not pickle, and the system may have no semaphores or processes.
-                with suppress(pickle.PicklingError, TypeError, OSError, RuntimeError):
-                    import loky
+                threads = stack.enter_context(ThreadPoolExecutor(settings.threads))
+                return _to_threads(run, query, threads, stack)
+            submit, ready = _start_processes(run, query, stack)
+        if ready is not None and ready.done():
+            if ready.exception() is not None:
+                raise _Declined("the workers did not start")
+            return submit
+    return None
 
-                    parcel = _Parcel.of(portable, threads=1)
-                    pool = loky.ProcessPoolExecutor(
-                        settings.threads, initializer=_serve, initargs=(os.getpid(),)
-                    )
-                    stack.callback(pool.shutdown, kill_workers=True)
-                    submit = _to_processes(run, parcel, pool)
-                    ready = pool.submit(_arrived_unchanged, parcel)
-        if ready.done() and ready.exception() is None and ready.result():
-            return (yield from _spread(run, chunks, submit))
-    return []
+
+def _start_processes(run: Run[Any], query: Query, stack: ExitStack) -> tuple[Submit, Future[None]]:
+    """The way to new workers, and a future that is done when one of them has the query."""
+    if multiprocessing.current_process().daemon:
+        raise _Declined("a daemon may not start processes")
+    parcel, shared = _parcel(query, threads=1)
+    try:
+        import loky
+
+        processes = loky.ProcessPoolExecutor(
+            settings.threads, initializer=_serve, initargs=(os.getpid(),)
+        )
+        stack.callback(processes.shutdown, kill_workers=True)
+        return _to_processes(run, parcel, shared, processes), processes.submit(_warm_up, parcel)
+    except (OSError, RuntimeError) as error:  # the system may have no semaphores or processes
+        raise _Declined(str(error)) from error
 
 
 def _serve(parent: int) -> None:
@@ -116,34 +144,35 @@ class _Parcel(NamedTuple):
     """What another process needs for a sweep. ``sweep`` is a name that no other one has."""
 
     query: bytes
-    meaning: str
+    version: str
     threads: int
     memory: int
     sweep: str
 
-    @staticmethod
-    def of(query: Query, threads: int) -> _Parcel:
-        meaning = _meaning(query)
-        return _Parcel(_packed(query), meaning, threads, settings.memory, uuid.uuid4().hex)
 
-
-def _packed(value: Any) -> bytes:
-    import cloudpickle
-
-    return bytes(cloudpickle.dumps(value))
-
-
-def _meaning(query: Query) -> str:
+def _packed(value: object, shared: Sequence[object] = ()) -> Packed:
     try:
-        return fingerprint([__version__, query.statements, query.ranges])
-    except (RuntimeError, ValueError):
-        return uuid.uuid4().hex  # what cannot be read equals nothing
+        return pack(value, shared)
+    except pickle.PicklingError as error:
+        raise _Declined(str(error)) from error
 
 
-@lru_cache(4)
-def _arrived_unchanged(parcel: _Parcel) -> bool:
-    """A module's functions are pickled by name, so a worker may have other code or globals."""
-    return _meaning(pickle.loads(parcel.query)) == parcel.meaning
+def _parcel(query: Query, threads: int) -> tuple[_Parcel, Sequence[object]]:
+    if query.leader is not None and not query.staged:  # the leader's values come in the chunks
+        query = replace(query, ranges=query.ranges | {query.leader: ()}, stream=None)
+    data, shared = _packed(query)
+    return _Parcel(data, __version__, threads, settings.memory, uuid.uuid4().hex), shared
+
+
+@lru_cache(1)
+def _opened(parcel: _Parcel) -> tuple[Query, Sequence[object]]:
+    if parcel.version != __version__:
+        raise _Declined(f"a worker has theorytools {__version__}, and not {parcel.version}")
+    return unpack(parcel.query)
+
+
+def _warm_up(parcel: _Parcel) -> None:
+    _opened(parcel)
 
 
 def _evaluate(run: Run[Any], query: Query, chunk: Chunk) -> RunningTotals:
@@ -152,30 +181,45 @@ def _evaluate(run: Run[Any], query: Query, chunk: Chunk) -> RunningTotals:
         return evaluate_chunk(run, query, chunk)
 
 
-def _evaluate_packed(parcel: _Parcel, chunk: bytes, deadline: float) -> bytes | None:
+def _evaluate_packed(parcel: _Parcel, data: bytes, deadline: float) -> bytes | str:
+    """In a worker: the packed totals of a chunk, or as text the reason that there are none."""
     settings.threads, settings.memory = parcel.threads, parcel.memory
-    if not _arrived_unchanged(parcel):
-        return None
-    query = pickle.loads(parcel.query)
-    run = Run[Any](query.goal, max(0.0, deadline - time.time()))
-    return _packed(_evaluate(run, query, pickle.loads(chunk)))
+    try:
+        query, shared = _opened(parcel)
+        chunk, shared = unpack(data, shared)
+        run = Run[Any](query.goal, max(0.0, deadline - time.time()))
+        return _packed(_evaluate(run, query, chunk), shared).data
+    except Exception as error:
+        return str(error) or type(error).__name__
 
 
-def _to_processes(run: Run[Any], parcel: _Parcel, executor: Executor) -> Submit:
-    return lambda chunk: executor.submit(
-        _evaluate_packed, parcel, _packed(chunk), time.time() + run.remaining()
-    )
+def _to_processes(
+    run: Run[Any], parcel: _Parcel, shared: Sequence[object], executor: Executor
+) -> Submit:
+    def submit(chunk: Chunk) -> _Task:
+        data, definitions = _packed(chunk, shared)
+
+        def read(answer: bytes | str) -> RunningTotals:
+            if isinstance(answer, str):
+                raise _Declined(answer)
+            totals: RunningTotals = unpack(answer, definitions)[0]
+            return totals
+
+        deadline = time.time() + run.remaining()
+        return _Task(executor.submit(_evaluate_packed, parcel, data, deadline), read)
+
+    return submit
 
 
 def _to_threads(run: Run[Any], query: Query, executor: Executor, stack: ExitStack) -> Submit:
     """A running future cannot be cancelled, so each is given a deadline when the sweep ends."""
     running: set[Run[Any]] = set()
 
-    def submit(chunk: Chunk) -> Future[Any]:
+    def submit(chunk: Chunk) -> _Task:
         running.add(part := Run[Any](query.goal, run.remaining()))
         future = executor.submit(_evaluate, part, query, chunk)
         future.add_done_callback(lambda _: running.discard(part))
-        return future
+        return _Task(future, lambda totals: totals)
 
     @stack.callback
     def stop() -> None:
@@ -186,35 +230,40 @@ def _to_threads(run: Run[Any], query: Query, executor: Executor, stack: ExitStac
 
 
 def _spread(
-    run: Run[Any], chunks: Iterator[Chunk], submit: Submit, users: Executor | None = None
-) -> Generator[tuple[Chunk, RunningTotals], None, list[Chunk]]:
-    """If a worker declines a chunk, it returns those that were taken but not evaluated."""
+    run: Run[Any],
+    chunks: Iterator[Chunk],
+    taken: deque[Chunk],
+    submit: Submit,
+    users: Executor | None,
+) -> Iterator[Evaluated]:
+    """Keep some chunks at the workers, and yield them in order. ``taken`` has those not yielded."""
     window = 2 * settings.threads if users is None else CHUNKS_FOR_AN_EXECUTOR
-    pending: deque[tuple[Chunk, Future[Any]]] = deque()
+    tasks: deque[_Task] = deque()
     try:
         while True:
-            while len(pending) < window and not (pending and pending[0][1].done()):
+            while len(tasks) < window and not (tasks and tasks[0].future.done()):
                 if (chunk := next(chunks, None)) is None:
                     break
-                pending.append((chunk, submit(chunk)))
-            if not pending:
-                return []
-            _await(run, pending[0][1], users)
+                taken.append(chunk)
+                tasks.append(submit(chunk))
+            if not tasks:
+                return
+            future, read = tasks[0]
+            _await(run, future, users)
             try:
-                answer = pending[0][1].result()
+                totals = read(future.result())
             except CancelledError:
                 raise RuntimeError(
                     "the executor cancelled part of the sweep, so there is no verdict; "
                     "run it again, with checkpoint= to keep what is done"
                 ) from None
-            if answer is None:
-                return [chunk for chunk, _ in pending]
-            chunk, _ = pending.popleft()
-            yield chunk, pickle.loads(answer) if isinstance(answer, bytes) else answer
+            tasks.popleft()
+            yield taken.popleft(), totals
     finally:
         # Our own pools are stopped whole. loky fails to do that if it holds a cancelled future.
-        for _, future in () if users is None else pending:
-            future.cancel()
+        if users is not None:
+            for task in tasks:
+                task.future.cancel()
 
 
 def _await(run: Run[Any], future: Future[Any], users: Executor | None) -> None:

@@ -22,12 +22,15 @@ from ...core.problem import LearningProblem
 from ...core.quantities import SYMMETRIES
 from ...core.records import Record
 from ...core.tree import Tree
-from ..wording import set_text, size_text, sketch, span
+from ..wording import from_to, set_text, size_text, sketch, span
 from .pools import Pool
 
 MAX_POINTS = 1000
+"""A space lists its numbers of points, and no search gets near this many."""
 MAX_VALUES = 127
+"""A pool holds its codes as int8."""
 MAX_COUNTED_POOL = 1 << 16
+"""Counting orbits follows every function under a member of each conjugacy class."""
 
 
 class Space(Record):
@@ -148,13 +151,14 @@ class RandomSpace(Space):
 def random_class(rng: random.Random, pool: Pool) -> FunctionClass:
     """A uniform size, of at most 64 unless the pool says otherwise; then a uniform class."""
     sizes = pool.sizes
-    size = rng.randint(sizes[0], sizes[-1] if pool.max_size else max(sizes[0], min(sizes[-1], 64)))
+    most = sizes[-1] if pool.max_size else max(sizes[0], min(sizes[-1], 64))
+    size = rng.randint(sizes[0], most)
     require_memory(64 * size * len(pool.points), "a random class of this size")
     if pool.function_count <= max(1 << 12, 4 * size) or pool.source is not None:
         return pool.take(sorted(rng.sample(range(pool.function_count), size)))
     rows: set[tuple[int, ...]] = set()
     while len(rows) < size:
-        rows.add(tuple(rng.choices(range(-pool.partial, len(pool.labels)), k=len(pool.points))))
+        rows.add(tuple(rng.choices(pool.code_range, k=len(pool.points))))
     return pool.with_codes(np.array(sorted(rows), np.int8))
 
 
@@ -201,7 +205,7 @@ class TreeSpace(Space):
         return sum(choices ** (d if self.as_samples else (1 << d) - 1) for d in self.depths)
 
     def __str__(self) -> str:
-        depths = f"{self.depths[0]} to " * (len(self.depths) > 1) + str(self.depths[-1])
+        depths = from_to(self.depths[0], self.depths[-1])
         what = "samples of size" if self.as_samples else "trees of depth"
         points = "the points" if self.points is None else set_text(self.points)
         return f"all {what} {depths} on {points}"
@@ -296,9 +300,9 @@ def classes(
     if not 1 <= len(labels) <= MAX_VALUES:
         raise ValueError(f"values is {brief(given)}; give from 1 to {MAX_VALUES} labels")
     counts = _counts("points", points, max_points, MAX_POINTS)
-    return ClassSpace(
-        counts, labels + (STAR,) * (STAR in given), *_size_limits(size, min_size, max_size)
-    )
+    if STAR in given:
+        labels = (*labels, STAR)
+    return ClassSpace(counts, labels, *_size_limits(size, min_size, max_size))
 
 
 def subclasses(

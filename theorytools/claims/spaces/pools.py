@@ -1,4 +1,9 @@
-"""The classes that can be drawn from one pool of functions, and the symmetries among them."""
+"""The classes that can be drawn from one pool of functions, and the symmetries among them.
+
+A class is a set of places in the pool, and a symmetry is a permutation of those places. Classes
+are listed one from each orbit of a subgroup that is small enough to tabulate. Each orbit of the
+whole group is a union of such orbits, so none is missed.
+"""
 
 from __future__ import annotations
 
@@ -20,8 +25,11 @@ from ...core.run import Run
 from ...core.storage import Dense
 
 MAX_TABLE = 1 << 23
+"""Entries in the table of a group, at 2 bytes each. The whole group of 6 binary points fits."""
 MAX_PERMUTED_LABELS = 6
+"""Every permutation of the labels is listed. With more labels than this, only reversal is used."""
 COUNTLESS = 1 << 200
+"""Stands for any count that is far out of reach, so that no time goes on computing it."""
 
 Relabeling = tuple[int, ...]
 
@@ -43,6 +51,11 @@ class Pool:
     @property
     def letters(self) -> int:
         return len(self.labels) + self.partial
+
+    @property
+    def code_range(self) -> range:
+        """The codes that a cell can hold. That of ``STAR`` is -1."""
+        return range(-1 if self.partial else 0, len(self.labels))
 
     @property
     def function_count(self) -> int:
@@ -134,7 +147,7 @@ class Pool:
             moves = list(permutations(digits))
         else:
             moves = [digits, digits[::-1]] if symmetries & {"flip", "labels"} else [digits]
-        return [(0,) * self.partial + move for move in moves]
+        return [(0, *move) for move in moves] if self.partial else moves  # STAR stays
 
     @property
     def reversal(self) -> Relabeling:
@@ -185,6 +198,7 @@ class Pool:
         return int(total)
 
     def _fixed_classes(self, image: np.ndarray) -> int:
+        """A class is fixed if it is a union of cycles, so count those by their total length."""
         lengths = Counter(Counter(orbit_leaders([image]).tolist()).values())
         if self.min_size == 1 and self.sizes.stop > self.function_count:
             return 2 ** lengths.total() - 1

@@ -62,12 +62,15 @@ class RuleSpace(Record):
             yield Tabulated(dict(zip(keys, chosen)), self.symmetric, problem.instances)
 
     def __str__(self) -> str:
-        kind = "symmetric " * self.symmetric + "deterministic " * (self.denominator == 1)
-        grid = f" with probabilities in steps of 1/{self.denominator}" * (self.denominator > 1)
+        kind = "symmetric " if self.symmetric else ""
+        if self.denominator == 1:
+            kind += "deterministic rule"
+        else:
+            kind += f"rule with probabilities in steps of 1/{self.denominator}"
         sizes = "n - 1 and n" if self.sizes is None else "the given sizes"
         if isinstance(self.sizes, tuple):
             sizes = ", ".join(map(str, self.sizes))
-        return f"every {kind}rule{grid} on samples of {sizes}"
+        return f"every {kind} on samples of {sizes}"
 
 
 def _read_sizes(sizes: Any) -> tuple[int, ...]:
