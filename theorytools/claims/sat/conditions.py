@@ -48,7 +48,7 @@ from ..spaces.pools import Pool, orbit_leaders, same_pool
 MAX_POOL = 1 << 14
 MAX_AUTOMATIC_POOL = 1 << 10
 # Each leaf of a diagram is a run of the evaluator, and each choice of parameters a copy of the
-# claim. Past the first limit a condition is left to refinement, and past the second there is no SAT.
+# claim. Past the first limit a condition is left to refinement, and the second bars SAT.
 MAX_LEAVES = 1 << 17
 MAX_COMBINATIONS = 1 << 10
 # Symmetry breaking is sound however little of it there is, and its first comparisons prune the

@@ -2,7 +2,7 @@
 
 Shrinking drops points and runs of functions while the case stays an example, as in delta
 debugging. Simulated annealing minimises how far the claim's comparisons are from going the other
-way. Neither is complete, so neither can show that a claim holds; every example is evaluated exactly.
+way. Neither can show that a claim holds. Every example is evaluated exactly.
 """
 
 from __future__ import annotations

@@ -145,6 +145,8 @@ def optimum_of(query: Query, conclusion: Conclusion, certify: bool) -> Optimum:
     totals = conclusion.totals
     value, scope = totals.best or (-math.inf, None)
     low, high = ends(value)[0], ends(totals.bound)[1] if conclusion.settled else math.inf
+    lower: Any
+    upper: Any
     lower, upper = (low, high) if query.goal == "maximize" else (-high, -low)
     if scope is None:
         shown = "unknown: no case was found to have a value"

@@ -14,10 +14,11 @@ from ...core.run import Run
 from ...runtime.jit import hot
 
 BLOCK = 256
+"""Group members per pass: enough to vectorise, and few enough to reject most subsets early."""
 TOP = np.uint32(1 << 31)
 
 
-class _Walk(NamedTuple):
+class _Backtracking(NamedTuple):
     """``images[x, g]`` is where g takes x, and the first g is the identity.
 
     ``heads[d, g]`` has the elements below 32 in the image of ``chosen[:d]``, with 0 as the highest
@@ -33,25 +34,25 @@ class _Walk(NamedTuple):
 
 
 @hot
-def _image_is_earlier(walk: _Walk, length: int, g: int) -> bool:
-    image = walk.scratch
+def _image_is_earlier(state: _Backtracking, length: int, g: int) -> bool:
+    image = state.scratch
     for i in range(length):
-        x, j = walk.images[walk.chosen[i], g], i
+        x, j = state.images[state.chosen[i], g], i
         while j and image[j - 1] > x:
             image[j] = image[j - 1]
             j -= 1
         image[j] = x
     for i in range(length):
-        if image[i] != walk.chosen[i]:
-            return bool(image[i] < walk.chosen[i])
+        if image[i] != state.chosen[i]:
+            return bool(image[i] < state.chosen[i])
     return False
 
 
 @hot
-def _comes_first(walk: _Walk, depth: int) -> bool:
+def _comes_first(state: _Backtracking, depth: int) -> bool:
     """Whether ``chosen[:depth + 1]`` comes first in its orbit. If so, its heads are filled in."""
-    last = walk.chosen[depth]
-    before, added, after = walk.heads[depth], walk.bits[last], walk.heads[depth + 1]
+    last = state.chosen[depth]
+    before, added, after = state.heads[depth], state.bits[last], state.heads[depth + 1]
     own = np.uint32(before[0] | added[0])
     for start in range(0, len(before), BLOCK):
         old, new, both = before[start : start + BLOCK], added[start:], after[start:]
@@ -65,32 +66,32 @@ def _comes_first(walk: _Walk, depth: int) -> bool:
     # With every element below 32, an equal head is an equal subset.
     if last >= 32:
         for g in range(1, len(after)):
-            if after[g] == own and _image_is_earlier(walk, depth + 1, g):
+            if after[g] == own and _image_is_earlier(state, depth + 1, g):
                 return False
     return True
 
 
 @hot
-def _advance(walk: _Walk, found: np.ndarray, count: int, budget: int) -> int:
+def _advance(state: _Backtracking, found: np.ndarray, count: int, budget: int) -> int:
     """Write subsets from row ``count`` on. Returns the new count; depth -1 marks the end."""
-    size, elements = len(walk.chosen), len(walk.images)
-    depth, candidate = walk.place[0], walk.place[1]
+    size, elements = len(state.chosen), len(state.images)
+    depth, candidate = state.place[0], state.place[1]
     while depth >= 0 and count < len(found) and budget > 0:
         budget -= 1
         if candidate > elements - size + depth:
             depth -= 1
-            candidate = walk.chosen[max(depth, 0)] + 1
+            candidate = state.chosen[max(depth, 0)] + 1
             continue
-        walk.chosen[depth] = candidate
+        state.chosen[depth] = candidate
         candidate += 1
-        if _comes_first(walk, depth):
+        if _comes_first(state, depth):
             if depth + 1 < size:
                 depth += 1
             else:
                 for i in range(size):
-                    found[count, i] = walk.chosen[i]
+                    found[count, i] = state.chosen[i]
                 count += 1
-    walk.place[0], walk.place[1] = depth, candidate
+    state.place[0], state.place[1] = depth, candidate
     return count
 
 
@@ -114,11 +115,13 @@ def representatives(
         return
     require_memory(4 * order * (elements + size), "listing one class from each orbit")
     heads, chosen = np.zeros((size + 1, order), np.uint32), np.zeros(size, np.int32)
-    walk = _Walk(images, TOP >> images, heads, chosen, chosen.copy(), np.zeros(2, np.int64))
+    state = _Backtracking(
+        images, TOP >> images, heads, chosen, chosen.copy(), np.zeros(2, np.int64)
+    )
     budgets = run.budgets(max(1, (1 << 20) // order))
-    while walk.place[0] >= 0:
+    while state.place[0] >= 0:
         found, count = np.empty((rows, size), np.int32), 0
-        while count < rows and walk.place[0] >= 0:
-            count = _advance(walk, found, count, min(next(budgets), (1 << 28) // (order + 64)))
+        while count < rows and state.place[0] >= 0:
+            count = _advance(state, found, count, min(next(budgets), (1 << 28) // (order + 64)))
         if count:
             yield found[:count]
