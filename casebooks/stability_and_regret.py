@@ -45,7 +45,9 @@ picture("regret_learners", tt.curve(rounds, regrets, bounds, log="xy"))
 #
 # Guess a bit, with loss |h - z|. After m bits, let k be the ones less the zeros. Play 1 with
 # probability wave(m) + k / W, clipped to [0, 1], where W is m^(3/4) rounded down, and the wave goes
-# from 0 to 1 or back between one square and the next. The rule is symmetric.
+# from 0 to 1 or back between one square and the next. The rule is symmetric and
+# randomised, and its loss is the expected one. Read as the point p of [0, 1], it is deterministic.
+# Nothing here is about deterministic rules that must output a bit.
 #
 # - One bit more, less or changed moves the probability by O(m^(-1/2)), so the rule is stable at
 #   that rate in each uniform sense.
@@ -104,8 +106,9 @@ conclusion = conclude(
     Theorem 33 allows Hedge {last["Theorem 33"] / last["Hedge"]:.1f} times its true regret. Mirror
     descent with step 1/sqrt(n) meets its bound 1/(2 sqrt(n)) exactly at n = {tight}.""",
     f"""Online stability and always-AERM at vanishing rates do not give no regret, even for a
-    symmetric rule that guesses a bit. From n = {sizes[0]} to {sizes[-1]:,}, over all samples, the
-    stability rate of the rule here falls from {first["online stability"]:.4f} to
+    symmetric randomised rule that guesses a bit. From n = {sizes[0]} to {sizes[-1]:,}, over all
+    samples, the stability rate of the rule here falls from
+    {first["online stability"]:.4f} to
     {last["online stability"]:.4f} and its AERM gap from {first["always-AERM gap"]:.4f} to
     {last["always-AERM gap"]:.4f}. One sequence still forces an average regret of
     {last["regret on one sequence"]:.4f}. The limits 0, 0 and 1/4 come from the argument in the

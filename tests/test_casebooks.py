@@ -49,7 +49,24 @@ def test_theorem_30(book):
 def test_lemma_29(book):
     assert (book["cover"].value, book["packing"].value, book["fewest_paths"]) == (3, 2, 3)
     assert (len(book["F"]), len(book["F"].points)) == (4, 4)
-    assert book["free_cover"] == 2 and book["statuses"] == ["holds"]
+    assert book["free_cover"] == 2
+    assert book["cover_at_least"] == len(book["centres"]) == 32 and book["is_covered"]
+    assert book["packing_at_most"] == len(book["large_packing"]) == 31
+    assert book["l1_packing"] == 2 and book["needs_three"]
+
+
+def test_improper_rules(book):
+    assert {book[name].status for name in ("theorem_7", "theorem_8", "lemma_18")} == {"refuted"}
+    # The library's inequalities have the closed forms that the casebook compares with the rates.
+    sides = {
+        "consistent_aerm_is_stable": (book["instability"](4, 9), 2),
+        "main_converse": (book["least_risk"](4, 9), 3),
+        "consistent_generalizer_is_aerm": (book["aerm_gap"](4, 9), 3 * book["consistency"](4) + 2),
+    }
+    for name, expected in sides.items():
+        left, right = tt.theorems.get(name).variants["printed"].claim.split("<=")
+        claim = f"{left} == a and {right} == b and m == 2"
+        assert tt.evaluate(claim, n=4, K=9, m=2, a=expected[0], b=expected[1]) is True
 
 
 def test_contraction(book):
@@ -94,6 +111,8 @@ def test_teaching(book):
     verdicts = [book["no_clash"], book["cyclic"], *book["labelled"], book["unlabelled"]]
     assert {verdict.status for verdict in verdicts} == {"holds"}
     assert len(book["family"]) == 13 > comb(5, 2) and book["larger"].status != "found"
+    assert (book["wide_vc"].value, book["wide_dual"].value) == (2, 5)
+    assert book["shattered"] == len(book["wide"]) == 211
 
 
 def test_census(book):

@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import reduce
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ import sympy
 import theorytools as tt
 from theorytools.claims.language.syntax import parse
 from theorytools.claims.search.cases import inequalities
-from theorytools.theorems import constants, rule_setups
+from theorytools.theorems import adversaries, constants, rule_setups
 
 get, ENTRIES = tt.theorems.get, tt.theorems.entries()
 PAPERS = (Path(__file__).parents[2] / "docs" / "papers.md").read_text(encoding="utf-8")
@@ -21,7 +22,7 @@ def each(entries):
     return pytest.mark.parametrize("entry", entries, ids=lambda entry: entry.name)
 
 
-@each(ENTRIES)
+@each([entry for entry in ENTRIES if entry.status != "refuted"])
 def test_it_holds_with_the_slack_that_it_states(entry):
     verdict = entry.check()
     assert verdict.status == "holds" and verdict.met > 0, str(verdict)
@@ -34,8 +35,9 @@ def test_it_holds_with_the_slack_that_it_states(entry):
 def test_its_false_forms_are_refuted(entry):
     assert entry.variants and len(entry.stronger) == len(inequalities(parse(entry.claim)))
     assert ("printed" in entry.variants) == (entry.status == "corrected")
-    for variant in entry.variants.values():
-        verdict = variant.check()
+    assert ("counterexample" in entry.variants) == (entry.status == "refuted")
+    for label, variant in entry.variants.items():
+        verdict = entry.check() if label == "counterexample" else variant.check()
         assert (variant.status, verdict.status) == ("false", "refuted"), str(verdict)
 
 
@@ -99,6 +101,29 @@ def test_on_a_class_of_ones_own():
     assert get("sauer").check(tt.spaces.classes(points=5), timeout=0).status == "unknown"
 
 
+def test_a_refuted_entry_can_still_be_checked_on_other_cases():
+    assert get("ample_dual").check(tt.classes.cube(2)).status == "holds"
+    assert get("cover_below_packing").check(p=1).status == "holds"
+
+
+def test_the_best_tree_of_distributions_attains_the_value_of_the_game():
+    coin, fair = tt.problems.coin(), lambda past: "uniform"
+    for n in (1, 2, 5):
+        assert adversaries.best_response_regret(coin, fair, n) == tt.minimax_regret(coin, n)
+    assert get("minimax_swap").check(coin, T=fair, n=4).status == "holds"
+    assert adversaries.best_response_regret(coin, lambda past: [1, 0], 3) == 0
+
+
+def test_the_sides_of_the_symmetrization_lemma_on_a_fair_coin():
+    """With z_t = z'_t half of the time, the sum is a lazy walk; the worst pairs make it simple."""
+    coin, n = tt.problems.coin(), 3
+    lazy = sum(abs(sum(a) - sum(b)) for a, b in product(product((0, 1), repeat=n), repeat=2))
+    simple = sum(abs(sum(signs)) for signs in product((-1, 1), repeat=n))
+    left = adversaries.tangent_deviation(coin, lambda past: "uniform", n, abs, False)
+    assert left == Fraction(lazy, 4**n * n)
+    assert adversaries.symmetrized_deviation(coin, n, abs, False) == Fraction(simple, 2**n * n)
+
+
 def test_tight_cases_and_best_constants():
     tight = list(get("sauer").tight_cases(tt.spaces.classes(points=3)))
     assert all(map(tt.is_maximum, tight)) and {len(F) for F in tight} == {1, 4, 7, 8}
@@ -144,6 +169,8 @@ def test_a_fixed_surrogate_has_the_rates_of_its_own_problem():
         (lambda: get("sauer_recurrence").check(tt.classes.cube(1)), ValueError, "about numbers"),
         (lambda: get("sauer").check([tt.FunctionClass(["0*"])]), ValueError, "total classes"),
         (lambda: get("sauer").check(tt.spaces.classes(2, "01*")), ValueError, "total classes"),
+        (lambda: get("minimax_swap").check(T={(): "uniform"}), ValueError, "no distribution after"),
+        (lambda: get("sequential_symmetrization").check(phi=3), TypeError, "give a function"),
         (lambda: get("sauer").prove(), ValueError, "use check"),
         (lambda: get("sauer").best_constant(part=1), ValueError, "give 0 for size"),
         (lambda: get("rademacher_shift").tight_cases(), ValueError, "no inequality"),

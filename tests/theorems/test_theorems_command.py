@@ -13,11 +13,11 @@ def theorems(shell):  # noqa: F811
 
 def test_listing_and_showing(theorems):
     assert len(theorems()[1].splitlines()) == len(tt.theorems.entries())
-    assert len(theorems("--status", "corrected")[1].splitlines()) == 3
+    assert len(theorems("--status", "corrected")[1].splitlines()) == 6
     assert theorems("sauer")[1].strip() == str(tt.theorems.get("sauer"))
     assert tt.theorems.get("sauer").latex() in theorems("sauer", "--latex")[1]
     records = json.loads(theorems("Lemma", "29", "--json")[1])
-    assert [record["status"] for record in records] == ["as published", "open"]
+    assert [record["status"] for record in records] == ["as published", "refuted"]
 
 
 @pytest.mark.parametrize(
@@ -29,6 +29,7 @@ def test_listing_and_showing(theorems):
         (["finite_class", "--on", "monotone(2, 3)"], 3, "No case met the premise"),
         (["contraction", "--form", "constant 1", "--check"], 1, "is false"),
         (["sauer", "--check", "--timeout", "0", "--json"], 3, '"status": "unknown"'),
+        (["ample_dual", "--check"], 1, "is false"),
         (["zebra"], 2, "no entries match"),
         (["--on", "cube(2)"], 2, "no entry is named"),
         (["sauer", "--form", "weaker"], 2, "choose from stronger"),

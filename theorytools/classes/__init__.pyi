@@ -2,6 +2,11 @@ from .boolean import decision_lists as decision_lists
 from .boolean import dictators as dictators
 from .boolean import monomials as monomials
 from .boolean import parities as parities
+from .counterexamples import ample_large_dual as ample_large_dual
+from .counterexamples import cycle_class as cycle_class
+from .counterexamples import cycle_tree as cycle_tree
+from .counterexamples import hadamard_class as hadamard_class
+from .counterexamples import hadamard_tree as hadamard_tree
 from .grids import boxes as boxes
 from .grids import halfplanes as halfplanes
 from .isomorphism import is_isomorphic as is_isomorphic

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..claims.language.syntax import Node, call, constant, parse, show
 from ..claims.search import entry_points
@@ -18,8 +18,19 @@ from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..prover.proofs import Proof, prove
 
-PUBLISHED, CORRECTED, REBUILT, OPEN = STATUSES = "as published", "corrected", "rebuilt", "open"
-FALSE = "false"
+if TYPE_CHECKING:
+    import sympy
+
+Answer = TypeVar("Answer")
+
+PUBLISHED = "as published"
+ADAPTED = "adapted"
+CORRECTED = "corrected"
+REBUILT = "rebuilt"
+OPEN = "open"
+REFUTED = "refuted"
+STATUSES = (PUBLISHED, ADAPTED, CORRECTED, REBUILT, OPEN, REFUTED)
+FALSE = "false"  # the status of a variant, which is not listed in the library
 
 PRUNED = "The searches prune with this bound, so a check of it is not an independent test."
 
@@ -40,6 +51,7 @@ class Defined:
         return tuple(inspect.signature(self.function).parameters)
 
     def for_case(self, case: Mapping[str, Any]) -> Iterator[Any]:
+        """Its one value, so that a search can treat it as a range that depends on the case."""
         yield self.function(*(case[name] for name in self.needs))
 
     def __str__(self) -> str:
@@ -57,8 +69,9 @@ class Theorem:
     claim, where
         Its conclusion and its hypotheses, in the claim language.
     status
-        "as published"; "corrected", if the printed form is false; "rebuilt", if we did not have
-        the printed formula; or "open". The ``variants`` of an entry have the status "false".
+        "as published"; "adapted", if its hypotheses are not the printed ones; "corrected", if the
+        printed form is false and this one is not; "rebuilt", if we did not have the printed
+        formula; "open"; or "refuted". The ``variants`` of an entry have the status "false".
     over, ranges
         The small space, and the range of each parameter, that are used if no other is given.
     fixed
@@ -66,7 +79,8 @@ class Theorem:
     stronger
         A false strengthening of each inequality, which shows that the check can fail.
     mistakes
-        Other false forms, each as the fields that differ. That of a corrected entry is "printed".
+        Other false forms, each as the fields that differ. A corrected entry has "printed",
+        and a refuted one has "counterexample".
     slack
         If some inequality is never tight on the entry's own space, the least slack of each there.
     via
@@ -89,14 +103,14 @@ class Theorem:
     via: tuple[str, ...] | None = None
 
     @property
-    def statement(self) -> Any:
+    def statement(self) -> sympy.Basic:
         """The conclusion, as a sympy relation over ``tt.symbols``."""
         from ..claims.symbolic.conversion import to_sympy
 
         return to_sympy(self.claim)
 
     @property
-    def hypotheses(self) -> tuple[Any, ...]:
+    def hypotheses(self) -> tuple[sympy.Basic, ...]:
         """The hypotheses, each as a sympy relation."""
         from ..claims.symbolic.conversion import to_sympy
 
@@ -118,24 +132,28 @@ class Theorem:
         """The false forms, by name. ``check()`` on one finds its counterexample."""
         changes = dict(self.mistakes)
         for number, claim in enumerate(self.stronger, 1):
-            changes["stronger" + f" {number}" * (len(self.stronger) > 1)] = {"claim": claim}
+            label = "stronger" if len(self.stronger) == 1 else f"stronger {number}"
+            changes[label] = {"claim": claim}
         blank = replace(self, status=FALSE, note="", stronger=(), mistakes={}, slack=())
-        blank = replace(blank, via=self.via and ())
-        return {
-            label: replace(
-                blank,
-                name=f"{self.name}, {label}",
-                title=f"A false form of {self.name}",
-                **{**change, "ranges": {**self.ranges, **change.get("ranges", {})}},
-            )
-            for label, change in changes.items()
-        }
+        if self.via is not None:
+            blank = replace(blank, via=())  # the steps of the true proof do not fit a false claim
+        variants = {}
+        for label, change in changes.items():
+            # A form that is about numbers alone has no use for the entry's rules and distributions.
+            is_arithmetic = "over" in change and change["over"] is None
+            ranges = {**({} if is_arithmetic else self.ranges), **change.get("ranges", {})}
+            named = {"name": f"{self.name}, {label}", "title": f"A false form of {self.name}"}
+            variants[label] = replace(blank, **{**named, **change, "ranges": ranges})
+        return variants
 
     def check(self, over: Any = None, timeout: float | None = None, **parameters: Any) -> Verdict:
         """The verdict on a class, a problem or a space, in the cases that meet the hypotheses.
 
-        ``parameters`` replace the entry's own ranges, or are options of ``tt.check``.
+        ``parameters`` replace the entry's own ranges, or are options of ``tt.check``. If neither
+        a space nor a range is given, a refuted entry is checked on its counterexample.
         """
+        if self.status == REFUTED and over is None and set(parameters) <= set(_OPTIONS):
+            return self.variants["counterexample"].check(timeout=timeout, **parameters)
         return self._ask(entry_points.check, self.claim, self.where, over, timeout, parameters)
 
     def prove(self, timeout: float | None = 30) -> Proof:
@@ -159,13 +177,13 @@ class Theorem:
         It is the least factor that the larger side could be given. It is 1 if the bound is tight.
         """
         small, large = self._sides(part)
-        where = " and ".join(
-            [f"({self.where})"] * bool(self.where) + [show(call(">", large, constant(0)))]
-        )
+        positive = show(call(">", large, constant(0)))
+        where = f"({self.where}) and {positive}" if self.where else positive
         ratio = show(call("/", small, large))
         return self._ask(entry_points.maximize, ratio, where, over, timeout, parameters)
 
     def _sides(self, part: int) -> tuple[Node, ...]:
+        """The two sides of inequality number ``part``, the smaller first."""
         found = inequalities(parse(self.claim))
         if not found:
             raise ValueError(f"{self.name} asserts no inequality; use check")
@@ -176,13 +194,14 @@ class Theorem:
 
     def _ask(
         self,
-        method: Callable[..., Any],
+        method: Callable[..., Answer],
         claim: str,
         where: str | None,
         over: Any,
         timeout: float | None,
         given: Mapping[str, Any],
-    ) -> Any:
+    ) -> Answer:
+        """Call a search with the entry's own space and ranges, except where others are given."""
         if over is not None and (self.over is None or "over" in self.fixed):
             about = "one example" if self.via is None else "numbers"
             raise ValueError(f"{self.name} is about {about}; leave out the class or problem")
@@ -192,8 +211,11 @@ class Theorem:
             known = ", ".join(self.parameters) or "none"
             raise TypeError(f"{self.name} has no parameter {unknown[0]}; it has {known}")
         ranges = {**self.ranges, **given}
+        # A range that nothing reads would only repeat each case. Quantities read the rule and the
+        # learner without naming them, and a defined name reads those that come before it.
         used = {"rule", "learner", *_OPTIONS}
-        used |= {node.value for text in (claim, where) if text for node in parse(text).walk()}
+        for text in filter(None, (claim, where)):
+            used |= {node.value for node in parse(text).walk()}
         for name, values in reversed(ranges.items()):
             if name in used and isinstance(values, Defined):
                 used |= set(values.needs)
@@ -219,7 +241,10 @@ class Theorem:
         return f"<Theorem {self.name}: {self.source}, {self.status}>"
 
     def __str__(self) -> str:
-        slack = ", ".join(f"{least:g}" for least in self.slack)
+        slack = ""
+        if self.slack:
+            figures = ", ".join(f"{least:g}" for least in self.slack)
+            slack = f"about {figures} on its own space, so it is loose there"
         rows = [
             ("source", self.source),
             ("status", self.status),
@@ -228,7 +253,7 @@ class Theorem:
             ("then" if self.where else "claim", self.claim),
             ("parameters", ", ".join(self.parameters)),
             ("note", self.note),
-            ("least slack", slack and f"about {slack} on its own space, so it is loose there"),
+            ("least slack", slack),
             ("false forms", ", ".join(self.variants)),
         ]
         lines = (
@@ -245,7 +270,8 @@ class Theorem:
         return "\n".join([f"{self.name}: {self.title}", *lines])
 
 
-def _is_partial(over: Any) -> bool:
+def _is_partial(over: object) -> bool:
+    """Whether this class, list or space can have a function with an undefined value."""
     if isinstance(over, list | tuple):
         return any(map(_is_partial, over))
     if isinstance(space := getattr(over, "within", over), StagedSpace):

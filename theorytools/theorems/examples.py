@@ -7,7 +7,7 @@ from ..claims import spaces
 from ..classes.line import thresholds
 from ..learning import problems, rules
 from .entry import REBUILT, Defined, Theorem
-from .rule_setups import COIN, CONS, ERM, ERMS, GEN, STABLE
+from .rule_setups import AERM_GAP, AVERAGE_RO, COIN, ERMS, EXCESS_RISK, GENERALIZATION
 
 DETERMINISTIC = spaces.rules(symmetric=False)
 FINITE = "The bounds for that finite case, under the uniform distribution, are ours."
@@ -78,7 +78,8 @@ ENTRIES = [
         "consistent_erm_overfits",
         "Sridharan, Example 4",
         "Under one distribution, ERM can be consistent without generalising",
-        f"{CONS} <= 3/instances and {GEN} >= 1 - 3/instances and {STABLE} >= 1 - 3/instances",
+        f"{EXCESS_RISK} <= 3/instances and {GENERALIZATION} >= 1 - 3/instances "
+        f"and {AVERAGE_RO} >= 1 - 3/instances",
         "n <= 3",
         note=f"The interval is cut down to 8 instances, and the sets to 3 of them. {FINITE}",
         over=problems.subsets(8, max_size=3),
@@ -88,21 +89,29 @@ ENTRIES = [
             "D": "uniform",
         },
         fixed=("over", "D"),
-        stronger=(f"{CONS} <= 1/instances", f"{GEN} >= 3/4", f"{STABLE} >= 3/4"),
+        stronger=(
+            f"{EXCESS_RISK} <= 1/instances",
+            f"{GENERALIZATION} >= 3/4",
+            f"{AVERAGE_RO} >= 3/4",
+        ),
         slack=(0.12, 0.045, 0.045),
     ),
     Theorem(
         "consistent_but_not_aerm",
         "Sridharan, Example 5",
         "A consistent rule need not be an AERM, generalise or be stable",
-        f"{CONS} <= n/instances "
-        f"and min({ERM}, {GEN}, {STABLE}) >= (1 - n*(n - 1)/(2*instances))*(1 - n/instances)",
+        f"{EXCESS_RISK} <= n/instances "
+        f"and min({AERM_GAP}, {GENERALIZATION}, {AVERAGE_RO}) "
+        ">= (1 - n*(n - 1)/(2*instances))*(1 - n/instances)",
         "n <= 3",
         note=f"The interval is cut down to 8 instances, and the sets to 3 of them. {FINITE}",
         over=problems.subsets(8, max_size=3, inside=1),
         ranges={"n": (1, 2, 3), "rule": rules.memorize(), "D": "uniform"},
         fixed=("over", "rule", "D"),
-        stronger=(f"{CONS} <= n/(2*instances)", f"min({ERM}, {GEN}, {STABLE}) >= 1 - n/instances"),
+        stronger=(
+            f"{EXCESS_RISK} <= n/(2*instances)",
+            f"min({AERM_GAP}, {GENERALIZATION}, {AVERAGE_RO}) >= 1 - n/instances",
+        ),
     ),
     Theorem(
         "coin_deterministic_regret",

@@ -21,10 +21,10 @@ from .rule_setups import (
     HEDGE,
     LINEAR,
     ON_A_GRID,
-    PAIR,
     PROPER,
     RERMS,
     SQUARED,
+    TWO_PROBLEMS,
     on_a_grid,
     ridge,
 )
@@ -53,7 +53,7 @@ def _up_to(n: int) -> range:
 ANY_RULE = {"n": (1, 2), "rule": spaces.rules(symmetric=False, sizes=_up_to)}
 SYMMETRIC_RULE = {"n": (1, 2), "rule": spaces.rules(sizes=_up_to)}
 REGULARIZED: dict[str, Any] = {
-    "over": (*PAIR, CYCLE),
+    "over": (*TWO_PROBLEMS, CYCLE),
     "ranges": {
         "n": (1, 2, 4),
         "rule": RERMS,
@@ -62,7 +62,7 @@ REGULARIZED: dict[str, Any] = {
 }
 HEDGED: dict[str, Any] = {
     "where": f"{PROPER} and hypotheses >= 2 and loss_spread > 0",
-    "over": (*PAIR, CYCLE, problems.experts(2)),
+    "over": (*TWO_PROBLEMS, CYCLE, problems.experts(2)),
     "ranges": {"n": (1, 2, 3, 8), "rule": HEDGE},
     "note": LOWER_ORDER,
 }
@@ -107,7 +107,7 @@ ENTRIES = [
         "For a symmetric rule, online stability is uniform-LOO stability",
         f"stability(n, 'online') == {LOO}",
         SYMMETRIC,
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
         mistakes={"any rule": {"where": None}},
     ),
@@ -134,7 +134,7 @@ ENTRIES = [
         "An online stable rule that is an always AERM at a fast rate has no regret",
         f"{REGRET} <= {ONLINE} + {LAST} + {BY_AERM}",
         PROPER,
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
         stronger=(f"{REGRET} <= {ONLINE} + {BY_AERM}",),
     ),
@@ -144,7 +144,7 @@ ENTRIES = [
         "A symmetric always AERM that is stable at a fast rate has no regret",
         f"{REGRET} <= {ONLINE} + {LAST} + {BY_STABILITY}",
         SYMMETRIC,
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges=SYMMETRIC_RULE,
         stronger=(f"{REGRET} <= {LAST} + {BY_STABILITY}",),
     ),
@@ -153,7 +153,7 @@ ENTRIES = [
         f"{RB}, Corollary 21",
         "Regret is at most stability plus the AERM gap plus drift",
         f"{REGRET} <= {ONLINE} + {LAST} + drift(n)",
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
         stronger=(f"{REGRET} <= {ONLINE} + drift(n)",),
     ),
@@ -181,7 +181,7 @@ ENTRIES = [
         "The AERM gaps bound the drift",
         f"drift(n) <= {BY_AERM}",
         PROPER,
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
         stronger=(f"drift(n) <= {BY_AERM}/2",),
     ),
@@ -193,7 +193,7 @@ ENTRIES = [
         SYMMETRIC,
         note="The paper's rates do not rise with n, so it may have the LOO rate at i. For least "
         "rates it must be at i + 1. The RO rate is the strongly uniform one, which its proof uses.",
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges=SYMMETRIC_RULE,
         stronger=(f"drift(n) <= {BY_STABILITY}/2",),
         mistakes={"LOO rate at i": {"claim": f"drift(n) <= {BY_STABILITY.replace('i + 1', 'i')}"}},

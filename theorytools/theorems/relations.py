@@ -5,21 +5,25 @@ from typing import Any
 
 from ..claims import spaces
 from ..classes import named
+from ..classes.counterexamples import ample_large_dual
 from ..classes.line import thresholds
 from ..learning import problems
-from .entry import OPEN, PRUNED, REBUILT, Theorem, equations
+from .entry import OPEN, PRUNED, REBUILT, REFUTED, Theorem, equations
 
-FOUR = spaces.classes(max_points=4)
-THREE = spaces.classes(max_points=3)
+UP_TO_FOUR_POINTS = spaces.classes(max_points=4)
+UP_TO_THREE_POINTS = spaces.classes(max_points=3)
 TERNARY = spaces.classes(points=2, values=(0, 1, 2))
+RANDOMIZED = "randomized_ldim <= ldim <= 2*randomized_ldim"
 
 # These come from accounts of their sources, so the printed form may differ.
-Relation = partial(Theorem, status=REBUILT, over=FOUR)
-Question = partial(Theorem, status=OPEN, over=FOUR)
+Relation = partial(Theorem, status=REBUILT, over=UP_TO_FOUR_POINTS)
+Question = partial(Theorem, status=OPEN, over=UP_TO_FOUR_POINTS)
 
 
 def _chain(name: str, source: str, title: str, claim: str, **fields: Any) -> Theorem:
-    return Relation(name, source, title, claim, **{"stronger": equations(claim), **fields})
+    """A relation whose false forms, unless given, make each of its inequalities an equation."""
+    fields.setdefault("stronger", equations(claim))
+    return Relation(name, source, title, claim, **fields)
 
 
 ENTRIES = [
@@ -67,16 +71,16 @@ ENTRIES = [
         "Doliwa, Fan, Simon and Zilles",
         "The recursive teaching dimension is the hardest best case of a subclass",
         "rtd == max(td_min(G) for G in subclasses)",
-        over=THREE,
+        over=UP_TO_THREE_POINTS,
         mistakes={"the class itself": {"claim": "rtd == td_min"}},
     ),
     Theorem(
         "randomized_littlestone",
         "Filmus, Hanneke, Mehalel and Moran",
         "Randomising saves at most half of the mistakes",
-        CHAIN := "randomized_ldim <= ldim <= 2*randomized_ldim",
-        over=FOUR,
-        stronger=equations(CHAIN),
+        RANDOMIZED,
+        over=UP_TO_FOUR_POINTS,
+        stronger=equations(RANDOMIZED),
     ),
     _chain(
         "assouad",
@@ -183,7 +187,7 @@ ENTRIES = [
         "After Floyd and Warmuth",
         "Is there always a labelled compression scheme whose size is the VC dimension?",
         "compression <= vc",
-        over=THREE,
+        over=UP_TO_THREE_POINTS,
         stronger=("compression <= vc/2",),
         mistakes={
             "unlabelled": {"claim": "compression(labelled=False) <= vc", "over": named.warmuth()}
@@ -195,16 +199,19 @@ ENTRIES = [
         "Has every ample class an unlabelled compression scheme whose size is the VC dimension?",
         "compression(labelled=False) <= vc",
         "is_ample",
-        over=THREE,
+        over=UP_TO_THREE_POINTS,
         stronger=("compression(labelled=False) <= vc/2",),
     ),
-    Question(
+    Theorem(
         "ample_dual",
         "After Chase, Chornomaz, Hanneke, Moran and Yehudayoff",
         "Has every ample class of VC dimension 2 a dual VC dimension of at most 4?",
         "dual_vc <= 4",
         "is_ample and vc == 2",
+        status=REFUTED,
+        note="No: tt.classes.ample_large_dual() has 5, so their bound 2d + 1 is tight at d = 2.",
+        over=UP_TO_FOUR_POINTS,
         stronger=("dual_vc <= 1",),
-        slack=(2,),
+        mistakes={"counterexample": {"over": ample_large_dual()}},
     ),
 ]

@@ -15,13 +15,17 @@ COIN = problems.coin()
 TILTED = LearningProblem([[-1, 1], [0, -1]])
 SIGNED = LearningProblem([[-1, 1], [1, -1]])
 CYCLE = LearningProblem([[0, 1, 2], [2, 0, 1], [1, 2, 0]])
-PAIR = (COIN, TILTED)
+TWO_PROBLEMS = (COIN, TILTED)
 
+# Parts of claims, with the thesis's name for each rate.
 PROPER = "comparators == hypotheses"
-NOISE = "loss_bound/sqrt(n)"
-CONS, ERM, EMP = "excess_risk(n, D)", "aerm_gap(n, D)", "empirical_minimum_gap(n, D)"
-GEN, OAG = "generalization_gap(n, D)", "on_average_generalization_gap(n, D)"
-STABLE = "stability(n, 'average-ro', D)"
+DEVIATION = "loss_bound/sqrt(n)"  # B/sqrt(n)
+EXCESS_RISK = "excess_risk(n, D)"  # epsilon_cons
+AERM_GAP = "aerm_gap(n, D)"  # epsilon_erm
+MINIMUM_GAP = "empirical_minimum_gap(n, D)"  # epsilon_emp
+GENERALIZATION = "generalization_gap(n, D)"  # epsilon_gen
+ON_AVERAGE = "on_average_generalization_gap(n, D)"  # epsilon_oag
+AVERAGE_RO = "stability(n, 'average-ro', D)"  # epsilon_stable
 
 
 def _empirical(problem: LearningProblem) -> list[Any]:

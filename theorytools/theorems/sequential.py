@@ -1,27 +1,29 @@
 """Chapter 4 of Sridharan's thesis, and its continuation in Rakhlin, Sridharan and Tewari."""
 
 import math
+import operator
 from fractions import Fraction
 from itertools import combinations, product
 
 from ..claims import spaces
+from ..classes.counterexamples import cycle_class, cycle_tree
 from ..core.function_class import FunctionClass
 from ..core.tree import Tree
-from . import contractions
-from .entry import OPEN, PRUNED, REBUILT, Defined, Theorem, equations
+from . import adversaries, contractions, counting
+from .entry import ADAPTED, PRUNED, REBUILT, REFUTED, Defined, Theorem, equations
 
 RST = "Rakhlin, Sridharan and Tewari"
 
-BINARY = spaces.classes(max_points=3)
-SIGNS = spaces.classes(max_points=2, values=(-1, 1))
 VALUED = spaces.classes(max_points=2, values=(-1, 0, 1), max_size=4)
 LEVELS = spaces.classes(max_points=2, values=(0, 1, 2))
-SQUARE = spaces.classes(points=2)
+ON_TWO_POINTS = spaces.classes(points=2)
 NORMS = (1, 2, math.inf)
 
 BOUNDED = "all(abs(y) <= 1 for y in labels)"
-GRADED = "all(y == floor(y) and y >= 0 for y in labels)"
-TOP = Defined(lambda F: max(1, *F.labels), "the largest label, or 1", symmetries=("points",))
+WHOLE_LABELS = "all(y == floor(y) and y >= 0 for y in labels)"
+LARGEST_LABEL = Defined(
+    lambda F: max(1, *F.labels), "the largest label, or 1", symmetries=("points",)
+)
 RADEMACHER = "seq_rademacher(n)"
 CONTRACTION = "8*L*(1 + 4*sqrt(2)*log(e*n^2)^(3/2))"
 THESIS_PREMISE = (
@@ -29,26 +31,105 @@ THESIS_PREMISE = (
     "exactly 1. The premise here is that of the authors' journal papers. Here phi does not depend "
     "on the point."
 )
+COVERS = (
+    "seq_cover(z, a, 1) <= seq_cover(z, a, 2) <= seq_cover(z, a) <= (2*e*depth(z)/a)^seq_fat(a)"
+)
 
-LOCAL = (
+LOCALLY_MINIMAL = (
     "Its space is the subclasses of one example. That is locally minimal: no function or point can "
     "be dropped, but a smaller one may exist elsewhere."
 )
 
 ON_TREES = {"z": spaces.trees(depth=2), "a": ("1/2", 1), "p": NORMS}
-FEW = spaces.random_classes(12, points=2, values=range(4), min_size=3, max_size=8)
+RANDOM_CLASSES = spaces.random_classes(12, points=2, values=range(4), min_size=3, max_size=8)
+
+
+def _cover_at_least(F: FunctionClass, z: Tree, a: int) -> int:
+    """On each branch, count the functions whose values there are tripled."""
+    return counting.cover_lower_bound(F, z, a, 7, lambda values: abs(values[-1]) == 3)
+
+
+def _packing_at_most(F: FunctionClass, z: Tree, a: int) -> int:
+    """Each colour is a run of 28 functions."""
+    return counting.WeakPackings(F, z, a, math.inf).upper_bound(28)
+
+
+# The general searches do not finish on this class. Lemma 29 would put a lower bound on the cover
+# below an upper bound on the packing, so it is enough to refute that.
+BY_COUNTING = {
+    "claim": "cover_at_least <= packing_at_most",
+    "over": cycle_class(),
+    "ranges": {
+        "z": cycle_tree(),
+        "a": 2,
+        "cover_at_least": Defined(_cover_at_least, "a lower bound on seq_cover(z, a)"),
+        "packing_at_most": Defined(_packing_at_most, "an upper bound on weak_packing(z, a)"),
+    },
+    "fixed": ("over", "z", "a", "p"),
+    "note": "Both bounds are computed by counting, from the definitions.",
+}
+
+FIXED_ADVERSARY = (
+    "The supremum over each round's distribution is replaced by one tree T of them: a mapping or a "
+    "function from the tuple of past instances to the distribution of the next."
+)
+HALVES = spaces.depending(adversaries.trees_of_halves, "the trees with probabilities 0, 1/2 and 1")
 
 
 def _sauer(dimension: str, base: str = "k") -> str:
+    """The sum of Theorem 30, as text."""
     return f"Sum(binomial(n, i)*{base}^i, (i, 0, {dimension}))"
 
 
 def _mixtures(F: FunctionClass, t: Fraction) -> FunctionClass:
+    """F together with f + t (g - f) for each pair of its functions."""
     mixed = [[a + t * (b - a) for a, b in zip(f, g)] for f, g in combinations(F, 2)]
     return FunctionClass([*F, *mixed], F.points)
 
 
 ENTRIES = [
+    Theorem(
+        "minimax_swap",
+        "Sridharan, Theorem 23",
+        "The value of the game is at least the regret against any announced distributions",
+        "W <= minimax_regret(n)",
+        note=f"{FIXED_ADVERSARY} The theorem adds that the best T gives equality; tight_cases "
+        "lists those that do.",
+        over=spaces.problems(2, 2),
+        ranges={
+            "n": (1, 2),
+            "T": HALVES,
+            "W": Defined(
+                adversaries.best_response_regret,
+                "the expected average regret of the best responses to T",
+            ),
+        },
+        stronger=("W <= 9/10*minimax_regret(n)",),
+    ),
+    Theorem(
+        "sequential_symmetrization",
+        "Sridharan, Lemma 25",
+        "Random signs on the worst pairs of instances dominate a tangent sequence",
+        "A <= S",
+        note=f"{FIXED_ADVERSARY} D_h is the mean over t of loss(h, z'_t) - loss(h, z_t), or its "
+        "absolute value if absolute is true. phi is any function.",
+        over=spaces.problems(2, 2),
+        ranges={
+            "n": (1, 2),
+            "T": HALVES,
+            "phi": (operator.pos, operator.neg, math.ceil),
+            "absolute": (False, True),
+            "A": Defined(
+                adversaries.tangent_deviation,
+                "E phi(max_h D_h), with z drawn from T and z' a tangent sequence",
+            ),
+            "S": Defined(
+                adversaries.symmetrized_deviation,
+                "the same with the worst pair z_t, z'_t in each round, swapped by a random sign",
+            ),
+        },
+        stronger=("A <= S/2",),
+    ),
     Theorem(
         "value_below_rademacher",
         "Sridharan, Theorem 24",
@@ -65,6 +146,7 @@ ENTRIES = [
         f"seq_rademacher(G, n) <= {CONTRACTION}*({RADEMACHER} + seq_rademacher(H, n))",
         f"{BOUNDED} and all(abs(y) <= 1 for y in labels(H)) "
         f"and min({RADEMACHER}, seq_rademacher(H, n)) >= 1/n",
+        status=ADAPTED,
         note=f"This is the case k = 2. {THESIS_PREMISE}",
         over=spaces.classes(points=2, values=(-1, 1)),
         ranges={
@@ -83,6 +165,7 @@ ENTRIES = [
         "A Lipschitz function of a class costs a logarithmic factor",
         f"seq_rademacher(G, n) <= {CONTRACTION}*{RADEMACHER}",
         f"{BOUNDED} and {RADEMACHER} >= 1/n",
+        status=ADAPTED,
         note=f"{THESIS_PREMISE} The factor cannot be L alone, as it is in Lemma 11 of the authors' "
         "paper at NIPS 2010.",
         over=VALUED,
@@ -101,7 +184,7 @@ ENTRIES = [
                     FunctionClass([(0, -2, -2), (-1, 0, 0), (-2, 1, -1), (-2, 0, -2)])
                 ),
                 "ranges": {"n": 2},
-                "note": LOCAL,
+                "note": LOCALLY_MINIMAL,
             }
         },
         slack=(87,),
@@ -111,8 +194,8 @@ ENTRIES = [
         "Sridharan, Proposition 28 (1)",
         "A larger class has no less sequential Rademacher complexity",
         f"{RADEMACHER} <= seq_rademacher(F | G, n)",
-        over=SQUARE,
-        ranges={"G": SQUARE, "n": (1, 3)},
+        over=ON_TWO_POINTS,
+        ranges={"G": ON_TWO_POINTS, "n": (1, 3)},
         stronger=(f"{RADEMACHER} == seq_rademacher(F | G, n)",),
     ),
     Theorem(
@@ -145,7 +228,7 @@ ENTRIES = [
         "Adding one function changes no sequential Rademacher complexity",
         f"seq_rademacher(F + H, n) == {RADEMACHER}",
         "size(H) == 1",
-        over=SQUARE,
+        over=ON_TWO_POINTS,
         ranges={"H": spaces.classes(points=2, values=("-1/2", 3), max_size=2), "n": 3},
         mistakes={"any class": {"where": None}},
     ),
@@ -166,7 +249,7 @@ ENTRIES = [
         "strong_packing(z, 2*a, p) <= seq_cover(z, a, p)",
         "a > 0",
         note=PRUNED,
-        over=FEW,
+        over=RANDOM_CLASSES,
         ranges=ON_TREES,
         stronger=("strong_packing(z, a, p) <= seq_cover(z, a, p)",),
     ),
@@ -176,10 +259,11 @@ ENTRIES = [
         "A least cover is no larger than the largest weak packing",
         "seq_cover(z, a, p) <= weak_packing(z, a, p)",
         "a > 0",
-        status=OPEN,
-        note="The thesis prints it as a lemma. The usual proof extends a maximal packing, which "
-        "fails on trees, and would give a proper cover. For proper covers it is false.",
-        over=FEW,
+        status=REFUTED,
+        note="It is false as printed: on tt.classes.cycle_class() the cover is 32 and the packing "
+        "31, and hadamard_class() refutes it for p = 1. The usual proof extends a maximal packing, "
+        "which fails on trees. Against proper covers four functions suffice.",
+        over=RANDOM_CLASSES,
         ranges=ON_TREES,
         stronger=("seq_cover(z, a, p) == weak_packing(z, a, p)",),
         mistakes={
@@ -187,8 +271,9 @@ ENTRIES = [
                 "claim": "seq_cover(z, a, p, proper=True) <= weak_packing(z, a, p)",
                 "over": spaces.subclasses(FunctionClass(["0100", "0203", "0022", "0321"])),
                 "ranges": {"z": Tree([[0], [0, 0], [1, 2, 3, 3]]), "a": 1, "p": math.inf},
-                "note": LOCAL,
-            }
+                "note": LOCALLY_MINIMAL,
+            },
+            "counterexample": BY_COUNTING,
         },
     ),
     Theorem(
@@ -196,11 +281,11 @@ ENTRIES = [
         "Sridharan, Theorem 30",
         "The dimension at scale 2 bounds the covers at scale 1/2",
         f"seq_cover(n, 1/2) <= {_sauer('seq_fat(2)')}",
-        GRADED,
+        WHOLE_LABELS,
         note="Its closed forms are sauer_sum_power and sauer_sum_ratio. The casebook on this "
         "theorem argues that k - 1 will do for k.",
         over=LEVELS,
-        ranges={"n": (1, 2), "k": TOP},
+        ranges={"n": (1, 2), "k": LARGEST_LABEL},
         stronger=(f"seq_cover(n, 1/2) <= {_sauer('seq_fat(2)', '(k/4)')}",),
         mistakes={"0-covers": {"claim": f"zero_cover(n) <= {_sauer('seq_fat(2)')}"}},
     ),
@@ -209,18 +294,17 @@ ENTRIES = [
         RST,
         "The dimension at scale 1 bounds the 0-covers",
         f"zero_cover(n) <= {_sauer('seq_fat(1)')}",
-        GRADED,
+        WHOLE_LABELS,
         note=PRUNED,
         over=LEVELS,
-        ranges={"n": (1, 2, 3), "k": TOP},
+        ranges={"n": (1, 2, 3), "k": LARGEST_LABEL},
         stronger=(f"zero_cover(n) <= {_sauer('seq_fat(1)', '(k - 1)')}",),
     ),
     Theorem(
         "covers_by_dimension",
         RST,
         "Covers grow with the norm, and the dimension bounds them all",
-        COVERS := "seq_cover(z, a, 1) <= seq_cover(z, a, 2) <= seq_cover(z, a) "
-        "<= (2*e*depth(z)/a)^seq_fat(a)",
+        COVERS,
         f"{BOUNDED} and a > 0 and depth(z) >= 1",
         over=spaces.random_classes(20, points=2, values=(-1, 0, 1), min_size=2),
         ranges={"z": spaces.trees(depth=2), "a": ("1/2", "3/4")},

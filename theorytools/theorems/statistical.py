@@ -1,30 +1,28 @@
 """Chapter 3 of Sridharan's thesis. Each rate is the least one that holds at that n."""
 
-from itertools import combinations, product
 from math import isqrt
-from typing import Any
 
 from ..claims import spaces
 from ..core.problem import LearningProblem
 from ..learning import rules
-from . import constants
-from .entry import CORRECTED, REBUILT, Defined, Theorem, equations
+from . import constants, improper
+from .entry import ADAPTED, CORRECTED, REBUILT, Defined, Theorem, equations
 from .rule_setups import (
-    CONS,
+    AERM_GAP,
+    AVERAGE_RO,
     CONVEXITY,
-    EMP,
-    ERM,
+    DEVIATION,
     ERMS,
-    GEN,
+    EXCESS_RISK,
+    GENERALIZATION,
     LINEAR,
-    NOISE,
-    OAG,
+    MINIMUM_GAP,
     ON_A_GRID,
-    PAIR,
+    ON_AVERAGE,
     PROPER,
     SIGNED,
     SQUARED,
-    STABLE,
+    TWO_PROBLEMS,
     ridge,
 )
 
@@ -36,34 +34,31 @@ SUBSAMPLED = f"stability(n, 'strongly-uniform-ro', {SUBSAMPLE})"
 THIRDS = spaces.distributions(3)
 ANY_RULE = {"n": (1, 2), "rule": spaces.rules(symmetric=False), "D": THIRDS}
 ANY_ERM = {"n": (2, 3, 5), "rule": ERMS, "D": THIRDS}
-LONG = {"n": (16, 81), "rule": ERMS, "D": spaces.distributions(2)}
+LARGE_SAMPLES = {"n": (16, 81), "rule": ERMS, "D": spaces.distributions(2)}
 ON_A_ROOT = {"n": (1, 4, 5), "rule": spaces.rules(False, sizes=lambda n: [isqrt(n)]), "D": THIRDS}
 EVERYWHERE = {name: values for name, values in ON_A_ROOT.items() if name != "D"}
 
 # A rate does not rise with n, so at the fourth root it is no less than at n.
 UNIVERSAL = f"max(excess_risk({FOURTH}), excess_risk(n))"
-AS_PROPER = "The entry keeps to proper problems, as the absolute values in the proof do."
+AS_PROPER = (
+    "The entry keeps to proper problems, as the absolute values in the proof do. The thesis allows "
+    "improper rules, and for those the statement is not decided here."
+)
+FOURTH_ROOT = "Lemma 18 needs a fourth root of at least 2."
 FOR_IMPROPER = (
     "The thesis allows improper rules. One that beats every comparator has the rate 0 as an AERM, "
     "and need not generalise, so the problem must be proper."
 )
-
-
-def _memorizing(instances: int) -> dict[str, Any]:
-    """Two instances are marked by a sign that the first decides; the one comparator is useless."""
-    sets = [frozenset(s) for size in (1, 2) for s in combinations(range(instances), size)]
-    marked = list(product((-1, 1), sets))
-    losses = [[sign if z in s else -sign for z in range(instances)] for sign, s in marked]
-    problem = LearningProblem([[1] * instances, *losses], ["one", *marked], comparators=["one"])
-    outputs = {
-        S: (1 if S[0] % 2 else -1, frozenset(S)) for S in product(range(instances), repeat=2)
-    }
-    ranges = {"n": 2, "rule": rules.table(problem, outputs), "D": "uniform"}
-    note = "The counterexample is built to order, and is not known to be least."
-    return {"where": None, "over": problem, "ranges": ranges, "note": note}
-
-
-IMPROPER = _memorizing(8)
+NO_ESTIMATE = (
+    "The thesis allows improper rules. One can learn a problem whose least empirical risk is far "
+    "below its least risk, so the problem must be proper."
+)
+REPLACE_ONE_CHAIN = f"{AVERAGE_RO} <= {UNIFORM_RO} <= stability(n, 'strongly-uniform-ro')"
+LEAVE_ONE_OUT_CHAIN = (
+    "stability(n, 'on-average-loo', D) <= stability(n, 'mean-loo', D) "
+    "<= stability(n, 'loo', D) <= stability(n, 'all-i-loo', D) "
+    "<= stability(n, 'uniform-loo') <= stability(n, 'uniform')"
+)
 AVERAGED = Defined(
     lambda problem, rule: rules.averaged(problem, rule), "the mean of the rule's output", "object"
 )
@@ -82,8 +77,9 @@ ENTRIES = [
         "strongly_convex_erm",
         "Sridharan, Theorem 1",
         "On a strongly convex loss, ERM learns at the rate 1/n",
-        f"{CONS} <= 4*L^2/N",
+        f"{EXCESS_RISK} <= 4*L^2/N",
         "R == 0 and N > 0",
+        status=ADAPTED,
         note=f"{ON_A_GRID} N is at least lambda n.",
         over=SQUARED,
         ranges={
@@ -93,15 +89,16 @@ ENTRIES = [
             **CONVEXITY,
             "R": Defined(constants.spread, "the total range of the regularisers"),
         },
-        stronger=(f"{CONS} <= L^2/(10*N)",),
+        stronger=(f"{EXCESS_RISK} <= L^2/(10*N)",),
         slack=(7.4,),
     ),
     Theorem(
         "regularized_erm_risk",
         "Sridharan, Theorem 2",
         "On a convex loss, regularised ERM learns at the rate 1/sqrt(n)",
-        f"{CONS} <= 4*L*B/sqrt(n)*(1 + 8/n)",
+        f"{EXCESS_RISK} <= 4*L*B/sqrt(n)*(1 + 8/n)",
         "B > 0 and N > 0 and N >= 4*L*sqrt(n)/B and R <= 2*L*B*sqrt(n)",
+        status=ADAPTED,
         note=f"{ON_A_GRID} The premises hold for the printed regulariser, if abs(h) <= B.",
         over=LINEAR,
         ranges={
@@ -112,28 +109,26 @@ ENTRIES = [
             **CONVEXITY,
             "R": Defined(constants.spread, "the total range of the regularisers"),
         },
-        stronger=(f"{CONS} <= L*B/(4*sqrt(n))",),
+        stronger=(f"{EXCESS_RISK} <= L*B/(4*sqrt(n))",),
         slack=(5.5,),
     ),
     Theorem(
         "replace_one_chain",
         "Sridharan, Claim 3 and Definition 20",
         "Each notion of replace-one stability implies the weaker ones",
-        CHAIN := f"{STABLE} <= {UNIFORM_RO} <= stability(n, 'strongly-uniform-ro')",
-        over=PAIR,
+        REPLACE_ONE_CHAIN,
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
-        stronger=equations(CHAIN),
+        stronger=equations(REPLACE_ONE_CHAIN),
     ),
     Theorem(
         "leave_one_out_chain",
         "Sridharan, Definitions 16 to 19",
         "Each notion of leave-one-out stability implies the weaker ones",
-        CHAIN := "stability(n, 'on-average-loo', D) <= stability(n, 'mean-loo', D) "
-        "<= stability(n, 'loo', D) <= stability(n, 'all-i-loo', D) "
-        "<= stability(n, 'uniform-loo') <= stability(n, 'uniform')",
+        LEAVE_ONE_OUT_CHAIN,
         over=LearningProblem([[0, 2], [1, 0]]),
         ranges=ANY_RULE | {"n": 2},
-        stronger=equations(CHAIN),
+        stronger=equations(LEAVE_ONE_OUT_CHAIN),
     ),
     Theorem(
         "erm_loo_stability",
@@ -144,7 +139,7 @@ ENTRIES = [
         f"{PROPER} and n >= 2 and always_aerm_gap(n - 1) == always_aerm_gap(n) == 0",
         note="The theorem is an equivalence of limits. These are the rates of its proof, with the "
         "term 2B/n that the proof's last lines drop.",
-        over=(*PAIR, SIGNED),
+        over=(*TWO_PROBLEMS, SIGNED),
         ranges=ANY_ERM,
         stronger=(
             "stability(n, 'loo', D) <= generalization_gap(n - 1, D)/2",
@@ -156,46 +151,50 @@ ENTRIES = [
         "stable_aerm_is_consistent",
         "Sridharan, Theorem 5 (sufficiency)",
         "A uniform-RO stable AERM is consistent",
-        f"{CONS} <= {UNIFORM_RO} + {ERM}",
-        over=PAIR,
+        f"{EXCESS_RISK} <= {UNIFORM_RO} + {AERM_GAP}",
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
-        stronger=(f"{CONS} <= {ERM}",),
+        stronger=(f"{EXCESS_RISK} <= {AERM_GAP}",),
     ),
     Theorem(
         "stable_aerm_exists",
         "Sridharan, Theorem 5 (necessity)",
         "A consistent rule, run on a prefix of the sample, is an AERM",
         f"aerm_gap(n, D, {PREFIX}) <= 3*max(excess_risk({FOURTH}), excess_risk({ROOT})) "
-        f"+ 8*{NOISE}",
+        f"+ 8*{DEVIATION}",
         PROPER,
+        status=ADAPTED,
         note=f"Its stability is in prefix_rule. {AS_PROPER}",
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges={"n": (4, 9), "rule": ERMS, "D": spaces.distributions(2)},
-        stronger=(f"aerm_gap(n, D, {PREFIX}) <= {NOISE}/10",),
+        stronger=(f"aerm_gap(n, D, {PREFIX}) <= {DEVIATION}/10",),
         slack=(3,),
     ),
     Theorem(
         "stability_gives_consistency",
         "Sridharan, Theorem 6 (consistency)",
         "An average-RO stable AERM is consistent",
-        f"{CONS} <= {STABLE} + {ERM}",
-        over=PAIR,
+        f"{EXCESS_RISK} <= {AVERAGE_RO} + {AERM_GAP}",
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
-        stronger=(f"{CONS} <= {STABLE}/4 + {ERM}",),
+        stronger=(f"{EXCESS_RISK} <= {AVERAGE_RO}/4 + {AERM_GAP}",),
     ),
     Theorem(
         "stability_gives_generalization",
         "Sridharan, Theorem 6 (generalisation)",
         "An average-RO stable AERM generalises",
-        f"{GEN} <= {STABLE} + 2*{ERM} + 2*{NOISE}",
+        f"{GENERALIZATION} <= {AVERAGE_RO} + 2*{AERM_GAP} + 2*{DEVIATION}",
         PROPER,
         status=CORRECTED,
         note=FOR_IMPROPER,
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
-        stronger=(f"{GEN} <= {STABLE} + 2*{ERM}",),
+        stronger=(f"{GENERALIZATION} <= {AVERAGE_RO} + 2*{AERM_GAP}",),
         mistakes={
-            "printed": {"claim": f"{GEN} <= {STABLE} + 2*max({ERM}, 0) + 2*{NOISE}", **IMPROPER}
+            "printed": {
+                "claim": f"{GENERALIZATION} <= {AVERAGE_RO} + 2*max({AERM_GAP}, 0) + 2*{DEVIATION}",
+                **improper.THEOREM_6,
+            }
         },
         slack=(1.3,),
     ),
@@ -203,23 +202,27 @@ ENTRIES = [
         "consistent_aerm_is_stable",
         "Sridharan, Theorem 7",
         "A universally consistent AERM is average-RO stable",
-        f"{STABLE} <= {ERM} + 3*{UNIVERSAL} + 4*{NOISE}",
+        f"{AVERAGE_RO} <= {AERM_GAP} + 3*{UNIVERSAL} + 4*{DEVIATION}",
         f"{PROPER} and n >= 16",
-        note=f"Lemma 18 needs a fourth root of at least 2. {AS_PROPER}",
-        over=PAIR,
-        ranges=LONG,
-        stronger=(f"{STABLE} <= {ERM} + {NOISE}/4",),
+        status=CORRECTED,
+        note=f"{FOURTH_ROOT} {FOR_IMPROPER}",
+        over=TWO_PROBLEMS,
+        ranges=LARGE_SAMPLES,
+        mistakes={"printed": improper.THEOREM_7},
+        stronger=(f"{AVERAGE_RO} <= {AERM_GAP} + {DEVIATION}/4",),
         slack=(0.66,),
     ),
     Theorem(
         "consistent_generalizer_is_aerm",
         "Sridharan, Theorem 8",
         "A universally consistent rule that generalises is an AERM",
-        f"{ERM} <= {GEN} + 3*{UNIVERSAL} + 4*{NOISE}",
+        f"{AERM_GAP} <= {GENERALIZATION} + 3*{UNIVERSAL} + 4*{DEVIATION}",
         f"{PROPER} and n >= 16",
-        note=f"Lemma 18 needs a fourth root of at least 2. {AS_PROPER}",
-        over=PAIR,
-        ranges=LONG
+        status=CORRECTED,
+        note=f"{FOURTH_ROOT} {NO_ESTIMATE}",
+        mistakes={"printed": improper.THEOREM_8},
+        over=TWO_PROBLEMS,
+        ranges=LARGE_SAMPLES
         | {
             "rule": spaces.depending(
                 lambda problem: [
@@ -229,14 +232,14 @@ ENTRIES = [
                 "ERM and a constant rule",
             )
         },
-        stronger=(f"{ERM} <= {GEN} + 4*{NOISE}",),
+        stronger=(f"{AERM_GAP} <= {GENERALIZATION} + 4*{DEVIATION}",),
         slack=(0.71,),
     ),
     Theorem(
         "averaging",
         "Sridharan, Claim 9",
         "On a convex problem, a randomised rule's mean hypothesis is no worse than the rule",
-        f"excess_risk(n, D, rule=A) <= {CONS}",
+        f"excess_risk(n, D, rule=A) <= {EXCESS_RISK}",
         "convex",
         status=REBUILT,
         note="Rebuilt from the proof. Each mean must be one of the hypotheses.",
@@ -251,17 +254,17 @@ ENTRIES = [
             "A": AVERAGED,
             "convex": Defined(constants.is_convex, "whether the loss is convex in the hypothesis"),
         },
-        stronger=(f"excess_risk(n, D, rule=A) == {CONS}",),
+        stronger=(f"excess_risk(n, D, rule=A) == {EXCESS_RISK}",),
     ),
     Theorem(
         "subsample_generalizes",
         "Sridharan, Lemma 11 (first two items)",
         "A rule run on a random subsample stays consistent, and generalises",
         f"excess_risk(n, D, {SUBSAMPLE}) == excess_risk({ROOT}, D) "
-        f"and generalization_gap(n, D, {SUBSAMPLE}) <= 4*{NOISE}",
-        over=PAIR,
+        f"and generalization_gap(n, D, {SUBSAMPLE}) <= 4*{DEVIATION}",
+        over=TWO_PROBLEMS,
         ranges=ON_A_ROOT,
-        stronger=(f"generalization_gap(n, D, {SUBSAMPLE}) <= {NOISE}/2",),
+        stronger=(f"generalization_gap(n, D, {SUBSAMPLE}) <= {DEVIATION}/2",),
         slack=(1.4,),
     ),
     Theorem(
@@ -271,8 +274,9 @@ ENTRIES = [
         f"{SUBSAMPLED} <= stability({ROOT}, 'uniform-ro') "
         f"and always_aerm_gap(n, {SUBSAMPLE}) <= 2*excess_risk({ROOT})",
         PROPER,
+        status=ADAPTED,
         note=AS_PROPER,
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges=EVERYWHERE,
         stronger=(
             f"2*{SUBSAMPLED} <= stability({ROOT}, 'uniform-ro')",
@@ -284,10 +288,11 @@ ENTRIES = [
         "generic_rule",
         "Sridharan, Theorem 12",
         "The generic rule learns whenever any rule does",
-        f"excess_risk(n, rule=generic(P, n)) <= 4*minimax_excess_risk({ROOT}) + 8*{NOISE}",
+        f"excess_risk(n, rule=generic(P, n)) <= 4*minimax_excess_risk({ROOT}) + 8*{DEVIATION}",
         PROPER,
+        status=ADAPTED,
         note=AS_PROPER,
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges={"n": (1, 4, 9)},
         stronger=("excess_risk(n, rule=generic(P, n)) <= minimax_excess_risk(n)",),
         slack=(2.9,),
@@ -296,34 +301,37 @@ ENTRIES = [
         "stability_is_average_generalization",
         "Sridharan, Lemma 13",
         "Average-RO stability is on-average generalisation",
-        f"{STABLE} == {OAG}",
-        over=PAIR,
+        f"{AVERAGE_RO} == {ON_AVERAGE}",
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
-        mistakes={"not on average": {"claim": f"{STABLE} == {GEN}"}},
+        mistakes={"not on average": {"claim": f"{AVERAGE_RO} == {GENERALIZATION}"}},
     ),
     Theorem(
         "mean_deviation",
         "Sridharan, Utility Lemma 14",
         "A mean of n bounded variables deviates by at most B/sqrt(n)",
-        f"uniform_convergence(n, distribution=D) <= {NOISE}",
+        f"uniform_convergence(n, distribution=D) <= {DEVIATION}",
         "comparators == 1",
         over=spaces.problems(1, 2, (-1, 0, 1)),
         ranges={"n": (1, 2, 9), "D": spaces.distributions(4)},
-        stronger=(f"uniform_convergence(n, distribution=D) <= 9/10*{NOISE}",),
+        stronger=(f"uniform_convergence(n, distribution=D) <= 9/10*{DEVIATION}",),
     ),
     Theorem(
         "aerm_generalizes",
         "Sridharan, Lemma 16",
         "An AERM that generalises on average generalises",
-        f"{GEN} <= {OAG} + 2*{ERM} + 2*{NOISE}",
+        f"{GENERALIZATION} <= {ON_AVERAGE} + 2*{AERM_GAP} + 2*{DEVIATION}",
         PROPER,
         status=CORRECTED,
         note=FOR_IMPROPER,
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
-        stronger=(f"{GEN} <= {OAG} + 2*{ERM}",),
+        stronger=(f"{GENERALIZATION} <= {ON_AVERAGE} + 2*{AERM_GAP}",),
         mistakes={
-            "printed": {"claim": f"{GEN} <= {OAG} + 2*max({ERM}, 0) + 2*{NOISE}", **IMPROPER}
+            "printed": {
+                "claim": f"{GENERALIZATION} <= {ON_AVERAGE} + 2*max({AERM_GAP}, 0) + 2*{DEVIATION}",
+                **improper.THEOREM_6,
+            }
         },
         slack=(1.3,),
     ),
@@ -331,37 +339,40 @@ ENTRIES = [
         "aerm_is_consistent",
         "Sridharan, Lemma 17",
         "An AERM that generalises on average is consistent",
-        f"{CONS} <= {OAG} + {ERM}",
-        over=PAIR,
+        f"{EXCESS_RISK} <= {ON_AVERAGE} + {AERM_GAP}",
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
-        stronger=(f"{CONS} <= {OAG}/4 + {ERM}",),
+        stronger=(f"{EXCESS_RISK} <= {ON_AVERAGE}/4 + {AERM_GAP}",),
     ),
     Theorem(
         "main_converse",
         "Sridharan, Lemma 18",
         "On a learnable problem, the least empirical risk estimates the least risk",
-        f"{EMP} <= 2*minimax_excess_risk(m) + 2*{NOISE} + 2*loss_bound*m^2/n",
+        f"{MINIMUM_GAP} <= 2*minimax_excess_risk(m) + 2*{DEVIATION} + 2*loss_bound*m^2/n",
         f"{PROPER} and 2 <= m <= n/2",
-        note=AS_PROPER,
-        over=PAIR,
+        status=CORRECTED,
+        note=NO_ESTIMATE,
+        mistakes={"printed": improper.LEMMA_18},
+        over=TWO_PROBLEMS,
         ranges={"n": (4, 100), "m": (2, 3), "D": spaces.distributions(2)},
-        stronger=(f"{EMP} <= {NOISE}/4",),
+        stronger=(f"{MINIMUM_GAP} <= {DEVIATION}/4",),
         slack=(0.49,),
     ),
     Theorem(
         "consistent_aerm_generalizes",
         "Sridharan, Lemma 19 and Corollary 21",
         "On a learnable problem, a consistent AERM generalises",
-        f"{GEN} <= {EMP} + {ERM} + {CONS}",
+        f"{GENERALIZATION} <= {MINIMUM_GAP} + {AERM_GAP} + {EXCESS_RISK}",
         PROPER,
         status=CORRECTED,
         note=FOR_IMPROPER,
-        over=PAIR,
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
-        stronger=(f"{GEN} <= {ERM} + {CONS}",),
+        stronger=(f"{GENERALIZATION} <= {AERM_GAP} + {EXCESS_RISK}",),
         mistakes={
             "printed": {
-                "claim": f"{GEN} <= {EMP} + max({ERM}, 0) + max({CONS}, 0)",
+                "claim": f"{GENERALIZATION} <= {MINIMUM_GAP} + max({AERM_GAP}, 0) "
+                f"+ max({EXCESS_RISK}, 0)",
                 "where": None,
                 "over": [LearningProblem(P.losses, comparators=[0]) for P in spaces.problems(2, 2)],
                 "ranges": {"n": 1, "D": "uniform"},
@@ -372,23 +383,23 @@ ENTRIES = [
         "generalizer_is_aerm",
         "Sridharan, Lemma 20 and Corollary 21",
         "On a learnable problem, a consistent rule that generalises is an AERM",
-        f"{ERM} <= {EMP} + {GEN} + {CONS}",
-        over=PAIR,
+        f"{AERM_GAP} <= {MINIMUM_GAP} + {GENERALIZATION} + {EXCESS_RISK}",
+        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
-        stronger=(f"{ERM} <= ({EMP} + {GEN})/4 + {CONS}",),
+        stronger=(f"{AERM_GAP} <= ({MINIMUM_GAP} + {GENERALIZATION})/4 + {EXCESS_RISK}",),
     ),
     Theorem(
         "prefix_rule",
         "Sridharan, Lemma 22",
         "A rule run on a prefix of the sample stays consistent, generalises and is stable",
         f"excess_risk(n, D, {PREFIX}) == excess_risk({ROOT}, D) "
-        f"and generalization_gap(n, D, {PREFIX}) <= 3*{NOISE} "
-        f"and stability(n, 'uniform-ro', {PREFIX}) <= 2*{NOISE}",
-        over=PAIR,
+        f"and generalization_gap(n, D, {PREFIX}) <= 3*{DEVIATION} "
+        f"and stability(n, 'uniform-ro', {PREFIX}) <= 2*{DEVIATION}",
+        over=TWO_PROBLEMS,
         ranges=ON_A_ROOT | {"n": (1, 4)},
         stronger=(
-            f"generalization_gap(n, D, {PREFIX}) <= {NOISE}/2",
-            f"stability(n, 'uniform-ro', {PREFIX}) <= 19/10*{NOISE}",
+            f"generalization_gap(n, D, {PREFIX}) <= {DEVIATION}/2",
+            f"stability(n, 'uniform-ro', {PREFIX}) <= 19/10*{DEVIATION}",
         ),
         slack=(1.1, 0),
     ),

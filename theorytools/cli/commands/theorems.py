@@ -2,7 +2,8 @@
 
 WORDS is the name of an entry, or words from its source or title. One entry is shown in full, and
 several are listed. With --check, the exit status is 0 if each holds, 1 if one is refuted, and 3 if
-one is unknown. A statement of algebra is also proved for all n.
+one is unknown. A statement of algebra is also proved for all n. A check of the whole library does
+not count the entries that it lists as refuted.
 
 examples:
   theorytools theorems "Lemma 29"
@@ -24,7 +25,7 @@ FIELDS = ("name", "source", "title", "status", "claim", "where", "definitions", 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("words", nargs="*", metavar="WORDS", help="which entries (default: all)")
-    add("--status", help="only these: 'as published', corrected, rebuilt or open")
+    add("--status", help="only these: 'as published', adapted, corrected, rebuilt, open, refuted")
     add("--form", metavar="NAME", help="a false form of one entry, such as printed")
     add("--latex", action="store_true", help="print each statement as LaTeX")
     add("--check", action="store_true", help="check each on its own small space")
@@ -88,7 +89,12 @@ def _check(entries: tuple[Any, ...], args: Namespace) -> Status:
             print(answer if len(entries) == 1 else _line(entry, answer.status), flush=True)
     if args.json:
         print_json(records)
-    statuses = {record["status"] for record in records}
+    is_library = not args.words and args.status is None
+    statuses = {
+        record["status"]
+        for entry, record in zip(entries, records)
+        if not (is_library and entry.status == record["status"] == "refuted")
+    }
     if "refuted" in statuses:
         return Status.NO
     return Status.UNKNOWN if "unknown" in statuses else Status.YES
