@@ -11,8 +11,8 @@ from theorytools.define.shattered_sets import search
 from theorytools.define.trees import search as splits
 from theorytools.dimensions.gaps import at_scale, gap_sides
 from theorytools.runtime.bitset import transposed
+from theorytools.runtime.packed_sets import pack
 from theorytools.solvers.automorphisms import Symmetries
-from theorytools.solvers.independent_set.graphs import pack
 
 
 @pytest.fixture

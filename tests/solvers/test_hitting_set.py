@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 
 from tests.support.cases import seeds
+from theorytools.runtime.packed_sets import pack
 from theorytools.runtime.status import NO, OPEN, YES
 from theorytools.solvers.hitting_set import branching, local_search
-from theorytools.solvers.independent_set.graphs import pack
 
 
 def hypergraphs(count):

@@ -17,7 +17,7 @@ from ..core.roots import Scale, root
 from ..core.run import Run
 from ..core.storage import Dense, first_rows
 from ..core.tree import Signs, Tree
-from ..solvers.independent_set.graphs import pack, stretches
+from ..runtime.packed_sets import pack, stretches
 
 # The cells of a table that are computed between two checks of the deadline.
 BLOCK_CELLS = 1 << 18

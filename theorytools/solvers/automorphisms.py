@@ -19,7 +19,7 @@ from ..core.run import Run
 from ..runtime.bitset import ONE, ZERO, count_within, fill_first, popcount, transposed, words_for
 from ..runtime.hashing import all_among, digest, slots_for
 from ..runtime.jit import hot, kernel
-from .independent_set.graphs import stretches
+from ..runtime.packed_sets import stretches
 from .splits import Sides
 
 # Each limit bounds the time spent here or in using the group. Past it, fewer symmetries are used.

@@ -4,6 +4,7 @@ import numpy as np
 
 import theorytools as tt
 from tests.support.cases import seeds
+from theorytools.runtime.packed_sets import pack
 from theorytools.runtime.status import NO, OPEN, YES
 from theorytools.solvers.colouring.search import (
     DsaturSearch,
@@ -11,7 +12,6 @@ from theorytools.solvers.colouring.search import (
     TabuSearch,
     large_clique,
 )
-from theorytools.solvers.independent_set.graphs import pack
 
 
 def is_proper(colour, edges):

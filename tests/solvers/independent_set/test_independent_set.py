@@ -8,9 +8,9 @@ import theorytools as tt
 from tests.support.cases import seeds
 from tests.support.oracles.packings import largest_choice
 from theorytools.checkers.lagrangian_bound import LagrangianProof, Options
+from theorytools.runtime.packed_sets import pack
 from theorytools.solvers.independent_set import branch_and_bound
 from theorytools.solvers.independent_set import search as plain_search
-from theorytools.solvers.independent_set.graphs import pack
 from theorytools.solvers.independent_set.lagrangian_bound import UNIT
 from theorytools.solvers.independent_set.lagrangian_search import LagrangianSearch
 from theorytools.solvers.independent_set.search import IndependentSetSearch

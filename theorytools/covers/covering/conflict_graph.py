@@ -28,7 +28,7 @@ from ...core.numbers import Rational, lowest
 from ...core.roots import Scale
 from ...core.run import Run
 from ...core.tree import EMPTY, Tree
-from ...solvers.independent_set.graphs import pack
+from ...runtime.packed_sets import pack
 from ..paths import View
 from .conflict_kernels import find_representatives, mark_conflicts
 

@@ -20,10 +20,10 @@ from ...core.run import Run
 from ...core.tree import Signs, Tree
 from ...encodings.covering import maximal, selection
 from ...runtime.bitset import from_words, transposed
+from ...runtime.packed_sets import pack, unpack
 from ...runtime.status import NO, YES
 from ...solvers.colouring.search import SLICE, large_clique
 from ...solvers.hitting_set import branching, local_search
-from ...solvers.independent_set.graphs import pack, unpack
 from ..paths import View
 from .conflict_graph import LowerProof, size_in_question
 from .fractional_bound import fractional_bound

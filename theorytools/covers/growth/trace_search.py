@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...runtime.jit import hot
-from ...solvers.independent_set.graphs import assign
+from ...runtime.packed_sets import assign
 
 # The fields of ``state``: the columns chosen, the count to beat, and the best that this task
 # reached.

@@ -21,7 +21,7 @@ from ...checkers.packing import PackingCase
 from ...core.config import require_memory
 from ...core.roots import Scale
 from ...core.run import Run
-from ...solvers.independent_set.graphs import stretches
+from ...runtime.packed_sets import stretches
 from ...solvers.independent_set.lagrangian_bound import UNIT
 from ...solvers.independent_set.lagrangian_search import LagrangianSearch, undominated_options
 from ...solvers.independent_set.search import IndependentSetSearch

@@ -21,7 +21,7 @@ from ...core.roots import Scale
 from ...core.run import Run
 from ...core.tree import EMPTY, Tree
 from ...encodings.packing_trees import PackingTrees
-from ...solvers.independent_set.graphs import pack
+from ...runtime.packed_sets import pack
 from ...solvers.independent_set.search import IndependentSetSearch
 from ..growth.quantities import most_traces
 from ..paths import View, padded

@@ -14,9 +14,9 @@ from ...core.config import require_memory, settings
 from ...core.run import Run
 from ...runtime.bitset import to_words
 from ...runtime.memo import grown, new_table
+from ...runtime.packed_sets import pack, stretches
 from ...runtime.parallel import maximise_over_tasks
 from ...runtime.status import OPEN
-from ...solvers.independent_set.graphs import pack, stretches
 from .most_leaves_kernels import ANSWER, MOST, advance, begin, new_leaf_state
 
 # The work, in word operations, that a question gets before threads or a larger memo are set up.

@@ -22,7 +22,7 @@ from ...core.function_class import FunctionClass
 from ...core.run import Run
 from ...core.trampoline import Steps, trampoline
 from ...core.tree import Tree
-from ...solvers.independent_set.graphs import stretches
+from ...runtime.packed_sets import stretches
 from ..growth.quantities import sauer_ceiling
 from .most_leaves import LeafSearch
 from .shallow_trees import best_two_levels

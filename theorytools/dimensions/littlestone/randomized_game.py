@@ -21,8 +21,8 @@ import numpy as np
 from ...runtime.bitset import ZERO, count_within, words_for
 from ...runtime.jit import hot, kernel
 from ...runtime.memo import recall, remember
+from ...runtime.packed_sets import count
 from ...runtime.status import OPEN
-from ...solvers.independent_set.graphs import count
 from ...solvers.literals import Literals
 from ...solvers.subclass_games.loop import resumable
 from ...solvers.subclass_games.search import GameSearch

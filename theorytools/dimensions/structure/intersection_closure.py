@@ -13,7 +13,7 @@ from ...core.run import Run
 from ...runtime.bitset import fill_first, highest_bit, popcount, words_for
 from ...runtime.hashing import EMPTY, slot_of_intersection, slots_for
 from ...runtime.jit import hot
-from ...solvers.independent_set.graphs import pack
+from ...runtime.packed_sets import pack
 
 FEW = 32
 """The generators that the first test may always try, since on a small family either is quick."""

@@ -18,8 +18,8 @@ import numpy as np
 
 from ...runtime.bitset import ZERO, bit, count_within, fill_first, words_for
 from ...runtime.jit import hot, kernel
+from ...runtime.packed_sets import count
 from ...runtime.status import NO, OPEN, YES
-from ...solvers.independent_set.graphs import count
 from ...solvers.literals import Literals
 from ...solvers.subclass_games.loop import resumable, small_class_solver
 from ...solvers.subclass_games.search import GameSearch

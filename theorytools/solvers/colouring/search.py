@@ -13,8 +13,8 @@ import numpy as np
 
 from ...core.config import require_memory
 from ...core.run import Run, Stop
+from ...runtime.packed_sets import gathered, pack
 from ...runtime.status import OPEN, YES
-from ..independent_set.graphs import gathered, pack
 from ..independent_set.search import IndependentSetSearch
 from .kernels import (
     UNCOLOURED,

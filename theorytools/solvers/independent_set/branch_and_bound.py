@@ -18,9 +18,10 @@ import numpy as np
 
 from ...core.config import settings
 from ...core.run import Run
+from ...runtime.packed_sets import gathered, pack, unpack
 from ...runtime.parallel import side_by_side
 from . import tabu_search
-from .graphs import Reduction, gathered, pack, unpack
+from .graphs import Reduction
 
 # The most threads that a search can use. It is fixed, since the witness depends on it.
 WORKERS = 16

@@ -13,8 +13,9 @@ import numpy as np
 
 from ...runtime.bitset import ONE, ZERO, bit, lowest_bit, popcount
 from ...runtime.jit import hot, kernel
+from ...runtime.packed_sets import assign, count
 from .branch_and_bound import BEST, BOTTOM, TOP, WORK, WorkerState
-from .graphs import STEP_WORK, assign, count, degree, reduce
+from .graphs import STEP_WORK, degree, reduce
 
 # The rows of ``sets``:
 #   _DIRTY, _COMMON     room for ``reduce``

@@ -5,46 +5,17 @@ a subset of N[v], then u dominates v: an independent set with v stays independen
 place, so v can be dropped. A vertex with no neighbour left is in every maximum set.
 """
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core.run import Run
-from ...runtime.bitset import ONE, ZERO, bit, lowest_bit, popcount, transposed
+from ...runtime.bitset import ONE, ZERO, bit, lowest_bit, popcount
 from ...runtime.jit import hot
+from ...runtime.packed_sets import pack, unpack
 
 STEP_WORK = 1 << 23
 """The word operations after which a step skips its optional pruning, so that deadlines are met."""
-
-
-def pack(flags: np.ndarray) -> np.ndarray:
-    """The last axis of a Boolean array, as words."""
-    size = flags.shape[-1]
-    packed = np.zeros((*flags.shape[:-1], (size + 63) // 64 * 8), np.uint8)
-    packed[..., : (size + 7) // 8] = np.packbits(flags, axis=-1, bitorder="little")
-    return packed.view("<u8")
-
-
-def unpack(words: np.ndarray, size: int) -> np.ndarray:
-    """The inverse of ``pack``."""
-    return np.unpackbits(words.view(np.uint8), axis=-1, count=size, bitorder="little").view(bool)
-
-
-def stretches(run: Run[Any], rows: int, width: int) -> Iterator[slice]:
-    """Consecutive blocks of the rows of a table, of a few million cells, with a tick for each."""
-    step = max(1, (1 << 22) // max(width, 1))
-    for start in range(0, rows, step):
-        run.tick()
-        yield slice(start, start + step)
-
-
-def gathered(run: Run[Any], sets: np.ndarray, rows: np.ndarray, bits: np.ndarray) -> np.ndarray:
-    """The sets at ``rows``, where the new member i stands for the old member ``bits[i]``."""
-    made = np.empty((len(rows), (len(bits) + 63) // 64), np.uint64)
-    for block in stretches(run, len(rows), 8 * sets.shape[1] + len(bits) // 8):
-        made[block] = transposed(transposed(sets[rows[block]])[bits])[: len(made[block])]
-    return made
 
 
 def components(run: Run[Any], graph: np.ndarray) -> list[np.ndarray]:
@@ -61,28 +32,12 @@ def components(run: Run[Any], graph: np.ndarray) -> list[np.ndarray]:
 
 
 @hot
-def count(members: np.ndarray) -> int:
-    """The size of a packed set."""
-    total = 0
-    for word in range(len(members)):
-        total += popcount(members[word])
-    return total
-
-
-@hot
 def degree(graph: np.ndarray, v: int, alive: np.ndarray) -> int:
     """The size of N[v] among the ``alive`` vertices. It counts v itself."""
     total = 0
     for word in range(len(alive)):
         total += popcount(graph[v, word] & alive[word])
     return total
-
-
-@hot
-def assign(target: np.ndarray, source: np.ndarray) -> None:
-    """Copy ``source`` to the start of ``target``, without the allocation of a slice assignment."""
-    for at in range(len(source)):
-        target[at] = source[at]
 
 
 @hot

@@ -26,9 +26,10 @@ import numpy as np
 
 from ...runtime.bitset import ONE, ZERO, bit, highest_bit, lowest_bit
 from ...runtime.jit import hot, inlined
+from ...runtime.packed_sets import assign
 from ...runtime.rng import random_bits
 from .branch_and_bound import WORK, WorkerState
-from .graphs import STEP_WORK, assign
+from .graphs import STEP_WORK
 
 UNIT = 1 << 14  # the 1 of the fixed-point multipliers, profits and primal values
 _MOST_MULTIPLIER = 1 << 24  # multipliers and profits are clipped to this, so 32 bits are enough

@@ -11,8 +11,8 @@ import numpy as np
 
 from ...runtime.bitset import ONE, ZERO, bit, lowest_bit
 from ...runtime.jit import hot
+from ...runtime.packed_sets import assign
 from .branch_and_bound import BEST, BOTTOM, TOP, WORK, WorkerState
-from .graphs import assign
 from .lagrangian_bound import (
     COMMON,
     END,

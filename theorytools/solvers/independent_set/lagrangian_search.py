@@ -18,9 +18,10 @@ from ...core.config import require_memory
 from ...core.run import Run
 from ...runtime.bitset import ZERO, transposed
 from ...runtime.jit import hot
+from ...runtime.packed_sets import gathered, stretches
 from . import lagrangian_branching
 from .branch_and_bound import BEST, BOTTOM, SLICE, TOP, BranchAndBound, WorkerState
-from .graphs import components, gathered, reduction, stretches
+from .graphs import components, reduction
 from .lagrangian_bound import OptionGraph, pool_parts
 
 Multipliers = tuple[tuple[int, tuple[int, ...]], ...]

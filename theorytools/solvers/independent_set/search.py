@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from ...core.run import Run
+from ...runtime.packed_sets import pack
 from . import colouring_bound
 from .branch_and_bound import BranchAndBound, WorkerState
-from .graphs import pack, reduction
+from .graphs import reduction
 from .lagrangian_search import LagrangianSearch
 
 # The degeneracy order takes quadratic time in one call, so larger graphs are sorted by degree.

@@ -11,8 +11,8 @@ import numpy as np
 
 from ...runtime.bitset import ONE, ZERO, bit, fill_first, lowest_bit, popcount
 from ...runtime.jit import hot
+from ...runtime.packed_sets import assign
 from ...runtime.rng import random_bits
-from .graphs import assign
 
 # The fields of ``state``: the sizes of the best set and of the current one, the random generator,
 # and the number of steps taken.

@@ -10,8 +10,8 @@ from ...runtime.bitset import count_within
 from ...runtime.hashing import mix
 from ...runtime.jit import hot
 from ...runtime.memo import recall, remember
+from ...runtime.packed_sets import count
 from ...runtime.status import NO, OPEN, YES
-from ..independent_set.graphs import count
 from .stack import COUNTED, DEPTH, JOINED, MOVE, RECALLED, SHARED_LEVELS, SIDE, SIZE, GameStack
 
 # A memo value has three fields, highest first: the depth last asked, the least depth that failed
