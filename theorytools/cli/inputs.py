@@ -97,6 +97,8 @@ def parameters(args: Namespace) -> dict[str, Any]:
         if not (equals and name.isidentifier()) or name in found:
             raise ValueError(f"--let has {brief(setting)}; give each name once, as in --let n=3")
         found[name] = load(text) if Path(text).suffix and exists(text) else literal(text)
+        if text.startswith("[") and isinstance(found[name], tuple):
+            found[name] = list(found[name])  # a list is a range, where a tuple may be one value
     return found
 
 

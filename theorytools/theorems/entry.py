@@ -210,7 +210,9 @@ class Theorem:
         if unknown := [name for name in given if name not in (*self.parameters, *_OPTIONS)]:
             known = ", ".join(self.parameters) or "none"
             raise TypeError(f"{self.name} has no parameter {unknown[0]}; it has {known}")
-        ranges = {**self.ranges, **given}
+        # An entry's own tuples are ranges, which a list says without doubt.
+        own = {name: list(v) if type(v) is tuple else v for name, v in self.ranges.items()}
+        ranges = {**own, **given}
         # A range that nothing reads would only repeat each case. Quantities read the rule and the
         # learner without naming them, and a defined name reads those that come before it.
         used = {"rule", "learner", *_OPTIONS}

@@ -14,6 +14,7 @@ def test_the_sum_of_a_class_with_itself_is_not_its_double():
     assert tt.check(s.size(s.F + s.F) <= s.size, F).status == "refuted"
     assert tt.evaluate(s.size(s.F - s.F), F) == 7
     assert tt.evaluate(s.size(sympy.Integer(2) * s.F - s.a * s.F), F, a=2) == 7
+    assert tt.evaluate(s.size((s.F | s.G) + s.F | -s.G), F=F, G=G) == len((F | G) + F | -G)
 
 
 def random_class(rng, depth):

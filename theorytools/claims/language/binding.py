@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import inspect
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 from ...core.errors import TooLarge, brief
 from ...core.quantities import Quantity, all_quantities, find_quantity
 from .evaluation import Evaluator
+from .parameters import PLAIN_NAMES, is_plain, may_be_sequence
 from .syntax import Node, call, constant, parse, refuse
 from .vocabulary import (
     CLASS_VALUED,
@@ -29,51 +30,73 @@ from .vocabulary import (
     Word,
 )
 
-# A number given for one of these is known to be neither a point nor a label.
-PLAIN_PARAMETERS = frozenset(
-    {"on", "n", "rounds", "depth", "size", "scale", "p", "epsilon", "delta", "tolerance"}
-    | {"loss", "notion", "proper", "total", "randomized", "realizable", "mistakes"}
-)
 SUBJECTS = {"F": "class", "problem": "problem"}
 CLASSES = ("class", "dual")
+
+Bound = tuple[Node, str]
+"""A part of a claim with its names resolved, and its kind: "class", "dual", "problem", "tree",
+"function", "subset", "point", "tuple", "value" (a number, a truth value or text) or "object"."""
+
+# The functions for which a tuple is one operand: a sample, a subset, a row, an order of hypotheses.
+_OF_TUPLES = {"tuple", "size", "functions", "restrict", "without", "if", *MAKERS}
+_ARITHMETIC_OF_CLASSES = ("+", "-", "*", "/", "unary -", "abs", "if")
 
 
 @dataclass(frozen=True)
 class Statement:
-    """A claim, a premise or an expression. ``text`` is None for a Python function."""
+    """A claim, a premise or an expression.
+
+    Attributes
+    ----------
+    text
+        None for a Python function.
+    symmetries
+        Those that are known to leave its value unchanged.
+    scalars
+        The names that it uses somewhere where a tuple could not stand.
+    unclear
+        The parameters, as (quantity, parameter), that cost symmetries only because it is not known
+        whether the number given for them is a point or a label.
+    """
 
     node: Node
     text: str | None
     title: str
     symmetries: frozenset[str]
+    scalars: frozenset[str] = frozenset()
+    unclear: tuple[tuple[str, str], ...] = ()
 
     @property
     def names(self) -> set[str]:
         return {node.value for node in self.node.walk() if node.form == "name"}
 
 
-def as_text(claim: Any, classes: Collection[str] = ("F",)) -> Any:
+def as_text(claim: Any, kinds: Mapping[str, str] | None = None) -> Any:
     """A quantity or a sympy expression as text. Anything else stays as it is.
 
-    ``classes`` are the names that stand for classes.
+    ``kinds`` has the kind of each name in scope, if they are known.
     """
     if isinstance(claim, Quantity):
         return claim.name
-    if hasattr(claim, "free_symbols"):
-        from ..symbolic.conversion import require_classes_unsimplified, to_text
+    if not hasattr(claim, "free_symbols"):
+        return claim
+    from ..symbolic import conversion
 
-        require_classes_unsimplified(claim, classes)
-        return to_text(claim)
-    return claim
+    classes = [name for name, kind in (kinds or {"F": "class"}).items() if kind == "class"]
+    conversion.require_classes_unsimplified(claim, classes)
+    if kinds is not None:
+        conversion.require_constants_distinct(claim, kinds)
+    return conversion.to_text(claim)
 
 
 def read_statement(claim: Any, kinds: Mapping[str, str], subjects: Mapping[str, str]) -> Statement:
     """``kinds`` has the kind of each name in scope, and ``subjects`` the implicit ones by kind."""
-    claim = as_text(claim, [name for name, kind in kinds.items() if kind == "class"])
+    claim = as_text(claim, kinds)
     if isinstance(claim, str):
         binder = _Binder(claim, subjects)
         node, _ = binder.bind(parse(claim), dict(kinds))
-        return Statement(node, claim, " ".join(claim.split()), binder.symmetries)
+        title, scalars = " ".join(claim.split()), frozenset(binder.scalars)
+        return Statement(node, claim, title, binder.symmetries, scalars, tuple(binder.unclear))
     if not callable(claim):
         raise TypeError(
             f"the claim or its premise is {brief(claim)}; give text, a sympy relation or a "
@@ -88,8 +111,10 @@ def _predicate(
 ) -> Node:
     """It is given each name in scope that it asks for. Its first may be any name for the class."""
     parameters = list(inspect.signature(function).parameters.values())
-    first = list(subjects.values())[:1] if parameters and parameters[0].name not in kinds else []
-    first = [] if parameters and parameters[0].kind == parameters[0].VAR_KEYWORD else first
+    first: list[str] = []
+    if parameters and parameters[0].name not in kinds:
+        is_keywords = parameters[0].kind == inspect.Parameter.VAR_KEYWORD
+        first = [] if is_keywords else list(subjects.values())[:1]
     names: list[str] = []
     for p in parameters[len(first) :]:
         if p.kind == p.VAR_KEYWORD:
@@ -108,11 +133,13 @@ class _Binder:
     def __init__(self, text: str, subjects: Mapping[str, str]) -> None:
         self.text, self.subjects = text, subjects
         self.symmetries = EVERY
+        self.scalars: set[str] = set()
+        self.unclear: list[tuple[str, str]] = []
 
     def refuse(self, node: Node, complaint: str) -> NoReturn:
         refuse(self.text, node.at, complaint)
 
-    def bind(self, node: Node, kinds: dict[str, str]) -> tuple[Node, str]:
+    def bind(self, node: Node, kinds: dict[str, str]) -> Bound:
         name = node.value
         if node.form == "constant":
             return node, "value"
@@ -137,11 +164,16 @@ class _Binder:
             return self.quantity(node, found, kinds)
         if name in SOURCES or name == "sum":
             self.refuse(node, f"{name} belongs in a quantifier, as in sum(1 for x in points)")
+        self.refuse_unknown(node, kinds)
+
+    def refuse_unknown(self, node: Node, kinds: Mapping[str, str]) -> NoReturn:
+        name = node.value
         known = [*kinds, *WORDS, *CONSTANTS, "Sum", "all", "any"]
         known += [word for q in all_quantities() for word in (q.claim, q.name)]
         spelled = {word.lower(): word for word in known if word.isidentifier()}
         spelled |= {"len": "size", "ln": "log", "choose": "binomial"}
-        near = difflib.get_close_matches(name.lower(), spelled, 1, 0.5 if name[1:] else 1)
+        likeness = 0.5 if len(name) > 1 else 1  # one letter is no misspelling of a word
+        near = difflib.get_close_matches(name.lower(), spelled, 1, likeness)
         hint = f"did you mean {spelled[near[0]]}? If" if near else "if"
         self.refuse(
             node, f"there is no name {brief(name)}; {hint} it is a parameter, pass its range"
@@ -156,16 +188,18 @@ class _Binder:
             )
         return Node("name", self.subjects[kind], at=node.at)
 
-    def word(self, node: Node, word: Word, kinds: dict[str, str]) -> tuple[Node, str]:
+    def word(self, node: Node, word: Word, kinds: dict[str, str]) -> Bound:
+        """A call of a built-in function, or the source of a quantifier."""
         name, bound = node.value, [self.bind(part, kinds) for part in node.args]
         first = "class" if name in OF_A_CLASS and not bound else IMPLICIT_FIRST.get(name)
-        if first and not (bound and bound[0][1] in (CLASSES if first == "class" else [first])):
+        if first and not (bound and _is_of_kind(bound[0][1], first)):
             bound.insert(0, (self.subject(node, first), first))
         if node.keywords or not word.fewest <= len(bound) <= word.most:
-            more = {word.fewest: "", math.inf: " or more"}.get(word.most, f" or {word.most}")
-            self.refuse(node, f"{name} takes {word.fewest}{more} argument(s), without keywords")
+            self.refuse(node, f"{name} takes {_arity(word)} argument(s), without keywords")
         given = [kind for _, kind in bound]
         node = call(name, *(part for part, _ in bound), at=node.at)
+        if not _takes_tuples(name, bound):
+            self.scalars |= {part.value for part in node.args if part.form == "name"}
         if name in ("size", "points", "labels") and given == ["dual"] and word is WORDS[name]:
             return node, "value"
         if name == "tuple":
@@ -179,9 +213,7 @@ class _Binder:
             kind, kept = "value", EVERY
             self.try_constant(node)
         else:
-            scaled = name in ("+", "-", "*", "/", "unary -", "abs", "if") and {*given} & {*CLASSES}
-            kind = "class" if name in CLASS_VALUED or scaled else "value"
-            kind, kept = "problem" if name == "supervised" else kind, NONE
+            kind, kept = _kind_of_other_use(name, given), NONE
         self.symmetries &= kept
         return node, kind
 
@@ -196,7 +228,7 @@ class _Binder:
             except TooLarge as error:
                 self.refuse(node, str(error))
 
-    def quantifier(self, node: Node, kinds: dict[str, str]) -> tuple[Node, str]:
+    def quantifier(self, node: Node, kinds: dict[str, str]) -> Bound:
         source, condition, body = node.args
         if source.form in ("name", "call") and source.value in SOURCES.keys() - kinds.keys():
             listing = source.value
@@ -210,15 +242,36 @@ class _Binder:
         else:
             source, kind = self.word(source, SOURCES[listing], kinds)
             kind = "function" if listing == "functions" and kind != "point" else kind
-        if node.value[1] in self.subjects.values() and kind != kinds[node.value[1]]:
+        variable = node.value[1]
+        if variable in self.subjects.values() and kind != kinds[variable]:
             self.symmetries = NONE  # the implicit class is now something else
-        inner = kinds | {node.value[1]: kind}
-        (condition, _), (body, body_kind) = self.bind(condition, inner), self.bind(body, inner)
+        inner, was_scalar = kinds | {variable: kind}, variable in self.scalars
+        condition, _ = self.bind(condition, inner)
+        body, body_kind = self.bind(body, inner)
+        if not was_scalar:
+            self.scalars.discard(variable)  # those uses were not of a parameter with its name
         if body_kind != "value":
             self.symmetries = NONE
         return replace(node, args=(source, condition, body)), "value"
 
-    def quantity(self, node: Node, q: Quantity[Any], kinds: dict[str, str]) -> tuple[Node, str]:
+    def quantity(self, node: Node, q: Quantity[Any], kinds: dict[str, str]) -> Bound:
+        given = self.arguments(node, q, kinds)
+        self.symmetries &= q.symmetries
+        of_a_dual = any(kind == "dual" for _, kind in given.values())
+        if of_a_dual and "points" not in q.symmetries:
+            self.symmetries = NONE  # any symmetry may reorder the functions, a dual's points
+        for name, (part, kind) in given.items():
+            kept = _kept_by_argument(q, name, (part, kind), of_a_dual)
+            self.symmetries &= kept
+            if q.symmetries - kept and kind == "value" and is_plain(q, name) is None:
+                self.unclear.append((q.name, name))
+            if part.form == "name" and not may_be_sequence(q, name):
+                self.scalars.add(part.value)
+        keywords = tuple((name, given[name][0]) for name in q.parameters if name in given)
+        return Node("quantity", q, (), keywords, node.at), "value"
+
+    def arguments(self, node: Node, q: Quantity[Any], kinds: dict[str, str]) -> dict[str, Bound]:
+        """The arguments by name, with the class, problem, rule or learner that was left out."""
         waiting = [self.bind(part, kinds) for part in node.args]
         given = {name: self.bind(part, kinds) for name, part in node.keywords}
         usage = f"{q.claim}({', '.join(q.parameters)})"
@@ -229,24 +282,19 @@ class _Binder:
             if name in given:
                 continue
             wanted = SUBJECTS.get(name)
-            if position == 0 and not wanted and name not in PLAIN_PARAMETERS:
-                # A user's quantity may have any name for its class.
-                implicit = len(waiting) + len(given) < sum(
-                    other.default is other.empty for other in q.parameters.values()
-                )
-                wanted = next(iter(self.subjects), None) if implicit else None
-            if wanted and kind not in (CLASSES if wanted == "class" else [wanted]):
+            if position == 0 and not wanted and name not in PLAIN_NAMES:
+                # A user's quantity may have any name for its class. It is left out if one is short.
+                required = sum(other.default is other.empty for other in q.parameters.values())
+                if len(waiting) + len(given) < required:
+                    wanted = next(iter(self.subjects), None)
+            # A rule or a learner in scope is understood, unless the next argument is another one.
+            is_another = kind == "object" and (part.value == name or part.value not in q.parameters)
+            if wanted and not _is_of_kind(kind, wanted):
                 if kind == "object" and wanted not in self.subjects:
                     given[name] = waiting.pop(0)
                 else:
                     given[name] = self.subject(node, wanted), wanted
-            elif (
-                name in ("rule", "learner")
-                and name in kinds
-                and not (
-                    kind == "object" and (part.value == name or part.value not in q.parameters)
-                )
-            ):
+            elif name in ("rule", "learner") and name in kinds and not is_another:
                 given[name] = Node("name", name), kinds[name]
             elif waiting and p.kind != p.KEYWORD_ONLY:
                 given[name] = waiting.pop(0)
@@ -254,26 +302,48 @@ class _Binder:
                 self.refuse(node, f"{usage} needs a value for {name}")
         if waiting:
             self.refuse(waiting[0][0], f"{usage} has no parameter left for this argument")
-        self.symmetries &= q.symmetries
-        foreign = any(kind == "dual" for _, kind in given.values())
-        if foreign and "points" not in q.symmetries:
-            self.symmetries = NONE  # any symmetry may reorder the functions, a dual's points
-        for name, (part, kind) in given.items():
-            if name == "p" and not q.__module__.startswith("theorytools."):
-                name = "point"  # in a user's quantity it need not be a norm
-            self.symmetries &= _kept_by_argument(name, part, kind, foreign)
-        keywords = tuple((name, given[name][0]) for name in q.parameters if name in given)
-        return Node("quantity", q, (), keywords, node.at), "value"
+        return given
 
 
-def _kept_by_argument(name: str, part: Node, kind: str, foreign: bool) -> frozenset[str]:
+def _is_of_kind(kind: str | None, wanted: str) -> bool:
+    return kind in CLASSES if wanted == "class" else kind == wanted
+
+
+def _arity(word: Word) -> str:
+    if word.most == word.fewest:
+        return str(word.fewest)
+    return f"{word.fewest} or {'more' if word.most == math.inf else word.most}"
+
+
+def _kind_of_other_use(function: str, kinds: list[str]) -> str:
+    """The kind of the result, where the function's ``forms`` do not list these operands."""
+    if function == "supervised":
+        return "problem"
+    of_a_class = function in _ARITHMETIC_OF_CLASSES and any(kind in CLASSES for kind in kinds)
+    return "class" if of_a_class or function in CLASS_VALUED else "value"
+
+
+def _takes_tuples(function: str, operands: list[Bound]) -> bool:
+    """Whether a name among these operands could stand for a tuple."""
+    if function in ("+", "-"):  # a class may be shifted by a row
+        return any(kind in CLASSES for _, kind in operands)
+    if function in ("==", "!="):  # unless it is compared with what can only be a number
+        return all(part.form == "name" or kind != "value" for part, kind in operands)
+    return function in _OF_TUPLES
+
+
+def _kept_by_argument(
+    q: Quantity[Any], name: str, argument: Bound, of_a_dual: bool
+) -> frozenset[str]:
     """The symmetries that move this argument of a quantity along with the class, or leave it."""
+    part, kind = argument
     if kind in CLASSES:
         return EVERY
     if kind == "value":
-        flag = part.form == "constant" and (part.value is None or isinstance(part.value, bool))
-        return EVERY if flag or name in PLAIN_PARAMETERS else NONE
-    if foreign or (kind == "point" and name in PLAIN_PARAMETERS):
+        is_flag = part.form == "constant" and (part.value is None or isinstance(part.value, bool))
+        return EVERY if is_flag or is_plain(q, name) else NONE
+    # A dual has other points than the class, and a point that is used as a number is not moved.
+    if of_a_dual or (kind == "point" and is_plain(q, name)):
         return NONE
     if kind == "tree":
         return EVERY if name == "on" else POINTS

@@ -128,7 +128,9 @@ class Evaluator:
         if form == "constant":
             return name
         if form == "name":
-            return reals.inward(scope[name])
+            given = scope[name]
+            # The language has one kind of sequence, so [0, 1] is the sample (0, 1), as in its text.
+            return tuple(given) if type(given) is list else reals.inward(given)
         if form == "quantity":
             return self._quantity(node, scope)
         if form == "predicate":

@@ -21,6 +21,7 @@ from ...core.problem import LearningProblem
 from ...core.quantities import read_symmetries
 from ...core.roots import Root
 from ...core.tree import Tree
+from ..language.ambiguity import refuse_ambiguous_tuples, warn_of_unused_symmetries
 from ..language.binding import Statement, read_statement
 from ..language.evaluation import Scope, read_value
 from ..language.syntax import Node
@@ -324,6 +325,10 @@ def read_query(
     unused = [name for name in parameters if name not in used and name != leader]
     if strict and unused and all(isinstance(ranges[name], TreeSpace) for name in query.dependent):
         raise TypeError(f"the claim does not use {unused[0]}; leave it out, or check its spelling")
+    if strict:
+        refuse_ambiguous_tuples(parameters, ranges, kinds, query.statements)
+    if symmetries is None and isinstance(ranges.get(leader or ""), ClassSpace):
+        warn_of_unused_symmetries(query.statements)
     return replace(query, symmetries=_respected(query, symmetries))
 
 

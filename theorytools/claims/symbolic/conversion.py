@@ -93,6 +93,19 @@ def require_classes_unsimplified(expression: sympy.Basic, classes: Collection[st
             )
 
 
+def require_constants_distinct(expression: sympy.Basic, parameters: Collection[str]) -> None:
+    """Refuse a symbol and a constant that would be taken for each other, once they are text."""
+    symbols = {x.name for x in expression.free_symbols if not isinstance(x, Name)}
+    for name, value in _CONSTANTS.items():
+        if name in symbols and name not in parameters:
+            raise ValueError(
+                f"the symbol {name} has no value; pass {name}=..., or use tt.symbols.{name} "
+                "for the constant"
+            )
+        if name in parameters and expression.has(value, -value):
+            raise ValueError(f"the parameter {name} would hide the constant {name}; rename it")
+
+
 def to_node(x: sympy.Basic, is_argument: bool = False) -> Node:
     """In the argument of a function of classes, sympy's ``F | G`` is a union and not an "or"."""
     if isinstance(x, BooleanAtom):
@@ -121,7 +134,8 @@ def to_node(x: sympy.Basic, is_argument: bool = False) -> Node:
         return otherwise
     if isinstance(x, sympy.Or) and is_argument:
         return reduce(lambda a, b: call("|", a, b), (to_node(part, True) for part in x.args))
-    parts = [to_node(part) for part in x.args]
+    is_arithmetic = isinstance(x, sympy.Add | sympy.Mul | sympy.Abs)
+    parts = [to_node(part, is_argument and is_arithmetic) for part in x.args]
     if isinstance(x, sympy.Implies):
         return call("or", call("not", parts[0]), parts[1])
     if isinstance(x, sympy.Equivalent):

@@ -76,6 +76,16 @@ class _Operand(sympy.Expr):
         return typeset(self, printer)
 
 
+class _Compound(_Operand):
+    """Not a bare name, which may be a truth value: so ``|`` is the union of classes."""
+
+    def __or__(self, other: sympy.Basic) -> Call:
+        return Call.of("|", self, other)
+
+    def __ror__(self, other: sympy.Basic) -> Call:
+        return Call.of("|", other, self)
+
+
 class Name(_Operand, sympy.Symbol):
     """A quantity, a function of the language or a parameter. Calling it gives a ``Call``."""
 
@@ -84,7 +94,7 @@ class Name(_Operand, sympy.Symbol):
         return Call.of(self.name, *map(to_operand, args), *named)
 
 
-class Call(_Operand):
+class Call(_Compound):
     """A function of the claim language, with its operands. sympy leaves it alone.
 
     Three kinds of ``function`` are not functions: ``"text"`` holds a string, ``"="`` a keyword and
@@ -117,12 +127,6 @@ class Call(_Operand):
         """For sympy's printers."""
         return int(PRECEDENCE["Add" if self.is_prefix else "Atom"])
 
-    def __or__(self, other: sympy.Basic) -> Call:
-        return Call.of("|", self, other)
-
-    def __ror__(self, other: sympy.Basic) -> Call:
-        return Call.of("|", other, self)
-
     def _sympystr(self, printer: Any) -> str:
         from .conversion import to_node
 
@@ -154,7 +158,7 @@ def to_operand(value: object) -> sympy.Basic:
     return sympy.Rational(Fraction(rational(value, "an argument")))
 
 
-class Unevaluated(_Operand):
+class Unevaluated(_Compound):
     """Whatever sympy makes out of one, as by ``subs`` or ``simplify``, is of sympy's own class."""
 
     is_commutative = True

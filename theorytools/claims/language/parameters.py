@@ -1,0 +1,48 @@
+"""What may be given for each parameter of a quantity: a plain number, a point, or a sequence."""
+
+import numbers
+from typing import Any
+
+from ...core.quantities import Quantity
+
+PLAIN_NAMES = frozenset(
+    {"on", "n", "rounds", "depth", "size", "scale", "p", "epsilon", "delta", "tolerance"}
+    | {"loss", "notion", "proper", "total", "randomized", "realizable", "mistakes"}
+)
+"""The names that built-in quantities give to parameters that are neither points nor labels."""
+
+_SEQUENCE_NAMES = frozenset({"on", "center", "function", "distribution", "family"})
+"""The parameters of built-in quantities for which a tuple is one value."""
+
+_NUMBER_TYPES = frozenset(numbers.__all__)
+_POINT_TYPES = frozenset({"Hashable", "Point", "Label"})
+_SCALAR_TYPES = _NUMBER_TYPES | {"int", "float", "bool", "str", "Fraction"}
+
+
+def _annotation(q: Quantity[Any], name: str) -> str:
+    """The type's bare name, whether the annotation was evaluated or left as text."""
+    annotation = q.parameters[name].annotation
+    return str(getattr(annotation, "__name__", annotation)).rpartition(".")[2]
+
+
+def is_plain(q: Quantity[Any], name: str) -> bool | None:
+    """Whether a number given for this parameter is neither a point nor a label. None: not known.
+
+    A symmetry moves points and labels along with the class. A claim that gives one as a constant
+    does not move it, and so loses the symmetry. Points are often integers, so ``int`` says nothing.
+    """
+    if q.builtin:
+        return name in PLAIN_NAMES
+    if _annotation(q, name) in _NUMBER_TYPES:
+        return True
+    if _annotation(q, name) in _POINT_TYPES:
+        return False
+    # In a user's quantity, p is as likely a point as a norm.
+    return True if name in PLAIN_NAMES and name != "p" else None
+
+
+def may_be_sequence(q: Quantity[Any], name: str) -> bool:
+    """Whether a tuple could be one value of this parameter."""
+    if q.builtin or name in _SEQUENCE_NAMES:
+        return name in _SEQUENCE_NAMES
+    return not is_plain(q, name) and _annotation(q, name) not in _SCALAR_TYPES
