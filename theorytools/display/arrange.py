@@ -24,6 +24,8 @@ from .scene import (
 )
 
 PAGE_WIDTH = 345
+"""In points: the text width of LaTeX's article class at 10 pt."""
+
 NODE_HEIGHT = 14
 Place = tuple[float, float]
 
@@ -53,7 +55,7 @@ def _paragraph(block: Caption | Note) -> Scene:
 
 
 def _table(table: Table) -> Scene:
-    rows = [*enumerate([table.header] if table.header else [], -1), *enumerate(table.rows)]
+    rows = table.numbered_rows()
     widths = [max(map(text_width, cells)) + 9 for cells in zip(*(row for _, row in rows))]
     scene = Scene(sum(widths), LINE_HEIGHT * len(rows))
     for line, (i, row) in enumerate(rows):
@@ -76,8 +78,8 @@ def _node_width(label: str) -> float:
 
 
 def _node(place: Place, label: str, bare: bool = False, marked: bool = False) -> list[Shape]:
-    fill, edge = TINT if marked else PAPER, None if bare else INK
-    frame = Box(*place, _node_width(label), NODE_HEIGHT - 2 * bare, fill, edge, 7 - 5 * bare)
+    height, edge, radius = (NODE_HEIGHT - 2, None, 2) if bare else (NODE_HEIGHT, INK, 7)
+    frame = Box(*place, _node_width(label), height, TINT if marked else PAPER, edge, radius)
     return [frame, Text(*place, label)]
 
 
@@ -113,7 +115,7 @@ def _tree(root: Fork) -> Scene:
                 scene.shapes.append(Line((start, bend, end)))
                 labels += _edge_label(bend, end, label, 0.5)
             else:
-                end = x, y - 6 * child.bare
+                end = x, y - 6 if child.bare else y
                 scene.shapes.append(Line((start, end)))
                 labels += _edge_label(start, end, label, 0.6 if child.bare else 0.52)
     scene.shapes += labels

@@ -73,7 +73,8 @@ def plot(curves: Plot) -> Scene:
         if series.name:
             x, y = left + WIDTH + 10, top + 6 + 13 * i
             lines.append(((x, y), (x + 18, y)))
-            marks += [(x + 9, y, True)] * bool(marks)
+            if marks:
+                marks.append((x + 9, y, True))
             add(Text(x + 22, y, series.name, -1))
         scene.shapes += [
             Line(line, colour, 1.6 if series.dashed else 1, series.dashed)

@@ -56,6 +56,11 @@ class Table(NamedTuple):
     marked: frozenset[tuple[int, int]] = frozenset()
     prose: bool = False
 
+    def numbered_rows(self) -> list[tuple[int, Sequence[str]]]:
+        """Each row with its number, the header first if there is one."""
+        header = [(-1, self.header)] if self.header else []
+        return [*header, *enumerate(self.rows)]
+
 
 @dataclass
 class Fork:

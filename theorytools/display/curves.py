@@ -70,15 +70,17 @@ def _span(value: Any) -> tuple[float, float]:
     return float(ends[0]), float(ends[1])
 
 
-def _cell(value: Any) -> str:
+def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.6g}"
     return words.bounds(value) if isinstance(value, Result) else words.word(value)
 
 
 def _limited(header: list[str], rows: list[list[str]], options: Options) -> Table:
+    if len(rows) <= options.rows:
+        return Table(header, rows)
     rest = [f"{MORE} {len(rows) - options.rows} more", *[""] * (len(header) - 1)]
-    return Table(header, rows[: options.rows] + [rest] * (len(rows) > options.rows))
+    return Table(header, [*rows[: options.rows], rest])
 
 
 def _can_be_drawn(span: tuple[float, float, float], log: str) -> bool:
@@ -109,7 +111,7 @@ def _scales(step: Step) -> str:
     if step.start == step.end:
         return words.word(step.start)
     ends = f"{words.word(step.start)}, {words.word(step.end)}"
-    return f"{'(['[step.includes_start]}{ends}{')]'[step.includes_end]}"
+    return ("[" if step.includes_start else "(") + ends + ("]" if step.includes_end else ")")
 
 
 def profile(steps: Profile, options: Options) -> Iterator[Block]:
@@ -130,7 +132,8 @@ def profile(steps: Profile, options: Options) -> Iterator[Block]:
             value += f" to {words.word(step.upper)}"
         rows.append([_scales(step), value])
     series = [Series("", known, sorted(marks, key=lambda mark: mark[2]) if len(rows) <= 40 else [])]
-    series += [Series("bounds", open_lines, dashed=True)] * bool(open_lines)
+    if open_lines:
+        series.append(Series("bounds", open_lines, dashed=True))
     table = _limited(["scale", steps.quantity], rows, options)._replace(prose=True)
     yield Plot("scale", steps.quantity.replace("_", " "), series, table)
     if not steps.proved:

@@ -21,7 +21,7 @@ from .blocks import MORE, Block, Caption, Note, Options, Table
 PICTURED = (FunctionClass, Tree, MistakeTree)
 
 
-def describe(value: Any, typeset: bool = False, **keywords: Any) -> list[Block]:
+def describe(value: object, typeset: bool = False, **keywords: Any) -> list[Block]:
     """With ``typeset``, a result's caption also has its formula."""
     known = [field.name for field in fields(Options)]
     if unknown := keywords.keys() - known:
@@ -38,12 +38,13 @@ def describe(value: Any, typeset: bool = False, **keywords: Any) -> list[Block]:
     return blocks if options.caption or not pictures else pictures
 
 
-def _blocks(value: Any, options: Options) -> Iterator[Block]:
+def _blocks(value: object, options: Options) -> Iterator[Block]:
     if isinstance(value, FunctionClass):
         yield Caption(words.summary(value))
-        yield from (matrices.one_inclusion if options.kind == "graph" else matrices.matrix)(
-            value, options
-        )
+        if options.kind == "graph":
+            yield from matrices.one_inclusion(value, options)
+        else:
+            yield from matrices.matrix(value, options)
     elif isinstance(value, LearningProblem):
         yield Caption(words.summary(value))
         yield from matrices.losses(value, options)
@@ -98,18 +99,22 @@ def _fields(record: Record, options: Options) -> Iterator[Block]:
         rows = [[name.replace("_", " "), words.word(part, 60)] for name, part in parts.items()]
         if rows:
             yield Table([], rows, prose=True)
-    for part in [part for part in parts.values() if isinstance(part, PICTURED)][:1]:
-        yield from _blocks(part, options)
+    pictured = [part for part in parts.values() if isinstance(part, PICTURED)]
+    if pictured:
+        yield from _blocks(pictured[0], options)
 
 
-def _data(value: Any, options: Options) -> Iterator[Block]:
+def _data(value: object, options: Options) -> Iterator[Block]:
     if isinstance(value, tuple | list) and value and all(isinstance(r, Result) for r in value):
-        rows = [[words.call(result), words.bounds(result)] for result in value]
+        rows = [
+            [words.call(result) + words.legend(result), words.bounds(result)] for result in value
+        ]
         yield Table(["quantity", "value"], rows, prose=True)
     elif isinstance(value, Mapping) and value:
         items = list(value.items())[: options.rows]
         rows = [[words.word(key), words.word(part, 48)] for key, part in items]
-        rest = [f"{MORE} {len(value) - len(items):,} more", ""]
-        yield Table([], rows + [rest] * (len(value) > len(items)), prose=True)
+        if len(value) > len(items):
+            rows.append([f"{MORE} {len(value) - len(items):,} more", ""])
+        yield Table([], rows, prose=True)
     else:
         yield Note(words.word(value, 200))

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
 
 import numpy as np
 
@@ -43,7 +42,8 @@ def row_numbers(F: FunctionClass, functions: Iterable[Row]) -> list[int]:
 def _shown(count: int, first: Iterable[int], limit: int) -> list[int | None]:
     """Up to ``limit`` positions in order, with None at the end if some are left out."""
     chosen = dict.fromkeys(islice(chain(first, range(count)), 2 * limit))
-    return [*sorted(list(chosen)[:limit]), *[None] * (count > limit)]
+    positions = sorted(list(chosen)[:limit])
+    return [*positions, None] if count > limit else [*positions]
 
 
 def _left_out(*axes: tuple[int, int, str]) -> Iterator[Block]:
@@ -65,30 +65,29 @@ def matrix(
     rows = _shown(len(F), dict.fromkeys([*functions, *(r for r, _ in marked_cells)]), options.rows)
     # Long names leave room for fewer columns.
     usual = max((len(words.word(x, 16)) for x in F.points[: options.columns]), default=1)
-    limit = (
-        options.columns if options.columns != Options.columns else min(options.columns, 64 // usual)
-    )
+    limit = options.columns
+    if limit == Options.columns:  # the default
+        limit = min(limit, 64 // usual)
     limit = max(limit, min(len(set(marked_columns)), options.columns))
     wanted = dict.fromkeys([*marked_columns, *(column for _, column in marked_cells)])
     columns = _shown(len(F.points), wanted, limit)
     part = F.storage.take_rows(np.array([row for row in rows if row is not None], np.intp))
     codes = part.take_columns(np.array([c for c in columns if c is not None], np.intp)).dense()
     labels = (*F.labels, STAR)
+    more = [MORE] if None in columns else []
     body = [
-        [
-            row_name(F, row),
-            *(words.word(labels[code], 16) for code in line),
-            *[MORE] * (None in columns),
-        ]
+        [row_name(F, row), *(words.word(labels[code], 16) for code in line), *more]
         for row, line in zip(rows, codes.tolist())
         if row is not None
     ]
-    body += [[MORE, *[""] * len(columns)]] * (None in rows)
+    if None in rows:
+        body.append([MORE, *[""] * len(columns)])
     header = ["", *(MORE if c is None else words.word(F.points[c], 16) for c in columns)]
     marked = {(-1, j) for j, column in enumerate(columns, 1) if column in marked_columns}
     for i, row in enumerate(rows):
         marked |= {(i, j) for j, c in enumerate(columns, 1) if (row, c) in marked_cells}
-        marked |= {(i, 0)} if row in functions else set()
+        if row in functions:
+            marked.add((i, 0))
     yield Table(header, body, frozenset(marked))
     yield from _left_out((len(F), options.rows, "functions"), (len(F.points), limit, "points"))
 
@@ -96,7 +95,7 @@ def matrix(
 def losses(problem: LearningProblem, options: Options) -> Iterator[Block]:
     rows = range(min(len(problem.hypotheses), options.rows))
     instances = [words.word(z, 16) for z in problem.instances[: options.columns]]
-    more = [MORE] * (len(problem.instances) > options.columns)
+    more = [MORE] if len(problem.instances) > options.columns else []
     body = [
         [
             words.function(h, 24) if isinstance(h, tuple) else words.word(h, 24),
@@ -105,7 +104,8 @@ def losses(problem: LearningProblem, options: Options) -> Iterator[Block]:
         ]
         for row, h in zip(rows, problem.hypotheses)
     ]
-    body += [[MORE, *[""] * len(instances + more)]] * (len(problem.hypotheses) > options.rows)
+    if len(problem.hypotheses) > options.rows:
+        body.append([MORE, *[""] * len(instances + more)])
     marked = () if problem.is_proper else set(rows).intersection(problem.comparator_rows)
     yield Table(["", *instances, *more], body, frozenset((row, 0) for row in marked))
     if not problem.is_proper:
@@ -126,6 +126,6 @@ def one_inclusion(F: FunctionClass, options: Options) -> Iterator[Block]:
         for u in np.flatnonzero(differs.sum(axis=1) == 1).tolist():
             ends = sorted((u, v), key=lambda node: int(codes[node].sum()))
             edges.append((ends[0], ends[1], words.word(F.points[int(differs[u].argmax())], 12)))
-    layers: Any = codes.sum(axis=1).tolist() if F.is_binary and not F.is_partial else None
+    layers = codes.sum(axis=1).tolist() if F.is_binary and not F.is_partial else None
     yield Network([function_name(F, row) for row in range(len(part))], edges, layers)
     yield from _left_out((len(F), options.rows, "functions"))

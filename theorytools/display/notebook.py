@@ -1,5 +1,6 @@
 """The notebook form of each object: HTML, with pictures as SVG. It needs no extra."""
 
+from collections.abc import Sequence
 from html import escape
 
 from .arrange import arrange
@@ -23,18 +24,19 @@ def _escaped(text: str) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Caption | Note):
-        style = ";font-size:smaller;opacity:0.7" * isinstance(block, Note)
+        style = ";font-size:smaller;opacity:0.7" if isinstance(block, Note) else ""
         return f'<p style="white-space:pre-wrap{style}">{_escaped(block.text)}</p>'
     return _table(block) if isinstance(block, Table) else _svg(stacked([arrange(block)]))
 
 
 def _table(table: Table) -> str:
-    def row(i: int, cells: object) -> str:
+    def row(i: int, cells: Sequence[str]) -> str:
         parts = []
-        for j, cell in enumerate(cells):  # type: ignore[arg-type, var-annotated]
+        for j, cell in enumerate(cells):
             tag = "th" if i < 0 or not j else "td"
             style = f"text-align:{'left' if table.prose or not j else 'center'}"
-            style += f";background:#{TINT};color:#000;font-weight:bold" * ((i, j) in table.marked)
+            if (i, j) in table.marked:
+                style += f";background:#{TINT};color:#000;font-weight:bold"
             parts.append(f'<{tag} style="{style}">{_escaped(cell)}</{tag}>')
         return f"<tr>{''.join(parts)}</tr>"
 
@@ -55,7 +57,7 @@ def _svg(scene: Scene) -> str:
 def _shape(shape: Shape) -> str:
     if isinstance(shape, Line):
         points = " ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points)
-        dashes = ' stroke-dasharray="4 2"' * shape.dashed
+        dashes = ' stroke-dasharray="4 2"' if shape.dashed else ""
         stroke = f'stroke="#{shape.colour}" stroke-width="{shape.width}"{dashes}'
         return f'<polyline points="{points}" fill="none" {stroke}/>'
     if isinstance(shape, Box):

@@ -1,21 +1,28 @@
 """Each object as a matplotlib figure."""
 
+from __future__ import annotations
+
 import io
 import re
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..core.errors import TooLarge, import_extra
 from .arrange import arrange
 from .describe import describe
 from .scene import Box, Line, Shape, stacked
 
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
 POINTS_PER_INCH = 72
 MOST_INCHES = 60
 FONTS = ["STIXGeneral", "DejaVu Sans"]
 
 
-def draw(value: object, **options: Any) -> Any:
+def draw(value: object, **options: Any) -> Figure:
     """A figure at its size in print, whose one set of axes is measured in points."""
     figure_type = _figure_type()
     scene = stacked([arrange(block) for block in describe(value, **options)])
@@ -34,7 +41,7 @@ def draw(value: object, **options: Any) -> Any:
 
 
 @cache
-def _figure_type() -> Any:
+def _figure_type() -> type[Figure]:
     class Picture(import_extra("matplotlib.figure", "plot").Figure):  # type: ignore[misc]
         """A figure that a notebook shows without pyplot, which would keep every one alive."""
 
@@ -46,7 +53,7 @@ def _figure_type() -> Any:
     return Picture
 
 
-def _add(axes: Any, shape: Shape) -> Any:
+def _add(axes: Axes, shape: Shape) -> Artist:
     from matplotlib.lines import Line2D
     from matplotlib.patches import FancyBboxPatch
 
@@ -62,10 +69,8 @@ def _add(axes: Any, shape: Shape) -> Any:
         return axes.add_artist(
             FancyBboxPatch(corner, shape.width, shape.height, outline, **colours)
         )
-    drop = 0.33 * shape.size
     return axes.text(
-        shape.x + drop * (not shape.upright),
-        shape.y + drop * shape.upright,
+        *shape.baseline,
         re.sub(r"(?<!\w)-(?=\d|$)", "−", shape.text).replace(" <= ", " ≤ "),
         ha=("left", "center", "right")[shape.anchor + 1],
         va="baseline",

@@ -24,24 +24,27 @@ def _lines(block: Block) -> Iterator[str]:
 
 def _table(table: Table) -> Iterator[str]:
     """A marked cell is in brackets."""
-    rows = [*enumerate([table.header] if table.header else [], -1), *enumerate(table.rows)]
-    pad = " " * bool(table.marked)
+    rows = table.numbered_rows()
+    pad = " " if table.marked else ""
     cells = [
         [f"[{cell}]" if (i, j) in table.marked else pad + cell + pad for j, cell in enumerate(row)]
         for i, row in rows
     ]
     widths = [max(map(len, column)) for column in zip(*cells)]
+    align, gap = (str.ljust, "  ") if table.prose else (str.rjust, " ")
     for (i, _), (name, *rest) in zip(rows, cells):
-        values = (f"{cell:{'<' if table.prose else '>'}{w}}" for cell, w in zip(rest, widths[1:]))
-        yield f"{name:<{widths[0]}} | {(' ' + ' ' * table.prose).join(values)}".rstrip()
+        values = gap.join(map(align, rest, widths[1:]))
+        yield f"{name:<{widths[0]}} | {values}".rstrip()
         if i < 0:
-            length = sum(widths[1:]) + (len(widths) - 2) * (1 + table.prose) + 1
+            length = sum(widths[1:]) + (len(widths) - 2) * len(gap) + 1
             yield f"{'-' * widths[0]}-+{'-' * length}"
 
 
 def _branches(fork: Fork, indent: str) -> Iterator[str]:
     for number, (label, child) in enumerate(fork.children, 1):
         last = number == len(fork.children)
-        edge = f"{'└' if last else '├'}─ {label}{': ' * bool(label)}"
+        edge = "└─ " if last else "├─ "
+        if label:
+            edge += f"{label}: "
         yield indent + edge + (f"[{child.label}]" if child.marked else child.label)
         yield from _branches(child, indent + (" " if last else "│") + "  ")

@@ -27,6 +27,12 @@ class Text(NamedTuple):
     bold: bool = False
     upright: bool = True
 
+    @property
+    def baseline(self) -> tuple[float, float]:
+        """The anchor on the baseline, which lies a third of the font's size below the middle."""
+        drop = 0.33 * self.size
+        return (self.x, self.y + drop) if self.upright else (self.x + drop, self.y)
+
 
 class Line(NamedTuple):
     points: tuple[tuple[float, float], ...]

@@ -6,7 +6,7 @@ from ..core.latex_text import escaped
 from .arrange import arrange, wrapped
 from .blocks import Block, Caption, Note, Table
 from .describe import describe
-from .scene import INK, PAPER, Box, Line, Scene, Shape
+from .scene import INK, PAPER, Box, Line, Scene, Shape, Text
 
 
 def latex(value: object, **options: Any) -> str:
@@ -37,14 +37,14 @@ def _tabular(columns: str, lines: list[str]) -> str:
 
 def _table(table: Table) -> str:
     lines = []
-    for i, row in [*enumerate([table.header] if table.header else [], -1), *enumerate(table.rows)]:
+    for i, row in table.numbered_rows():
         cells = (
             rf"\underline{{\textbf{{{escaped(cell)}}}}}"
             if (i, j) in table.marked
             else escaped(cell)
             for j, cell in enumerate(row)
         )
-        lines.append(" & ".join(cells) + r" \\" + r" \hline" * (i < 0))
+        lines.append(" & ".join(cells) + (r" \\ \hline" if i < 0 else r" \\"))
     width = len(table.header or table.rows[0]) - 1
     # Many columns are set closer, to stay within the page.
     column = "l" if table.prose else "c" if width <= 10 else r"c@{\hspace{6pt}}"
@@ -73,21 +73,35 @@ def _at(x: float, y: float) -> str:
 
 def _shape(shape: Shape) -> str:
     if isinstance(shape, Line):
-        style = [f"draw={_colour(shape.colour)}, line width={shape.width}pt"] * (
-            shape.colour != INK
-        )
-        path = " -- ".join(_at(*point) for point in shape.points)
-        return rf"\draw[{', '.join(style + ['dashed'] * shape.dashed)}] {path};".replace("[]", "")
-    if isinstance(shape, Box):
-        style = [f"fill={_colour(shape.fill)}"]
-        style += [f"draw={_colour(shape.edge)}"] if shape.edge else []
-        style += [f"rounded corners={shape.radius}pt"] * bool(shape.radius)
-        corner = _at(shape.x - shape.width / 2, shape.y - shape.height / 2)
-        return rf"\path[{', '.join(style)}] {corner} rectangle +{_at(shape.width, shape.height)};"
-    style = [f"anchor={('base west', 'base', 'base east')[shape.anchor + 1]}"]
-    style += [rf"font=\fontsize{{{shape.size}}}{{{shape.size}}}\selectfont"]
-    style += [f"text={_colour(shape.colour)}"] * (shape.colour != INK)
-    style += ["rotate=90"] * (not shape.upright)
-    drop = 0.33 * shape.size
-    place = _at(shape.x + drop * (not shape.upright), shape.y + drop * shape.upright)
-    return rf"\node[{', '.join(style)}] at {place} {{{escaped(shape.text)}}};"
+        return _line(shape)
+    return _box(shape) if isinstance(shape, Box) else _text(shape)
+
+
+def _line(line: Line) -> str:
+    style = []
+    if line.colour != INK:
+        style.append(f"draw={_colour(line.colour)}, line width={line.width}pt")
+    if line.dashed:
+        style.append("dashed")
+    options = f"[{', '.join(style)}]" if style else ""
+    return rf"\draw{options} {' -- '.join(_at(*point) for point in line.points)};"
+
+
+def _box(box: Box) -> str:
+    style = [f"fill={_colour(box.fill)}"]
+    if box.edge:
+        style.append(f"draw={_colour(box.edge)}")
+    if box.radius:
+        style.append(f"rounded corners={box.radius}pt")
+    corner = _at(box.x - box.width / 2, box.y - box.height / 2)
+    return rf"\path[{', '.join(style)}] {corner} rectangle +{_at(box.width, box.height)};"
+
+
+def _text(text: Text) -> str:
+    anchor = {-1: "base west", 0: "base", 1: "base east"}[text.anchor]
+    style = [f"anchor={anchor}", rf"font=\fontsize{{{text.size}}}{{{text.size}}}\selectfont"]
+    if text.colour != INK:
+        style.append(f"text={_colour(text.colour)}")
+    if not text.upright:
+        style.append("rotate=90")
+    return rf"\node[{', '.join(style)}] at {_at(*text.baseline)} {{{escaped(text.text)}}};"

@@ -1,7 +1,8 @@
 """Trees, and what is shown on them: functions at the leaves, covers, packings and strategies."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
+from operator import eq
 from typing import Any, TypeVar
 
 import numpy as np
@@ -48,7 +49,8 @@ def unfolded(
             for label, state in edges:
                 child, onward = visit(state)
                 fork.children.append((label, child))
-                below += [(child, onward)] * bool(onward)
+                if onward:
+                    below.append((child, onward))
         frontier, levels = below, levels + 1
         width += max((len(fork.label) for fork, _ in frontier), default=0)
         # A tree that must be cut anyway is cut where it is still small.
@@ -83,7 +85,13 @@ def _with_level(x: Point, level: Any) -> str:
 def _selector(F: FunctionClass) -> Callable[[np.ndarray, Point, Callable[[Any], bool]], np.ndarray]:
     """It keeps those of some functions whose value at a point passes a test."""
     column = cache(lambda x: values_at(F, [x])[:, 0])
-    return lambda rows, x, test: rows[np.array([*map(test, F.labels), False])[column(x)[rows]]]
+
+    def select(rows: np.ndarray, x: Point, test: Callable[[Any], bool]) -> np.ndarray:
+        passes = np.array([*map(test, F.labels), False])  # by code; the last is an undefined value
+        kept: np.ndarray = rows[passes[column(x)[rows]]]
+        return kept
+
+    return select
 
 
 def _leaf(F: FunctionClass, rows: np.ndarray) -> Fork:
@@ -103,7 +111,7 @@ def shattered(
             return _leaf(F, rows), []
         if levels is None:
             x, label = z.root, words.word(z.root)
-            sides = [select(rows, x, lambda y, wanted=wanted: y == wanted) for wanted in F.labels]  # type: ignore[misc]
+            sides = [select(rows, x, partial(eq, wanted)) for wanted in F.labels]
             edges = [words.word(y, 12) for y in F.labels]
         else:
             (x, level), label, edges = z.root, _with_level(*z.root), list(SIGNS)
@@ -130,7 +138,7 @@ def mistake_tree(
         if not node.children:
             return Fork("•", bare=True) if F is None else _leaf(F, rows), []
         return Fork(words.word(node.point)), [
-            (words.word(y, 12), (child, select and select(rows, node.point, lambda v: v == y)))  # noqa: B023
+            (words.word(y, 12), (child, select and select(rows, node.point, partial(eq, y))))
             for y, child in node.children.items()
         ]
 
@@ -140,11 +148,11 @@ def mistake_tree(
 def _listed(values: Sequence[Any]) -> str:
     shown = [words.word(value, 12) for value in values[:MOST_MEMBERS]]
     between = " " if all(len(value) == 1 for value in shown) else ", "
-    return between.join(shown) + MORE * (len(values) > MOST_MEMBERS)
+    return between.join(shown) + (MORE if len(values) > MOST_MEMBERS else "")
 
 
 def _of_all(count: int, noun: str) -> str:
-    every = f"the first {MOST_MEMBERS} of " * (count > MOST_MEMBERS)
+    every = f"the first {MOST_MEMBERS} of " if count > MOST_MEMBERS else ""
     return f"{every}the {counted(count, noun)}"
 
 
@@ -188,12 +196,11 @@ def packing(
         z, signs = state
         here = [i for i, path in enumerate(paths, 1) if tuple(path[: len(signs)]) == signs]
         if z is None:
-            return Fork(
-                f"member{'s' * (len(here) > 1)} {words.word(here)[1:].rstrip(')')}", bare=True
-            ), []
+            noun = "members" if len(here) > 1 else "member"
+            return Fork(f"{noun} {words.word(here).strip('()')}", bare=True), []
         label = f"{words.word(z.root, 20)}: {_listed([f[F.column(z.root)] for f in members])}"
         edges: Any = zip(SIGNS, zip(_halves(z), ((*signs, -1), (*signs, 1))))
-        last = [("", (None, signs))] * bool(here)
+        last = [("", (None, signs))] if here else []
         return Fork(label, marked=bool(here)), list(edges) if z.depth > 1 else last
 
     if on.depth:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -13,6 +14,7 @@ from ..claims.wording import counted
 from ..core.function_class import FunctionClass
 from ..core.interval import Interval
 from ..core.mistake_tree import MistakeTree
+from ..core.numbers import Rational
 from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Result
@@ -29,27 +31,32 @@ def cut(text: str, width: int) -> str:
     return line if len(line) <= width else line[: width - 1] + MORE
 
 
-def exact(value: Any) -> str:
-    """A number in full, even past the length at which ``str`` refuses."""
+def exact(value: object) -> str:
+    """A number in full, as claim text, even past the length at which ``str`` refuses."""
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
         top, bottom = Decimal(value.numerator), Decimal(value.denominator)
         return f"{top}" if bottom == 1 else f"{top}/{bottom}"
+    if getattr(value, "is_number", False) is True:
+        from ..claims.symbolic.conversion import to_text
+
+        with suppress(ValueError):  # it has a function that claims lack
+            return to_text(value)
     return str(value)
 
 
-def word(value: Any, width: int = 32) -> str:
+def word(value: object, width: int = 32) -> str:
     """A label, a name or any plain data, on one short line."""
     return cut(_spelled(value, width), width)
 
 
-def _spelled(value: Any, room: int) -> str:
+def _spelled(value: object, room: int) -> str:
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
         if len(digits := exact(value)) <= room:
             return digits
         # The digits that would be cut off give a number its size.
         return f"≈{Decimal(value.numerator) / value.denominator:.5g}"
     if isinstance(value, Interval):
-        return str(value.lower) if not value.width else f"[{_decimals(*value.ends, ', ')}]"
+        return str(value.lower) if not value.width else "[{}, {}]".format(*_decimals(*value.ends))
     if isinstance(value, tuple | list | set | frozenset | Mapping):
         if room <= 0:
             return MORE
@@ -68,7 +75,7 @@ def _spelled(value: Any, room: int) -> str:
     return getattr(value, "__name__", None) or str(value)
 
 
-def _is_nested(value: Any) -> bool:
+def _is_nested(value: object) -> bool:
     return isinstance(value, tuple | list | set | frozenset | Mapping)
 
 
@@ -80,12 +87,12 @@ def function(row: tuple[Any, ...], width: int = 32) -> str:
     return word(row, width)
 
 
-def kind(record: Any) -> str:
+def kind(record: object) -> str:
     """``WorstSample`` as "worst sample"."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(record).__name__).lower()
 
 
-def summary(value: Any) -> str:
+def summary(value: object) -> str:
     """What an object is, and how large."""
     if isinstance(value, FunctionClass):
         noun = "partial function" if value.is_partial else "function"
@@ -103,27 +110,32 @@ def summary(value: Any) -> str:
     return kind(value) if isinstance(value, Record) else word(value)
 
 
-def named_parts(record: Any) -> dict[str, Any]:
+def named_parts(record: object) -> dict[str, Any]:
     """A record's fields, without those that are None."""
     names = [field.name for field in fields(record)] if is_dataclass(record) else []
     return {name: part for name in names if (part := getattr(record, name)) is not None}
 
 
-def _decimals(lower: Any, upper: Any, between: str) -> str:
+def _decimals(lower: Rational, upper: Rational) -> tuple[str, str]:
     """Two ends, rounded outward."""
-    unit = 10**PLACES
-    ends = math.floor(lower * unit), math.ceil(upper * unit)
-    texts = (f"{'-' * (n < 0)}{exact(abs(n) // unit)}.{abs(n) % unit:0{PLACES}}" for n in ends)
-    return between.join(text.rstrip("0").rstrip(".") for text in texts)
+    return _decimal(math.floor(lower * 10**PLACES)), _decimal(math.ceil(upper * 10**PLACES))
+
+
+def _decimal(units: int) -> str:
+    """So many units in the last place, without trailing zeros."""
+    whole, fraction = divmod(abs(units), 10**PLACES)
+    text = f"{exact(whole)}.{fraction:0{PLACES}}".rstrip("0").rstrip(".")
+    return f"-{text}" if units < 0 else text
 
 
 def ends(result: Result[Any]) -> tuple[str, str]:
     """The bounds as text that is still true: exact, or else rounded outward."""
     lower, upper = result.lower, result.upper
-    rational = all(isinstance(end, int | Fraction) for end in (lower, upper))
-    if rational and max(lower.denominator, upper.denominator) > 10 ** (30 if lower == upper else 4):
-        low, high = _decimals(lower, upper, " ").split()
-        return low, high
+    if all(isinstance(end, int | Fraction) for end in (lower, upper)):
+        # A long fraction is worth reading if it is the value, and not if it is only a bound.
+        largest_denominator = 10**30 if lower == upper else 10**4
+        if max(lower.denominator, upper.denominator) > largest_denominator:
+            return _decimals(lower, upper)
     return exact(lower), exact(upper)
 
 

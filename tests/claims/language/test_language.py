@@ -240,3 +240,28 @@ def test_problems_rules_and_learners_are_implicit():
         P, tt.rules.prefix(last), 3
     )
     assert tt.check("mistake_bound(soa) == ldim", tt.spaces.classes(2)).status == "holds"
+
+
+def test_a_sympy_number_from_a_quantity_is_exact_and_a_float_is_not():
+    @tt.quantity
+    def exact_log(F):
+        return sympy.log(len(F)) + sympy.sqrt(2) - sympy.E
+
+    @tt.quantity
+    def rounded_log(F):
+        return math.log(len(F))
+
+    @tt.quantity
+    def angle(F):
+        return sympy.pi / len(F)
+
+    assert tt.check("exact_log == log(size) + sqrt(2) - e", tt.spaces.classes(2)).status == "holds"
+    assert tt.check("exact_log < log(size) + sqrt(2) - e", F).status == "refuted"
+    for claim in "rounded_log <= log(size)", "rounded_log >= log(size)":
+        verdict = tt.check(claim, F)
+        assert (verdict.status, verdict.undecided) == ("unknown", 1)
+    assert tt.check("rounded_log < log(size) + 1/10^6 and 0.78 < angle < 0.79", F).status == "holds"
+    largest = tt.maximize(lambda F: math.log(len(F)), F).value
+    assert isinstance(largest, tt.Interval) and largest.width > 0
+    statement = str(exact_log.solve(F)).replace(" = ", " == ")
+    assert tt.check(statement, F).status == "holds"

@@ -15,6 +15,7 @@ from . import normal_form, reals
 from .syntax import Node
 
 GLANCE_SECONDS = 0.001
+"""A value is first sought for this long. On a small class that is enough to find it."""
 
 # The cheapest first. Any other quantity is taken to cost more than these.
 _CHEAP = ("vc", "fat", "dual_vc", "ldim", "seq_fat", "td_min", "td", "rtd", "star")
@@ -62,6 +63,7 @@ def solved(isolated: Isolated, value: Callable[[Node], Any]) -> tuple[str, int, 
     others = [value(step.args[1 - place]) if step.args[1:] else 0 for step, place in isolated.path]
     if not all(isinstance(other, int | Fraction | normal_form.Real) for other in others):
         return None
+    # Undo each step on both sides, from the outside in, as in solving an inequality by hand.
     (comparison, place), *steps = isolated.path
     sign, t = _MIRRORED[comparison.value] if place else comparison.value, others[0]
     try:
@@ -75,10 +77,12 @@ def solved(isolated: Isolated, value: Callable[[Node], Any]) -> tuple[str, int, 
                 direction, t = -1, reals.subtract(other, t)
             else:
                 direction, t = 1, (reals.subtract if step.value == "+" else reals.add)(t, other)
-            sign = sign if direction > 0 else _MIRRORED[sign]
+            if direction < 0:
+                sign = _MIRRORED[sign]
         low, high = (t, t) if type(t) is int else (reals.floor(t), reals.ceil(t))
     except (Undecided, TooLarge):
         return None
+    # Kernels hold a target in a machine integer.
     return (sign, low, high) if abs(low) < 1 << 31 else None
 
 
@@ -118,4 +122,6 @@ class Bounds:
         if sign in ("==", "!="):
             equal = low == high and not self.at_least(low + 1) and self.at_least(low)
             return equal == (sign == "==")
-        return self.at_least(high if sign in (">=", "<") else low + 1) == (sign[0] == ">")
+        # The value is whole: it is >= t just if it is >= ceil(t), and > t just if >= floor(t) + 1.
+        reaches = self.at_least(high if sign in (">=", "<") else low + 1)
+        return reaches if sign in (">=", ">") else not reaches

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.computed import computed_number
 from ...core.errors import TooLarge, Undecided, Unfinished, brief
 from ...core.interval import Interval
 from ...core.numbers import is_number, rational
@@ -21,7 +22,7 @@ from . import reals
 from .at_least import Bounds, Isolated, costliest, solved
 from .reals import Undefined
 from .syntax import Node
-from .vocabulary import CLASS_VALUED, MAKERS, RELATIONS, SOURCES, WORDS, Function, number
+from .vocabulary import CLASS_VALUED, CONSTANTS, MAKERS, RELATIONS, SOURCES, WORDS, Function, number
 
 MEMO_ENTRIES = 1 << 15
 COUNTS_OF_A_CLASS = ("size", "points", "labels")
@@ -78,7 +79,7 @@ def names_its_class(quantity: Node) -> bool:
 
 
 def read_value(value: Any) -> Any:
-    """A parameter or a result in its exact form. What is not a number stays as it is."""
+    """A parameter in its exact form. What is not a number stays as it is."""
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, float | str) and value in (math.inf, -math.inf, "inf"):
@@ -137,7 +138,9 @@ class Evaluator:
             if _has_stand_in(scope):
                 raise Opaque
             named = {key: scope[part.value] for key, part in node.keywords}
-            return reals.inward(read_value(name(*(scope[part.value] for part in args), **named)))
+            return self._computed(
+                name(*(scope[part.value] for part in args), **named), "a function"
+            )
         if form == "over":
             return self._quantified(node, scope)
         if name == "and":
@@ -195,7 +198,23 @@ class Evaluator:
                 return values[0].ask((quantity.value, tuple(arguments.items())[1:]))
             bounds = self._bounds(quantity.value, arguments)
         value = _in_time(bounds.value)
-        return value if type(value) is int else reals.inward(read_value(value))
+        return value if type(value) is int else self._computed(value, quantity.value.name)
+
+    def _computed(self, value: Any, source: str) -> Any:
+        """What a quantity or a Python function returned, as a value of the language."""
+        if isinstance(value, bool | np.bool_):
+            return bool(value)
+        value = computed_number(value, source)
+        if getattr(value, "is_number", False) is not True:
+            return reals.inward(value)
+        # An exact sympy number is computed again in our own arithmetic, where ties cancel.
+        from ..symbolic.conversion import to_node
+
+        try:
+            node = to_node(value)
+        except ValueError:  # it has a function that the language lacks, such as sin
+            return reals.inward(computed_number(float(value), source))
+        return self.value(node, CONSTANTS)
 
     def _bounds_in(self, quantity: Node, scope: Scope) -> Bounds:
         """A case asks several times. Not for a scope with a stand-in, whose answers change."""
@@ -232,14 +251,13 @@ class Evaluator:
         terms = (number(self.value(body, s)) for s in scopes() if self.truth(condition, s))
         if quantifier == "sum":
             return reduce(reals.add, terms, 0)
-        better, start = (
-            (reals.larger, -math.inf) if quantifier == "max" else (reals.smaller, math.inf)
-        )
-        return reduce(better, terms, start)
+        if quantifier == "max":
+            return reduce(reals.larger, terms, -math.inf)
+        return reduce(reals.smaller, terms, math.inf)
 
 
 def _has_stand_in(scope: Scope) -> bool:
-    for value in scope.values():  # noqa: SIM110
+    for value in scope.values():  # noqa: SIM110 (faster than any(), and run for every case)
         if isinstance(value, StandIn):
             return True
     return False
@@ -270,7 +288,9 @@ def _some(deciding: bool, parts: Iterable[Callable[[], bool]]) -> bool:
             if part() == deciding:
                 return deciding
         except UNSETTLED as error:
-            trouble = error if trouble is None or isinstance(trouble, UNDEFINED) else trouble
+            # An undecided part might yet decide the whole, so it outranks an undefined one.
+            if trouble is None or isinstance(trouble, UNDEFINED):
+                trouble = error
     if trouble is not None:
         raise trouble
     return not deciding

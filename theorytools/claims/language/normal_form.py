@@ -107,7 +107,7 @@ def _real_sign(x: Real) -> int | None:
 def sign(x: Any) -> int:
     if not isinstance(x, Real):
         return 0 if x == 0 else 1 if x > 0 else -1
-    if all(factor > 0 for _, factor in x.terms):
+    if all(factor > 0 for _, factor in x.terms):  # every atom is positive
         return 1
     if (found := _real_sign(x)) is None:
         raise Undecided(f"neither rewriting nor {PRECISIONS[-1]} bits settle a comparison")

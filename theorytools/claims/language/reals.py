@@ -34,6 +34,7 @@ from .normal_form import (
 )
 
 MAX_TERMS = 2000
+"""Products are multiplied out, so a power of a sum could otherwise grow without limit."""
 
 
 class Undefined(ArithmeticError):
@@ -60,7 +61,7 @@ def _product(factor: Rational, powers: Iterable[tuple[Atom, Rational]]) -> Any:
 
 def _whole_power(base: Rational, exponent: int) -> Rational:
     if base in (0, 1, -1) and exponent:
-        exponent = 2 + exponent % 2
+        exponent = 2 + exponent % 2  # only its parity matters, and it may be huge
     require_bits((bit_length(base) - 1) * abs(exponent))
     return lowest(Fraction(base) ** exponent)
 
@@ -72,7 +73,7 @@ def _factors(number: int) -> tuple[tuple[int, int], ...]:
     for divisor in range(2, 1000):
         count = 0
         while number % divisor == 0:
-            step = 1
+            step = 1  # doubled while it divides, so that a huge power takes few divisions
             while number % divisor ** (2 * step) == 0:
                 step *= 2
             number, count = number // divisor**step, count + step
@@ -161,6 +162,7 @@ def multiply(a: Any, b: Any) -> Any:
 
 def divide(a: Any, b: Any) -> Any:
     if isinstance(a, Real) and isinstance(b, Real) and len(b.terms) > 1 and sign(b):
+        # If a is a rational multiple of the sum b, any one term shows which.
         powers, factor = next(iter(b.terms))
         ratio = Fraction(dict(a.terms).get(powers, 0)) / factor
         if multiply(ratio, b) == a:
@@ -190,7 +192,8 @@ def power(base: Any, exponent: Any) -> Any:
         raise Undefined("division by zero")
     if direction < 0 and not whole:
         raise Undefined("a root of a negative number")
-    direction = direction ** (2 + exponent % 2) if whole else direction
+    if whole and exponent % 2 == 0:
+        direction = abs(direction)
     if isinstance(base, float) or direction == 0:
         return direction * math.inf if direction and exponent > 0 else 0
     if whole and not isinstance(base, Real):
@@ -212,6 +215,7 @@ def _atom_log(atom: Atom) -> Any:
     if not isinstance(atom, int) and atom[0] == "exp":
         return atom[1]
     x = _product(1, [(atom, 1)])
+    # Atoms are positive, so log x is written as its sign times |log x|.
     return _product(sign(subtract(x, 1)), [(("log", x), 1)])
 
 

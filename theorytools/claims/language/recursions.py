@@ -17,7 +17,10 @@ from ...core.run import Run
 Value = TypeVar("Value")
 
 NESTING = 50
+"""Calls on Python's stack at once. Each takes several frames, and Python allows 1,000."""
+
 ENTRY_BYTES = 300
+"""Roughly what a memo entry takes beside its bitset: a slot, a key and a value."""
 
 
 class Subclass:
@@ -124,6 +127,11 @@ def recursion(step: Callable[..., Value]) -> Callable[..., Value]:
 
 
 def _solve(step: Callable[..., Value], F: FunctionClass, state: tuple[Any, ...]) -> Value:
+    """A call that is too deep is abandoned and made from the top; then its callers start again.
+
+    ``waiting`` has the calls to be made from the top, and ``awaited`` the values that they gave.
+    ``active`` has the calls under way, by which a cycle is noticed.
+    """
     run: Run[Any] = Run()
     capacity = settings.memory // (ENTRY_BYTES + len(F) // 8)
     memo: dict[Any, Value] = {}

@@ -36,11 +36,13 @@ OPERATORS = {
     ast.USub: "unary -",
 }
 QUANTIFIERS = ("all", "any", "min", "max", "sum")
+# The operators, from the loosest to the tightest.
 _LEVELS = ("if", "or", "and", "not", "<,<=,>,>=,==,!=", "|", "+,-", "*,/,//,%", "unary -", "^")
 _BINDING = {name: level for level, names in enumerate(_LEVELS) for name in names.split(",")}
 _PIECES = re.compile(r"""'[^']*'|"[^"]*"|.""", re.S)
 
 _SPELLINGS = {"^": "**", "≤": "<=", "≥": ">=", "≠": "!="}
+# Common slips, each with the remedy that a syntax error then names.
 _SLIPS = (
     (r"<=>|<->|\biff\b", "write an equivalence as (A) == (B)"),
     (r"->|=>|\bimplies\b", "give the premise as where=, or write: not A or B"),
@@ -103,6 +105,7 @@ def parse(text: str) -> Node:
     """Raises ValueError for anything outside the language."""
     if len(text) > MAX_LENGTH:
         refuse(text, 0, f"the claim has {len(text):,} characters; keep it within {MAX_LENGTH:,}")
+    # ``ast`` counts bytes of ``source``; ``places`` has the position in the text of each byte.
     source, places = "", []
     for piece in _PIECES.finditer(text):
         if piece[0] == "#" or not re.sub(r"\s", "", piece[0]).isprintable():
@@ -126,6 +129,8 @@ def parse(text: str) -> Node:
 
 @dataclass
 class _Reader:
+    """Turns Python's syntax tree into ``Node``s, and refuses every form that it does not list."""
+
     text: str
     source: str
     places: list[int]
@@ -169,8 +174,8 @@ class _Reader:
             case ast.Compare(_, [ast.In() | ast.NotIn()]):
                 refuse(self.text, at, "write membership as any(a == v for v in (1, 2))")
             case ast.Call(ast.Name("Sum"), [term, ast.Tuple([ast.Name(name), low, high])], []):
-                parts = apply("between", low, high), ALWAYS, self.read(term, depth + 1)  # type: ignore[assignment]
-                return Node("over", ("sum", name), tuple(parts), at=at)  # type: ignore[arg-type]
+                source, body = apply("between", low, high), self.read(term, depth + 1)
+                return Node("over", ("sum", name), (source, ALWAYS, body), at=at)
             case ast.Call(ast.Name("Sum")):
                 refuse(self.text, at, "write a sum as Sum(term, (i, first, last))")
             case ast.Call(ast.Name(name), [ast.GeneratorExp(term, loops)], []) if (
@@ -206,6 +211,7 @@ def show(node: Node, tightest: int = 0) -> str:
 
 
 def _shown(node: Node) -> tuple[str, int]:
+    """The text, and the level of its outermost operator."""
     name, args, atom = node.value, node.args, len(_LEVELS)
     if node.form == "constant":
         if isinstance(name, Fraction) or (isinstance(name, int) and name < 0):
@@ -220,7 +226,8 @@ def _shown(node: Node) -> tuple[str, int]:
             return f"Sum({show(body)}, ({variable}, {', '.join(map(show, source.args))}))", atom
         return f"{quantifier}({show(body)} for {variable} in {show(source, 1)}{test})", atom
     if name == "tuple":
-        return f"({', '.join(map(show, args))}{',' * (len(args) == 1)})", atom
+        members = ", ".join(map(show, args))
+        return f"({members},)" if len(args) == 1 else f"({members})", atom
     if name not in _BINDING:
         named = (f"{key}={show(value)}" for key, value in node.keywords)
         return f"{name}({', '.join([*map(show, args), *named])})", atom
@@ -229,6 +236,8 @@ def _shown(node: Node) -> tuple[str, int]:
         return f"{show(args[1], 1)} if {show(args[0], 1)} else {show(args[2])}", level
     if name in ("not", "unary -"):
         return ("not " if name == "not" else "-") + show(args[0], level), level
-    first = show(args[0], level + (name == "^" or level == _BINDING["<"]))
+    # Operators group to the left, except that a power groups to the right and comparisons chain.
+    groups_left = name != "^" and level != _BINDING["<"]
+    first = show(args[0], level if groups_left else level + 1)
     rest = (show(part, level + 1) for part in args[1:])
     return ("^" if name == "^" else f" {name} ").join([first, *rest]), level

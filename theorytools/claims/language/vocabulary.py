@@ -65,6 +65,7 @@ def number(value: Any) -> Any:
 
 
 def _numeric(compute: Callable[..., Any]) -> Callable[..., Any]:
+    """An operation on numbers alone. A sweep repeats its operands, so exact ones are cached."""
     remembered = lru_cache(1 << 10)(compute)
 
     def checked(*given: Any) -> Any:
@@ -76,6 +77,8 @@ def _numeric(compute: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _or_objects(compute: Callable[..., Any], on_objects: Callable[..., Any]) -> Callable[..., Any]:
+    """An operation on numbers, which is ``on_objects`` if some operand is a class or a tree."""
+
     def either(*values: Any) -> Any:
         if any(isinstance(value, FunctionClass | Tree) for value in values):
             return on_objects(*values)
@@ -108,7 +111,8 @@ def _equal(a: Any, b: Any) -> bool:
     return bool(a == b)
 
 
-def _less(a: Any, b: Any) -> Any:
+def _difference(a: Any, b: Any) -> Any:
+    """a - b, of classes or trees. A row cannot be negated, so the class is negated twice."""
     return -(-a + b) if isinstance(b, tuple | Mapping) else a + -b
 
 
@@ -208,7 +212,7 @@ _COUNTED = {"class": ("value", EVERY), "subset": ("value", EVERY)}
 WORDS: dict[str, Word] = {
     **{s: Word(partial(_compare, s), 2, 2, _ALIKE if s in ("==", "!=") else {}) for s in RELATIONS},
     "+": Word(_or_objects(reals.add, operator.add), 2, 2, _SHIFTED),
-    "-": Word(_or_objects(reals.subtract, _less), 2, 2, _AFFINE),
+    "-": Word(_or_objects(reals.subtract, _difference), 2, 2, _AFFINE),
     "*": Word(_or_objects(reals.multiply, operator.mul), 2, 2, _AFFINE),
     "/": Word(
         _or_objects(reals.divide, lambda a, b: a * reals.power(number(b), -1)), 2, 2, _AFFINE

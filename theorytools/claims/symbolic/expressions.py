@@ -206,6 +206,14 @@ def _negated(x: sympy.Expr) -> sympy.Expr:
     return -x if x.is_Rational else Times.of(sympy.S.NegativeOne, x)
 
 
+def _difference(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
+    return Plus.of(a, _negated(b))
+
+
+def _square_root(x: sympy.Expr) -> sympy.Expr:
+    return Power.of(x, sympy.S.Half)
+
+
 def _quotient(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
     if a.is_Integer and b.is_Integer and b != 0:
         return sympy.Rational(a, b)
@@ -215,12 +223,12 @@ def _quotient(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
 
 ARITHMETIC: dict[str, Callable[..., sympy.Expr]] = {
     "+": Plus.of,
-    "-": lambda a, b: Plus.of(a, _negated(b)),
+    "-": _difference,
     "unary -": _negated,
     "*": Times.of,
     "/": _quotient,
     "^": Power.of,
     "abs": Absolute.of,
-    "sqrt": lambda x: Power.of(x, sympy.S.Half),
+    "sqrt": _square_root,
 }
 """The unevaluated form of each operation of the claim language."""
