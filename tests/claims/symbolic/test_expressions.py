@@ -12,6 +12,9 @@ F, G = tt.classes.thresholds(2), tt.FunctionClass(["10", "01"])
 
 def test_the_sum_of_a_class_with_itself_is_not_its_double():
     assert tt.check(s.size(s.F + s.F) <= s.size, F).status == "refuted"
+    assert tt.check(s.size(s.dual + s.dual) <= s.size(s.dual), F).status == "refuted"
+    for left, right in (s.F + s.F, 2 * s.F), (s.F - s.F, 0 * s.F), (s.F / 2 + s.F / 2, s.F):
+        assert tt.check(sympy.Eq(left, right) & (s.size > 1), F).status == "refuted"
     assert tt.evaluate(s.size(s.F - s.F), F) == 7
     assert tt.evaluate(s.size(sympy.Integer(2) * s.F - s.a * s.F), F, a=2) == 7
     assert tt.evaluate(s.size((s.F | s.G) + s.F | -s.G), F=F, G=G) == len((F | G) + F | -G)
@@ -65,5 +68,7 @@ def test_sympy_can_still_compute_with_capitals_that_are_numbers():
     assert sympy.expand((K + L) ** 2 - K * K - L * L).subs({K: 3, L: 5}) == 30
     assert sympy.limit((2 * K + 1) / (K + 3), K, sympy.oo) == 2
     assert sympy.integrate(2 * K + 1, (K, 0, 3)) == 12
+    assert sympy.solve(K / 2 + K / 3 - 5, K) == sympy.solve(12 / K - 2, K) == [6]
+    assert (K * sympy.Matrix([[1, 2]])).subs(K, 3) == sympy.Matrix([[3, 6]])
     assert abs(K - 5).subs(K, 3) == 2
     assert tt.check(s.size <= 2 * K - 1, F, K=[2, 3]).status == "holds"

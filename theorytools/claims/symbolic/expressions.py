@@ -11,6 +11,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from numbers import Number
 from typing import Any
 
 import sympy
@@ -34,7 +35,7 @@ def is_class(x: sympy.Basic, names_a_class: Callable[[str], bool]) -> bool:
     elif isinstance(x, sympy.Add | sympy.Mul | sympy.Abs | sympy.Or):
         parts = x.args
     else:
-        return isinstance(x, sympy.Symbol) and names_a_class(x.name)
+        return isinstance(x, sympy.Symbol) and (x.name in CLASS_VALUED or names_a_class(x.name))
     return any(is_class(part, names_a_class) for part in parts)
 
 
@@ -48,7 +49,8 @@ def _operator(sign: str, method: str) -> Callable[..., Any]:
     reflected = not hasattr(operator, method)
 
     def apply(self: sympy.Expr, *others: Any) -> Any:
-        if not any(map(_may_be_class, (self, *others))):
+        is_scalar = all(isinstance(x, sympy.Basic | Number | tuple | list) for x in others)
+        if not (is_scalar and any(map(_may_be_class, (self, *others)))):
             return getattr(super(_Operand, self), method)(*others)
         operands = [self, *map(to_operand, others)]
         return ARITHMETIC[sign](*(reversed(operands) if reflected else operands))
@@ -173,6 +175,12 @@ class Unevaluated(_Compound):
 
     def _new_rawargs(self, *args: sympy.Basic, **options: Any) -> sympy.Expr:
         return self.func._from_args(args)
+
+    def as_numer_denom(self) -> tuple[sympy.Expr, sympy.Expr]:
+        """``Eq`` cancels terms through this, and would find that F + F equals 2 F."""
+        if _may_be_class(self) and all(power.is_number for power in self.atoms(sympy.Pow)):
+            return self, sympy.S.One
+        return tuple(super().as_numer_denom())
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return self.of, self.args
