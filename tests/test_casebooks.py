@@ -138,7 +138,8 @@ def test_a_casebook_is_a_notebook_with_a_test_and_an_index_entry(name):
 
 @pytest.mark.parametrize("path", FINDINGS, ids=lambda path: path.stem)
 def test_the_verify_command_accepts_a_finding(path):
-    assert main(["verify", str(path)]) == 0
+    lower_side_only = path.stem in ("contraction_three_after", "game_value_swept")
+    assert main(["verify", str(path)]) == (3 if lower_side_only else 0)
 
 
 def test_the_index_links_to_every_finding_and_to_no_missing_file():

@@ -45,3 +45,8 @@ def test_checking(theorems, words, status, text):
 def test_a_saved_counterexample_verifies(theorems, shell):  # noqa: F811
     assert theorems("aerm_generalizes", "--form", "printed", "--check", "--save", "v.json")[0] == 1
     assert shell("verify", "v.json")[0] == 0
+
+
+def test_a_saved_check_is_certified(theorems, shell):  # noqa: F811
+    assert theorems("sauer", "--check", "--save", "v.json")[0] == 0
+    assert shell("verify", "v.json")[0] == 0

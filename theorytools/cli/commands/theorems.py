@@ -30,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--latex", action="store_true", help="print each statement as LaTeX")
     add("--check", action="store_true", help="check each on its own small space")
     add("--on", dest="subject", metavar="CLASS", help=f"check one on {arguments.CLASS_HELP}")
+    arguments.add_certify(parser, "keep a proof that no case was missed, if SAT can give one")
     arguments.add_parameters(parser)
     arguments.add_search(parser)
     arguments.add_reading(parser)
@@ -77,9 +78,10 @@ def _check(entries: tuple[Any, ...], args: Namespace) -> Status:
 
     inputs.prepare(args)
     over, given = inputs.subject(args) if args.subject else None, inputs.parameters(args)
+    options = {"certify": True} if arguments.certifies(args) else {}
     records = []
     for entry in entries:
-        answer = verdict = entry.check(over, args.timeout, **given)
+        answer = verdict = entry.check(over, args.timeout, **given, **options)
         if entry.via is not None and verdict.status == "holds" and not given:
             answer = entry.prove(args.timeout)
         records.append({"name": entry.name, "status": answer.status, "answer": plain(answer)})
