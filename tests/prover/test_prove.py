@@ -13,7 +13,7 @@ from theorytools.prover import proofs
 @pytest.fixture
 def blind(monkeypatch):
     """No point is tried, so that a false claim meets the rules themselves."""
-    monkeypatch.setattr(proofs._Question, "_refute", lambda self, points: [])
+    monkeypatch.setattr(proofs._Question, "_refute", lambda self, points: None)
 
 
 @pytest.mark.parametrize(

@@ -17,12 +17,14 @@ from ..core.numbers import common_denominator
 from ..core.run import Run
 from ..solvers.lp.programs import maximize
 
+# FLINT's operations cannot be interrupted, so these limits keep each one short. Passing one only
+# loses a proof.
 MAX_ATOMS = 48
 MAX_DEGREE = 120
-MAX_PRODUCT = 50_000
-MAX_BITS = 1 << 14
-MAX_COLUMNS = 900
-FEW_COLUMNS = 30
+MAX_PRODUCT = 50_000  # pairs of terms in one multiplication
+MAX_BITS = 1 << 14  # of a coefficient
+MAX_COLUMNS = 900  # facts in one linear program
+FEW_COLUMNS = 30  # with more facts than this, a program in floats first picks the useful ones
 
 RING = fmpq_mpoly_ctx.get(("x", MAX_ATOMS), "lex")
 ATOMS, ZERO, ONE = RING.gens(), RING.constant(0), RING.constant(1)
@@ -101,7 +103,7 @@ class Knowledge:
         return atoms_of(p) <= self.whole and all(c.q == 1 for c in p.coeffs())
 
     def assume(self, p: Polynomial, relation: str = ">=") -> None:
-        if relation == ">" and self.is_whole(p):
+        if relation == ">" and self.is_whole(p):  # a positive whole number is at least 1
             p, relation = p - 1, ">="
         if Fact(p, relation) not in self.facts:
             self.facts.append(Fact(p, relation))
@@ -144,6 +146,7 @@ class Knowledge:
         return True
 
     def _consequences(self, denial: Fact, rounds: int) -> list[Fact]:
+        """The denial and the facts, with the products and multiples that these rounds add."""
         facts = [denial, *self.facts]
         found = {(str(p), relation): Fact(p, relation) for p, relation in facts}
         reached, done = set(terms(denial.polynomial)), {UNIT}
@@ -168,7 +171,8 @@ class Knowledge:
         """Products of two short inequalities in the goal's atoms and those that define them."""
         atoms = atoms_of(denial.polynomial)
         for p, relation in self.facts:
-            atoms |= atoms_of(p) if relation == "==" and atoms_of(p) & atoms else set()
+            if relation == "==" and atoms_of(p) & atoms:
+                atoms |= atoms_of(p)
         near = [
             fact
             for fact in self.facts
@@ -176,9 +180,13 @@ class Knowledge:
             if atoms_of(fact.polynomial) <= atoms
         ]
         for a, b in combinations(near[:12], 2):
-            yield Fact(a.polynomial * b.polynomial, ">" if a[1] == b[1] == ">" else ">=")
+            yield Fact(
+                a.polynomial * b.polynomial, ">" if a.relation == b.relation == ">" else ">="
+            )
 
-    def _multiples(self, target: Monomial, tables: list[Any]) -> Iterator[Fact]:
+    def _multiples(
+        self, target: Monomial, tables: list[tuple[Fact, list[Monomial]]]
+    ) -> Iterator[Fact]:
         """Consequences that have a term in ``target``."""
         for (p, relation), monomials in tables:
             for m in monomials:
@@ -188,11 +196,12 @@ class Knowledge:
                 if relation == "==" or self._is_nonnegative(factor):
                     weak = relation == ">" and not self._is_positive(factor)
                     yield Fact(p * monomial(factor), ">=" if weak else relation)
+        # The squares (a + b)^2 and (a - b)^2, for an atom a and for an atom b or b = 1.
         present = [i for i, power in enumerate(target) if power]
-        for pair in [*combinations(present, 2), *zip(present)]:
+        for pair in [*combinations(present, 2), *combinations(present, 1)]:
             factor = [power - (i in pair) for i, power in enumerate(target)]
             if self._is_nonnegative(factor):
-                a, b, *_ = *(ATOMS[i] for i in pair), ONE
+                a, b = ATOMS[pair[0]], ATOMS[pair[1]] if len(pair) == 2 else ONE
                 yield from (Fact(monomial(factor) * (a + s * b) ** 2, ">=") for s in (1, -1))
 
     def _table(self, facts: list[Fact]) -> dict[Monomial, dict[int, Fraction]]:

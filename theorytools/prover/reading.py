@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..claims.language.syntax import ALWAYS, Node, show
 from .facts import ATOMS, ONE, UNIT, ZERO, Beyond, atoms_of, terms
 from .terms import Atoms, Term, constant
 
 MAX_WRITTEN_OUT = 64
+"""A sum with a fixed number of terms, up to this many, is read term by term."""
 
 Scope = Mapping[str, Term]
 
@@ -46,9 +47,12 @@ class Terms(Atoms):
         return self.read(series.body, {**series.scope, series.variable: index})
 
     def total(self, series: Series) -> Term:
+        """The value of a sum: its terms added up if they are few, and else an atom."""
         low, high = series.low, series.high
         if not (self.is_whole_term(low) and self.is_whole_term(high)):
             raise Beyond("a limit of a sum may not be whole")
+        if self.follows(low.top - high.top, strict=True):
+            return Term(ZERO)  # the sum ends before it starts
         span = Term(high.top - low.top).rational
         if span is not None and span < MAX_WRITTEN_OUT:
             parts = (self.term_at(series, Term(low.top + j)) for j in range(int(span) + 1))
@@ -92,6 +96,7 @@ class Terms(Atoms):
                 self.assume(whole.top - ATOMS[i] * whole.bottom, "==" if complete else ">=")
 
     def read(self, node: Node, scope: Scope) -> Term:
+        """The term that an expression stands for. It raises ``Beyond`` if that may not exist."""
         self.run.tick()
         name = node.value
         if node.form == "constant" and type(name) in (int, Fraction):
@@ -119,11 +124,15 @@ def _divide(known: Terms, a: Term, b: Term) -> Term:
     return known.multiply(a, known.inverse(b))
 
 
+def _remainder(known: Terms, a: Term, b: Term) -> Term:
+    return known.subtract(a, known.multiply(b, known.floor(_divide(known, a, b))))
+
+
 def _log(known: Terms, x: Term, base: Term | None = None) -> Term:
     return known.log(x) if base is None else _divide(known, known.log(x), known.log(base))
 
 
-_FUNCTIONS: dict[str, Any] = {
+_FUNCTIONS: dict[str, Callable[..., Term]] = {
     "+": Terms.add,
     "-": Terms.subtract,
     "*": Terms.multiply,
@@ -131,6 +140,7 @@ _FUNCTIONS: dict[str, Any] = {
     "^": Terms.power,
     "unary -": lambda _, x: _minus(x),
     "//": lambda known, a, b: known.floor(_divide(known, a, b)),
+    "%": _remainder,
     "sqrt": lambda known, x: known.root(x, 2),
     "exp": Terms.exp,
     "log": _log,

@@ -14,6 +14,7 @@ from typing import Any
 from ..claims.language import normal_form, reals
 from ..claims.language.syntax import Node, call
 from ..core.errors import TooLarge, Undecided
+from ..core.numbers import Rational
 from ..core.run import Run
 from .facts import ATOMS, ONE, RING, ZERO, Beyond, Polynomial, atoms_of, terms, times
 from .reading import Scope, Terms
@@ -21,8 +22,8 @@ from .terms import Term, constant
 
 Rules = tuple[str, ...] | None
 
-MAX_CASES = 64
-NESTING = 4
+MAX_CASES = 64  # a whole variable with at most this many values is proved value by value
+NESTING = 4  # how deeply the rules may call each other
 FAILURES = (Beyond, TooLarge, Undecided, ArithmeticError)
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -30,6 +31,7 @@ _JOINS = {"and": "and", "all": "and", "or": "or", "any": "or"}
 
 
 def _each(attempts: Iterable[Rules], *own: str) -> Rules:
+    """All the rules that these attempts used, or None as soon as one fails."""
     used = list(own)
     for rules in attempts:
         if rules is None:
@@ -39,6 +41,7 @@ def _each(attempts: Iterable[Rules], *own: str) -> Rules:
 
 
 def _first(attempts: Iterable[Callable[[], Rules]]) -> Rules:
+    """The rules of the first attempt that succeeds."""
     for attempt in attempts:
         with suppress(*FAILURES):
             if (rules := attempt()) is not None:
@@ -58,8 +61,10 @@ def _difference(known: Terms, node: Node, scope: Scope) -> tuple[Term, str]:
     """A relation as a term that is ``>=``, ``>``, ``==`` or ``!=`` 0."""
     if node.function not in _OPPOSITE:
         raise Beyond("a condition is not a comparison of numbers")
-    sides = [known.read(part, scope) for part in node.args]
-    return known.subtract(*sides[:: -1 if "<" in node.value else 1]), node.value.replace("<", ">")
+    left, right = (known.read(part, scope) for part in node.args)
+    if "<" in node.value:
+        return known.subtract(right, left), node.value.replace("<", ">")
+    return known.subtract(left, right), node.value
 
 
 def suppose(known: Terms, premises: Iterable[Node], scope: Scope) -> None:
@@ -69,7 +74,9 @@ def suppose(known: Terms, premises: Iterable[Node], scope: Scope) -> None:
         for node in list(waiting):
             with suppress(*FAILURES):
                 (p, _), relation = _difference(known, node, scope)
-                known.assume(*((times(p, p), ">") if relation == "!=" else (p, relation)))
+                if relation == "!=":
+                    p, relation = times(p, p), ">"
+                known.assume(p, relation)
                 known.note_signs({i for x in scope.values() for i in atoms_of(x.top)})
                 waiting.remove(node)
 
@@ -100,6 +107,7 @@ def _sides(p: Polynomial) -> tuple[Polynomial, Polynomial]:
 
 
 def _by_squares(known: Terms, p: Polynomial, relation: str, _: int) -> Rules:
+    """If a >= 0, then a^2 >= b^2 gives a >= b. Squaring removes square roots."""
     above, below = _sides(p)
     if not (any(i in atoms_of(p) for i, *__ in known.of_kind("root")) and known.is_evident(above)):
         return None
@@ -113,7 +121,8 @@ def _numerically(known: Terms, p: Polynomial, relation: str, _: int) -> Rules:
     for m, coefficient in terms(p).items():
         powers = (reals.power(known.values[i], power) for i, power in enumerate(m) if power)
         value = reals.add(value, reduce(reals.multiply, powers, coefficient))
-    return ("exact evaluation",) if normal_form.sign(value) >= (relation == ">") else None
+    least_sign = 1 if relation == ">" else 0
+    return ("exact evaluation",) if normal_form.sign(value) >= least_sign else None
 
 
 def _by_factors(known: Terms, p: Polynomial, relation: str, nesting: int) -> Rules:
@@ -158,10 +167,12 @@ def _by_terms(known: Terms, p: Polynomial, relation: str, nesting: int) -> Rules
 
 
 def _by_signs(known: Terms, p: Polynomial, relation: str, nesting: int) -> Rules:
+    """The two cases of the first absolute value. Each case goes on to the next one."""
     for i, x in known.of_kind("abs"):
         branches = []
         for sign in (1, -1):
-            branches.append(inner := known.branch())
+            inner = known.branch()
+            branches.append(inner)
             del inner.meanings[i]
             inner.assume(sign * x)
             inner.assume(ATOMS[i] - sign * x, "==")
@@ -170,7 +181,7 @@ def _by_signs(known: Terms, p: Polynomial, relation: str, nesting: int) -> Rules
     return None
 
 
-def cells(polynomials: Iterable[Polynomial], i: int) -> list[Any]:
+def cells(polynomials: Iterable[Polynomial], i: int) -> list[Rational]:
     """Rational points that include one in each interval between the roots in atom i, and beyond
     them, and the whole numbers next to each root."""
     import sympy
@@ -191,7 +202,7 @@ def cells(polynomials: Iterable[Polynomial], i: int) -> list[Any]:
     return sorted({0, *whole, *((a[1] + b[0]) / 2 for a, b in pairwise(found))})
 
 
-def value_at(p: Polynomial, i: int, x: Any) -> Any:
+def value_at(p: Polynomial, i: int, x: Rational) -> Rational:
     return sum(c * x ** m[i] for m, c in terms(p).items())
 
 
@@ -201,7 +212,8 @@ def _by_roots(known: Terms, p: Polynomial, relation: str, _: int) -> Rules:
         return None
     (i,) = atoms
     bounds = [q for q, _ in known.facts if atoms_of(q) == atoms and q.total_degree() == 1]
-    bounds += [ATOMS[i]] * (i in known.nonnegative)
+    if i in known.nonnegative:
+        bounds.append(ATOMS[i])
     points = cells([p, *bounds], i)
     if i in known.whole:
         inside = [x for x in points if x % 1 == 0 and all(value_at(q, i, x) >= 0 for q in bounds)]
@@ -215,7 +227,8 @@ def _by_roots(known: Terms, p: Polynomial, relation: str, _: int) -> Rules:
     return ("real roots",) if settled else None
 
 
-_RULES: list[Any] = [
+# Cheapest first. The first three call no other rule, and so end the nesting.
+_RULES: list[Callable[[Terms, Polynomial, str, int], Rules]] = [
     _numerically,
     partial(_combination, 0),
     partial(_combination, 1),
@@ -312,7 +325,8 @@ class Prover:
             known.note_signs(atoms_of(before[name].top))
             # The hypothesis is at hand only where the premises held one step earlier.
             earlier = (node for node in self.premises if any(x.value == name for x in node.walk()))
-            yield from (self.directly(known, node, before) and () for node in earlier)
+            for node in earlier:
+                yield None if self.directly(known, node, before) is None else ()
             old, relation = _difference(known, goal, before)
             new, _ = _difference(known, goal, after)
             if relation == "!=":
@@ -336,7 +350,7 @@ def _bound(known: Terms, n: Polynomial) -> int | None:
     return low
 
 
-def turning_points(prover: Prover, claim: Node) -> list[Any]:
+def turning_points(prover: Prover, claim: Node) -> list[Rational]:
     """Where a claim in one variable, or its premises, may change, if they are polynomial."""
     with suppress(*FAILURES):
         known, scope = prover.start()

@@ -28,8 +28,8 @@ from .facts import (
     times,
 )
 
-MAX_EXPONENT = 1000
-PLACES = 10**12
+MAX_EXPONENT = 1000  # exp(x) is given numeric bounds only for a constant x up to this size
+PLACES = 10**12  # such bounds are rounded outwards to multiples of 1 / PLACES
 
 
 class Term(NamedTuple):
@@ -63,7 +63,8 @@ class Atoms(Knowledge):
 
     def variable(self, name: Any, whole: bool) -> Term:
         i = self.atom("variable", name)
-        self.whole |= {i} if whole else set()
+        if whole:
+            self.whole.add(i)
         return Term(ATOMS[i])
 
     def of_kind(self, kind: str) -> list[tuple[Any, ...]]:
@@ -172,7 +173,8 @@ class Atoms(Knowledge):
         i, new = self.define("root", p, degree)
         if new:
             self.nonnegative.add(i)
-            self.positive |= {i} if self.sign(p) > 0 else set()
+            if self.sign(p) > 0:
+                self.positive.add(i)
             self.assume(ATOMS[i] ** degree - p, "==")
             if value is not None:
                 self._enclose(i, value)
@@ -226,6 +228,7 @@ class Atoms(Knowledge):
         return Term(ATOMS[i])
 
     def exp(self, x: Term) -> Term:
+        """The product of the exponentials of the terms of x, with exp(c log p) read as p^c."""
         logs = {ATOMS[i].monoms()[0]: p for i, p in self.of_kind("log")}
         product = Term(ONE)
         for m, coefficient in terms(x.top).items():
@@ -233,7 +236,8 @@ class Atoms(Knowledge):
                 factor = self.power(Term(logs[m]), constant(coefficient))
             else:
                 whole = coefficient.denominator == 1 and abs(coefficient) <= 8
-                count = coefficient if whole else 1 if coefficient > 0 else -1
+                direction = 1 if coefficient > 0 else -1
+                count = coefficient if whole else direction
                 argument = self._lowest(number(coefficient / count) * monomial(m), x.bottom)
                 factor = self.power(self._exp_atom(argument), constant(count))
             product = self.multiply(product, factor)
@@ -263,6 +267,7 @@ class Atoms(Knowledge):
         return Term(ATOMS[i], x.bottom)
 
     def extreme(self, sign: int, a: Term, b: Term) -> Term:
+        """(a + b + sign |a - b|) / 2: the larger for the sign 1, and the smaller for -1."""
         gap = self.multiply(constant(sign), self.absolute(self.subtract(a, b)))
         return self.multiply(constant(Fraction(1, 2)), self.add(self.add(a, b), gap))
 
@@ -294,6 +299,7 @@ class Atoms(Knowledge):
                     self.assume(ATOMS[i], "==")
                 elif self.follows(k.top) and self.follows(x.top - k.top):
                     self.assume(ATOMS[i] - 1, "==" if k == x else ">=")
+            # Pascal's rule and the ratios of neighbouring coefficients, for those that occur.
             known = {(str(n), str(r)): ATOMS[j] for j, n, r in self.of_kind("binomial")}
             for j, n, r in self.of_kind("binomial"):
                 left, up, corner = (

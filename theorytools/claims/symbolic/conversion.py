@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from fractions import Fraction
 from functools import reduce
 
 import sympy
 from sympy.logic.boolalg import BooleanAtom
 
 from ...core.errors import brief
-from ...core.numbers import rational
+from ...core.numbers import Rational, lowest, rational
 from ...core.quantities import find_quantity
 from ..language.syntax import ALWAYS, Node, call, constant, parse, show
 from ..language.vocabulary import CLASS_VALUED, OF_A_CLASS
@@ -111,7 +112,7 @@ def to_node(x: sympy.Basic, is_argument: bool = False) -> Node:
     if isinstance(x, BooleanAtom):
         return ALWAYS if x else constant(False)
     if x.is_Rational or x.is_Float:
-        return constant(rational(x if x.is_Rational else float(x)))
+        return constant(rational(x) if x.is_Rational else _read_float(x))
     if x in (sympy.E, sympy.oo, -sympy.oo):
         positive = Node("name", "e" if x == sympy.E else "inf")
         return call("unary -", positive) if x == -sympy.oo else positive
@@ -122,11 +123,7 @@ def to_node(x: sympy.Basic, is_argument: bool = False) -> Node:
     if isinstance(x, sympy.core.function.AppliedUndef):
         return _called(x.name, x.args)
     if isinstance(x, sympy.Sum) and all(len(limit) == 3 for limit in x.limits):
-        body = to_node(x.function)
-        for variable, *limits in x.limits:
-            source = call("between", *map(to_node, limits))
-            body = Node("over", ("sum", variable.name), (source, ALWAYS, body))
-        return body
+        return _sum(x)
     if isinstance(x, sympy.Piecewise) and x.args[-1].cond is sympy.true:
         otherwise = to_node(x.args[-1].expr)
         for piece in reversed(x.args[:-1]):
@@ -153,6 +150,36 @@ def to_node(x: sympy.Basic, is_argument: bool = False) -> Node:
     if type(x).__name__ == "log2":
         return call("log2", *parts)
     raise ValueError(f"the claim has {brief(x)}, which is not part of the claim language")
+
+
+def _read_float(x: sympy.Float) -> Rational:
+    """A double is read as everywhere else, and any other as the shortest that rounds to it."""
+    printed = rational(x)
+    if x == sympy.Float(float(x)):
+        return printed
+    binary = Fraction(rational(sympy.Rational(x)))
+    readings = [Fraction(printed), binary.limit_denominator(10**6), binary]
+    exact = (q for q in readings if sympy.Float(sympy.Rational(q), precision=x._prec) == x)
+    return lowest(min(exact, key=lambda q: abs(q.numerator) * q.denominator))
+
+
+def _sum(x: sympy.Sum) -> Node:
+    """In the claim language, a sum that ends before it starts is 0. In sympy it is minus the sum
+    of the terms between its limits (Karr's convention). So sympy's is the difference of two of
+    ours, of which one is always empty. A ``Total`` came from our own text."""
+    body = to_node(x.function)
+    for variable, low, high in x.limits:
+        forwards = _sum_between(body, variable.name, low, high)
+        if isinstance(x, Total) or (high - low + 1).is_nonnegative:
+            body = forwards
+        else:
+            body = call("-", forwards, _sum_between(body, variable.name, high + 1, low - 1))
+    return body
+
+
+def _sum_between(body: Node, variable: str, low: sympy.Expr, high: sympy.Expr) -> Node:
+    source = call("between", to_node(low), to_node(high))
+    return Node("over", ("sum", variable), (source, ALWAYS, body))
 
 
 def _called(name: str, args: Sequence[sympy.Basic]) -> Node:
