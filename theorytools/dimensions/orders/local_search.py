@@ -138,10 +138,9 @@ def _advance(search: LateAcceptance, words: int, sign: int, goal: int, until: in
                 _move(order, place, random_below(state, RANDOM, place + 1))
             state[STEPS], state[HISTORY] = 0, min(4 * state[HISTORY], len(search.history))
         # One end of a move is drawn towards the front, where a column matters most.
-        source, target = (
-            random_below(state, RANDOM, len(order)),
-            random_below(state, RANDOM, random_below(state, RANDOM, len(order)) + 1),
-        )
+        source = random_below(state, RANDOM, len(order))
+        latest = random_below(state, RANDOM, len(order))
+        target = random_below(state, RANDOM, latest + 1)
         if random_below(state, RANDOM, np.int64(2)):
             source, target = target, source
         _move(order, source, target if state[STEPS] else source)

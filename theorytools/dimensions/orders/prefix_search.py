@@ -80,7 +80,7 @@ class PrefixSearch:
         return known.get(self.everything, 0)
 
     def _longer(self, prefix: Prefix, goal: int) -> Iterator[Prefix]:
-        """The prefixes with one more point that may seek the goal, the most promising first."""
+        """The prefixes with one more point that may meet the goal, the most promising first."""
         bound, options, seen = self.bound, [], {frozenset[int]()}
         for column in range(len(self.columns)):
             split = self._split(prefix.cells, column)

@@ -71,6 +71,7 @@ def small_class_solver(
 
     def values(codes: np.ndarray, starts: np.ndarray, top: int, wanted: np.ndarray) -> np.ndarray:
         found = np.full(len(starts) - 1, -1)
+        budget: Any = np.int64(QUICK_BUDGET)  # a literal would compile ``advance`` a second time
         for number in range(len(found)):
             rows = codes[starts[number] : starts[number + 1]]
             sets = pack_literals(rows, top, wanted, np.bool_(unequal))
@@ -79,7 +80,7 @@ def small_class_solver(
             memo = new_table(min(4 * len(rows), 1024), stack.words + 1)
             while True:
                 begin(stack, first_depth + depth_step * (found[number] + 1))
-                answer = advance(stack, state, memo, np.int64(QUICK_BUDGET))
+                answer = advance(stack, state, memo, budget)
                 if answer != YES:
                     break
                 found[number] += 1

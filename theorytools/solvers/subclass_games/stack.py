@@ -1,6 +1,6 @@
 """The explicit stack of a game search, which lets it stop and go on later."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -80,7 +80,7 @@ def new_in_progress(workers: int) -> np.ndarray:
 
 def stack_for_worker(stack: GameStack, worker: int) -> GameStack:
     """An empty stack on the same sides."""
-    own = {
+    own: dict[str, Any] = {
         name: np.zeros(getattr(stack, name).shape, getattr(stack, name).dtype)
         for name in ("cursor", "frames", "positions", "counts", "scores")
     }
