@@ -8,6 +8,7 @@ import threading
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import loky
+import mpmath
 import pytest
 
 import theorytools as tt
@@ -48,13 +49,14 @@ def test_the_default_workers_do_not_decide_another_predicate(mine, eager):
 
 
 @pytest.mark.filterwarnings("error")
-def test_an_executors_workers_have_our_globals_and_settings(mine):
+def test_an_executors_workers_have_our_globals_and_settings(mine, monkeypatch):
     here = os.getpid()
+    monkeypatch.setattr(mpmath.mp, "prec", 200)
     tt.settings.threads, tt.settings.memory = 5, 10**8
 
     def elsewhere(F):
-        ours = tt.settings.threads, tt.settings.memory
-        return mine.small(F) and os.getpid() != here and ours == (5, 10**8)
+        ours = tt.settings.threads, tt.settings.memory, mpmath.mp.prec
+        return mine.small(F) and os.getpid() != here and ours == (5, 10**8, 200)
 
     with loky.ProcessPoolExecutor(1) as executor:
         assert len(tt.check(elsewhere, classes(3), executor=executor).counterexample) == 8

@@ -39,6 +39,28 @@ _CACHED_FUNCTION = type(functools.cache(len))
 _LOCKS = type(threading.Lock()), type(threading.RLock())
 
 
+_PRECISIONS: dict[str, tuple[Callable[[Any], Any], int]] = {
+    "decimal": (lambda library: library.getcontext(), 28),
+    "flint": (lambda library: library.ctx, 53),
+    "mpmath": (lambda library: library.mp, 53),
+}
+"""The libraries whose answers depend on a global precision: what holds it, and its default."""
+
+
+def precisions() -> tuple[tuple[str, int], ...]:
+    """The working precision of each such library, without importing any."""
+    return tuple(
+        (name, context(sys.modules[name]).prec if name in sys.modules else default)
+        for name, (context, default) in _PRECISIONS.items()
+    )
+
+
+def set_precisions(wanted: tuple[tuple[str, int], ...]) -> None:
+    for name, precision in set(wanted) - set(precisions()):
+        context, _ = _PRECISIONS[name]
+        context(importlib.import_module(name)).prec = precision
+
+
 class Packed(NamedTuple):
     """``definitions`` are the user's functions, classes, modules and quantities in ``data``."""
 

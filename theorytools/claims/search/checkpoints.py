@@ -18,7 +18,7 @@ from typing import Any
 
 from ... import __version__
 from ...core.run import Run, Stop
-from .by_value import digest
+from .by_value import digest, precisions
 from .chunks import Chunk, evaluate_chunk
 from .query import Query
 from .totals import COUNTS, RunningTotals
@@ -33,7 +33,7 @@ class Checkpoint:
     def __init__(self, path: str | os.PathLike[str], query: Query) -> None:
         self.path, self.query = Path(path), query
         asked = [__version__, query.goal, query.statements, query.ranges, query.symmetries]
-        self.trail = self.key = _digest(asked)
+        self.trail = self.key = _digest([asked, precisions()])
         self.done, self.saved_at = 0, time.monotonic()
         self.notable: list[int] = []
         self.counts: dict[str, int] = {}

@@ -39,7 +39,7 @@ PLAIN_CASES = 1 << 7
 
 @dataclass(frozen=True)
 class Chunk:
-    """Values of the leader: a list of them, or rows of places in the pool of its pool.
+    """Values of the leader: a list of them, or rows of places in its pool.
 
     Each other name in ``stage`` ranges over its pool's classes of the size in ``sizes``.
     ``least`` has slacks that earlier chunks reached, which save work and change no verdict.

@@ -27,7 +27,7 @@ from typing import Any, NamedTuple
 from ... import __version__
 from ...core.config import settings
 from ...core.run import Run
-from .by_value import Packed, pack, unpack
+from .by_value import Packed, pack, precisions, set_precisions, unpack
 from .chunks import Chunk, evaluate_chunk, is_batched
 from .query import Query
 from .totals import RunningTotals
@@ -147,6 +147,7 @@ class _Parcel(NamedTuple):
     version: str
     threads: int
     memory: int
+    precisions: tuple[tuple[str, int], ...]
     sweep: str
 
 
@@ -161,7 +162,8 @@ def _parcel(query: Query, threads: int) -> tuple[_Parcel, Sequence[object]]:
     if query.leader is not None and not query.staged:  # the leader's values come in the chunks
         query = replace(query, ranges=query.ranges | {query.leader: ()}, stream=None)
     data, shared = _packed(query)
-    return _Parcel(data, __version__, threads, settings.memory, uuid.uuid4().hex), shared
+    parcel = _Parcel(data, __version__, threads, settings.memory, precisions(), uuid.uuid4().hex)
+    return parcel, shared
 
 
 @lru_cache(1)
@@ -185,6 +187,7 @@ def _evaluate_packed(parcel: _Parcel, data: bytes, deadline: float) -> bytes | s
     """In a worker: the packed totals of a chunk, or as text the reason that there are none."""
     settings.threads, settings.memory = parcel.threads, parcel.memory
     try:
+        set_precisions(parcel.precisions)
         query, shared = _opened(parcel)
         chunk, shared = unpack(data, shared)
         run = Run[Any](query.goal, max(0.0, deadline - time.time()))
