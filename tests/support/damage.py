@@ -23,6 +23,8 @@ TABLES = [
     'Title\n\nsep=;\n"";"p 1";"q"\n"f";0,5;50%\n"g";1/3;NA\n',
     "| id | a | b |\n|---|---|---|\n| f | + | - |\n| g | - | - |\n",
     "\\begin{tabular}{cc}\n$0$ & 1 \\\\ \\hline\n1 & 1 \\\\\n\\end{tabular}\n",
+    "array([[0, 1],\n       [1, 1]], dtype=int8)\n",
+    "\\begin{pmatrix} \\frac{1}{2} & \\textbf{1} \\\\ 0 & 1 \\end{pmatrix}\n",
     "# remark\n1\t2\ttrue\n0\t1e-3\tfalse # remark\n",
 ]
 SETS = ["A = {1, 2}\nB = {}\n", "1 2\n3\n", 'A: "x y" z\nB: ∅\n']

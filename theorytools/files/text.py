@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable
 from itertools import compress
 from pathlib import Path
-from typing import IO, Any, AnyStr, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ _BLANK_OR_FENCE = re.compile(r"\s*+(?:$|```)")
 _COMMENT = re.compile(rf"\s*+(?:(?!{SPREADSHEET_ERROR})#(?![,;\t])|%[%\s]|%$|//)")
 _MARK_JOINED_TO_TEXT = re.compile(r"\s*+(?:#++|//++)\S")
 _REMARK = re.compile(r"\s#(?:\s|$)")
-_MORE_CELLS = re.compile(r"[,;\t|][-+*\d./ ]++[,;\t| ]*+$")
+_MORE_CELLS = re.compile(r"[,;\t|][-+*\d./ ]++[,;\t| ]{0,99}$")
 
 
 def read_text(path: Path, encoding: str) -> str:
@@ -46,9 +46,9 @@ def read_bytes(path: Path) -> bytes:
     return b"".join(_blocks(path, "rb", None))
 
 
-def _blocks(path: Path, mode: str, encoding: str | None) -> list[AnyStr]:
-    opener: Callable[..., IO[Any]] = gzip.open if path.suffix.lower() == ".gz" else open  # type: ignore[assignment]
-    blocks: list[AnyStr] = []
+def _blocks(path: Path, mode: str, encoding: str | None) -> list[Any]:
+    opener: Callable[..., IO[Any]] = gzip.open if path.suffix.lower() == ".gz" else open
+    blocks: list[Any] = []
     try:
         with opener(path, mode, encoding=encoding) as file:
             while block := file.read(BLOCK_SIZE):
@@ -71,8 +71,8 @@ class Lines(NamedTuple):
     doubtful: dict[int, str]
 
 
-def data_lines(text: str, options: Options) -> Lines:
-    """The lines that hold data, from ``options.skip_lines`` on."""
+def data_lines(text: str, options: Options, in_cells: bool = False) -> Lines:
+    """The lines that hold data, from ``options.skip_lines`` on. ``in_cells`` is for tables."""
     lines, first = text.split("\n")[options.skip_lines :], options.skip_lines + 1
     kept = [line[:1].isdigit() for line in lines]  # most lines of most files, found quickly
     doubtful = {}
@@ -84,14 +84,15 @@ def data_lines(text: str, options: Options) -> Lines:
             doubtful[first + at] = line
     lines = list(compress(lines, kept))
     if "#" in text and options.comments is not False:
-        lines = [_without_remark(line, options) if "#" in line else line for line in lines]
+        spare_cells = in_cells and options.comments is None
+        lines = [_without_remark(line, spare_cells) if "#" in line else line for line in lines]
     return Lines(np.flatnonzero(kept) + first, lines, doubtful)
 
 
-def _without_remark(line: str, options: Options) -> str:
-    """The line up to `` # ``, unless cells follow, as they do in ``item # 1,0,1``."""
+def _without_remark(line: str, spare_cells: bool) -> str:
+    """The line up to `` # ``, unless cells follow and are to be spared, as in ``item # 1,0,1``."""
     remark = _REMARK.search(line, line.rfind('"') + 1)
-    if remark is None or (not options.comments and _MORE_CELLS.search(line, remark.end())):
+    if remark is None or (spare_cells and _MORE_CELLS.search(line, remark.end())):
         return line
     return line[: remark.start()]
 

@@ -77,7 +77,7 @@ class Grid:
         """From a LaTeX table, a matrix in brackets, or lines with a delimiter between cells."""
         if options.delimiter in (None, "&") and latex.is_latex(text):
             return Grid.of_rows(latex.rows(text, options.skip_lines))
-        found = data_lines(text, options)
+        found = data_lines(text, options, in_cells=True)
         if options.delimiter is None and (rows := brackets.rows(found)):
             return Grid.of_rows(rows)
         numbers, lines, delimiter = found.numbers, found.texts, options.delimiter

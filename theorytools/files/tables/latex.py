@@ -13,8 +13,9 @@ _BEGIN_OR_END = re.compile(
     rf"\s*+(?:\[\w*\])?\s*+{_GROUP}"  # the column specification
     rf"|\\begin\{{{_TABLE}\}}(?:\[[lcr]\])?|\\end\{{{_TABLE}\}}"
 )
-_IS_LATEX = re.compile(rf"^[^%#\n]*?\\begin\{{{_TABLE}\}}|^[^%#&\n]*+&.*\\\\", re.M)
-_COMMENT = re.compile(r"(?<![\\\d])%.*|^[ \t]*(?:# |```).*", re.M)
+_IS_LATEX = re.compile(rf'^[^%#"\n]*?\\begin\{{{_TABLE}\}}|^[^%#"&\n]*+&.*\\\\', re.M)
+_COMMENT = re.compile(r"(?<!\\)%.*|^[ \t]*(?:# |```).*", re.M)
+_PERCENT_BEFORE_CELLS = re.compile(r"^[^%\n]*\d%[ $]*+(?:&|\\\\)", re.M)
 _END_OF_ROW = re.compile(r"\\\\(?:\[[-\d. ]+[a-z]{2}\])?|\\(?:cr|tabularnewline)\b")
 _END_OF_CELL = re.compile(r"(?<!\\)&")
 _RULE = re.compile(
@@ -50,7 +51,10 @@ def is_latex(text: str) -> bool:
 
 def rows(text: str, skip_lines: int) -> list[Row]:
     """Each row of the one table in the text, with the number of the line where it starts."""
-    text = _COMMENT.sub("", "\n".join(text.split("\n")[skip_lines:]))
+    text = "\n".join(text.split("\n")[skip_lines:])
+    if percent := _PERCENT_BEFORE_CELLS.search(text):
+        raise ValueError(f"{brief(percent[0])} ends in a LaTeX comment; for per cent write \\%")
+    text = _COMMENT.sub("", text)
     start, end = _table_span(text)
     line = skip_lines + 1 + text.count("\n", 0, start)
     found, below_rule = [], []

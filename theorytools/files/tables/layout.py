@@ -5,7 +5,7 @@ A line is taken for names, or for values, only where the cells show it. Else the
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import mode
 from typing import NamedTuple
 
@@ -144,8 +144,8 @@ def layout(grid: Grid, options: Options) -> Layout:
         places = [f"line {grid.lines[top]}"] * len(columns)
         points = _names(grid.text(grid.ids[top, columns]), places, "column", "header=False")
         for point, column in zip(points, columns):
-            texts = (grid.texts[i] for i in grid.ids[rows, column])
-            if options.row_names is None and is_former_index(point, texts):
+            below = (grid.texts[i] for i in grid.ids[rows, column])
+            if options.row_names is None and is_former_index(point, below):
                 raise ValueError(
                     f"the column {brief(point)} may number the rows; leave it out with "
                     f"drop_columns={brief(point)}, or keep it as a point with row_names={named}"
@@ -165,13 +165,11 @@ def layout(grid: Grid, options: Options) -> Layout:
 
 def counts_up(texts: Iterable[str]) -> bool:
     """Whether these are three or more cells that read 0, 1, 2, ... or 1, 2, 3, ..."""
-    start, count = 0, 0
-    for count, text in enumerate(texts, 1):
-        if count == 1 and text == "1":
-            start = 1
-        if text != str(start + count - 1):
-            return False
-    return count > 2
+    rest = iter(texts)
+    head = list(islice(rest, 3))
+    if head not in (["0", "1", "2"], ["1", "2", "3"]):
+        return False
+    return all(text == str(number) for number, text in enumerate(rest, int(head[-1]) + 1))
 
 
 def is_former_index(heading: object, texts: Iterable[str]) -> bool:

@@ -89,7 +89,8 @@ def _check_words(words: list[str], numerals: list[str], refuse: Refuse) -> None:
 
 def _has_lone_bracket(word: str) -> bool:
     # An interval such as "[0, 1)" is a whole label, so the kinds of bracket are not told apart.
-    return sum(map(word.count, "([{")) != sum(map(word.count, ")]}"))
+    unbalanced = sum(map(word.count, "([{")) != sum(map(word.count, ")]}"))
+    return unbalanced and any(map(str.isalnum, word))
 
 
 def _check_numerals(numerals: list[str], options: Options, delimiter: str, refuse: Refuse) -> None:
