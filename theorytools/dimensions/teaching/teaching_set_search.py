@@ -184,7 +184,7 @@ def _packing_too_large(sweep: TeachingSweep, row: int) -> bool:
 def _ask(
     sweep: TeachingSweep, search: HittingSetSearch, present: np.ndarray, row: int, limit: int
 ) -> int:
-    """Pose the question for a row. Returns a lower bound on the size of its teaching_sets."""
+    """Pose the question for a row. Returns a lower bound on the size of its teaching sets."""
     rows = len(present)
     for word in range(len(search.edges)):
         differ = search.edges[word]
