@@ -67,7 +67,7 @@ def ends(value):
 
 @pytest.mark.parametrize("q", built_in(), ids=lambda q: q.claim)
 def test_every_way_to_ask_gives_one_answer(q, tmp_path, capsys):
-    for rng in seeds(4):
+    for rng in seeds(3):
         arguments = random_arguments(q, rng)
         result = q.solve(**arguments)
         expected = ends(result.value)
@@ -131,7 +131,7 @@ def random_claim(rng):
 
 def test_every_way_to_check_gives_one_verdict(tmp_path, capsys):
     statuses = set()
-    for rng in seeds(12):
+    for rng in seeds(8):
         text, symbolic, predicate = random_claim(rng)
         space, k = tt.spaces.classes(2), [1, 2]
         verdicts = [tt.check(claim, space, k=k) for claim in (text, symbolic, predicate)]

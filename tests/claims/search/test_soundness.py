@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import replace
 from itertools import count
 from types import ModuleType
@@ -25,7 +26,7 @@ def own_quantities():
         return len({f[0] for f in F})
 
     @tt.quantity(symmetries=["points"])
-    def traces_at(F, p):
+    def traces_at(F, p: Hashable):
         return len(F.restrict([p]))
 
 
