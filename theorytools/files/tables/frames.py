@@ -30,7 +30,10 @@ def read_frame(frame: pd.DataFrame, all_points: bool, labels: Iterable[Label] | 
     ``all_points`` says that the caller has named a point for each column, so none holds names.
     """
     headings = frame.columns.tolist()
-    columns = [column.to_numpy() for _, column in frame.items()]
+    if frame.dtypes.nunique() <= 1:
+        columns = list(frame.to_numpy().T)
+    else:
+        columns = [column.to_numpy() for _, column in frame.items()]
     names = frame.index.tolist()
     has_names = names != list(range(len(frame)))
     declared = None if labels is None else list(labels)
