@@ -1,4 +1,15 @@
-"""The worst that an adversary can do to a given learner."""
+"""The worst that an adversary can do to a given learner: its regret, and its mistakes.
+
+Regret is found by forward dynamic programming. A round adds the learner's expected loss, which
+depends only on its state, less the rise in the best comparator's total, which depends only on the
+*gaps* between the comparators' totals and the least. So sequences of one length that agree on the
+state and the gaps have the same futures, and it is enough to keep the worst of them.
+
+A mistake bound is a longest path, found by Bellman-Ford relaxation. A position is the learner's
+state and the version space, and an edge is an example that some function of that space fits. Costs
+are 0 or more, so on finitely many positions the bound is infinite just if a reachable cycle has
+a positive cost.
+"""
 
 import math
 import sys
@@ -24,47 +35,60 @@ from ..model.rules import spread
 from .version_learners import Halving, Soa
 
 UNIT = 1 << 128
-"""Regret is counted in parts this small. An ``Interval`` is rounded outward to whole parts."""
+"""Losses are counted in units of 1 / UNIT, so that most arithmetic is on integers. An ``Interval``
+is rounded outward to whole units, which are finer than the 30 places of the built-in Hedge. An
+exact probability is never rounded."""
 
 
-class Trail(NamedTuple):
-    """A sequence, as its last move and the trail before that, with its cost and where it ends."""
+class Path(NamedTuple):
+    """A sequence, as its last move and the path before that, with its cost and where it ends."""
 
     cost: Rational
     move: int = -1
-    before: "Trail | None" = None
+    before: "Path | None" = None
     end: Hashable = None
 
-    def steps(self) -> Iterator["Trail"]:
-        """This trail and its beginnings, longest first."""
-        trail: Trail | None = self
-        while trail is not None:
-            yield trail
-            trail = trail.before
+    def steps(self) -> Iterator["Path"]:
+        """This path and its beginnings, longest first."""
+        path: Path | None = self
+        while path is not None:
+            yield path
+            path = path.before
 
     def sequence(self, arena: Arena) -> tuple[Any, ...]:
-        return tuple(arena.moves[trail.move] for trail in self.steps() if trail.move >= 0)[::-1]
+        backwards = [arena.moves[path.move] for path in self.steps() if path.move >= 0]
+        return tuple(reversed(backwards))
+
+
+Gaps = tuple[Rational, ...]
+"""Each comparator's total loss, less the least total."""
+
+Layer = dict[Hashable, dict[Gaps, tuple[Path, Rational]]]
+"""By the learner's state and the gaps: the sequence with the largest lower bound on its regret,
+and an upper bound on the regret of every sequence that leads there."""
 
 
 def _size(value: Any) -> int:
     """Roughly the bytes that a state takes."""
-    parts = value if isinstance(value, tuple | frozenset) else ()
-    return sys.getsizeof(value) + sum(map(_size, parts))
+    members = value if isinstance(value, tuple | frozenset) else ()
+    return sys.getsizeof(value) + sum(map(_size, members))
 
 
-def _in_parts(p: Number) -> tuple[Rational, Rational]:
+def _in_units(p: Number) -> tuple[Rational, Rational]:
     if not isinstance(p, Interval):
-        return (lowest(p * UNIT),) * 2
+        exact = lowest(p * UNIT)
+        return exact, exact
     (a, b), (c, d) = p.lower.as_integer_ratio(), p.upper.as_integer_ratio()
     return a * UNIT // b, -(-c * UNIT // d)
 
 
 def _costs(run: Run[Any], arena: Arena, state: Hashable) -> Iterator[tuple[Rational, Rational]]:
-    """The ends of the learner's expected loss on each move, in parts."""
+    """The ends of the learner's expected loss on each move, in units."""
     for i in range(len(arena.moves) // arena.group):
-        probabilities, columns = arena.bet(state, i)
-        ends = [_in_parts(p) for p in probabilities]
+        probabilities, columns = arena.play(state, i)
+        ends = [_in_units(p) for p in probabilities]
         for losses in columns:
+            # As in ``expected``. Each term takes the end of its probability that suits its sign.
             first = losses[0]
             low = high = first * UNIT
             for (least, most), loss in zip(ends, losses):
@@ -76,7 +100,7 @@ def _costs(run: Run[Any], arena: Arena, state: Hashable) -> Iterator[tuple[Ratio
             run.tick()
 
 
-def _report(run: Run[Any], low: Rational, high: Any, witness: Any) -> None:
+def _report(run: Run[Any], low: Rational, high: Rational | float, witness: object) -> None:
     """Report the value, which is as exact as the learner's probabilities are."""
     if low != high and high != math.inf:
         run.tolerance = high - low
@@ -87,81 +111,87 @@ def _report(run: Run[Any], low: Rational, high: Any, witness: Any) -> None:
 
 def _regret_layers(
     run: Run[Any], arena: Arena, rounds: int, greedy: bool
-) -> Iterator[tuple[Trail, Rational]]:
-    """After each round, the worst sequence so far and an upper bound on its regret, in parts.
+) -> Iterator[tuple[Path, Rational]]:
+    """After each round, the worst sequence so far and an upper bound on its regret, in units.
 
-    Sequences merge when the learner's state and the comparators' lags are the same. A greedy
-    search follows only the worst one.
+    A greedy search follows only the worst sequence of each round. That gives a quick lower
+    bound, and the upper bounds that it yields hold only for the sequences that it tried.
     """
     compared = []
     for k in range(len(arena.moves)):
         run.tick()
         compared.append(arena.compared(k))
-    layer: dict[Any, Any] = {arena.start: {(0,) * len(compared[0]): (Trail(0), 0)}}
-    held = 0
+    no_gaps = (0,) * len(compared[0])
+    layer: Layer = {arena.start: {no_gaps: (Path(0), 0)}}
+    held = 0  # the bytes, roughly, of the sequences of earlier rounds
     for t in range(rounds):
-        layer, before, count, moves = {}, layer, 0, {}
-        for state, standings in before.items():
+        before, layer, count = layer, {}, 0
+        moves: dict[Gaps, list[tuple[Gaps, Rational]]] = {}  # what each move does to these gaps
+        for state, by_gaps in before.items():
             costs, targets = [], []
             for k, cost in enumerate(_costs(run, arena, state)):
                 costs.append(cost)
+                # After the last round the state no longer matters, so all states merge.
                 following = arena.step(state, k) if t < rounds - 1 else None
                 targets.append(layer.setdefault(following, {}))
-            for lags, (trail, high) in standings.items():
+            for gaps, (path, high) in by_gaps.items():
                 run.tick()
-                if lags not in moves:
-                    moves[lags] = [_lagged(run, lags, losses) for losses in compared]
-                for k, (after, best) in enumerate(moves[lags]):
-                    low, most = trail.cost + costs[k][0] - best, high + costs[k][1] - best
+                if gaps not in moves:
+                    moves[gaps] = [_gaps_after(run, gaps, losses) for losses in compared]
+                for k, (after, best) in enumerate(moves[gaps]):
+                    low, most = path.cost + costs[k][0] - best, high + costs[k][1] - best
                     known = targets[k].get(after)
                     if known is None:
-                        targets[k][after], count = (Trail(low, k, trail), most), count + 1
+                        targets[k][after], count = (Path(low, k, path), most), count + 1
                     elif low > known[0].cost or most > known[1]:
-                        worse = Trail(low, k, trail) if low > known[0].cost else known[0]
+                        worse = Path(low, k, path) if low > known[0].cost else known[0]
                         targets[k][after] = worse, max(most, known[1])
-            if not t or count >> 8:
+            if t == 0 or count >= 256:  # small layers are not worth measuring
                 size = count * 2 * (700 + _size(state))
-                size += len(moves) * len(costs) * (100 + _size(lags))
+                size += len(moves) * len(costs) * (100 + _size(gaps))
                 require_memory(held + size, f"the table of the learner's states in round {t + 1}")
         held += 50 * count
-        entries = [(*entry, s, lags) for s in layer for lags, entry in layer[s].items()]
-        trail, high, state, lags = max(entries, key=lambda entry: entry[0].cost)
+        entries = [(*entry, s, gaps) for s in layer for gaps, entry in layer[s].items()]
+        path, high, state, gaps = max(entries, key=lambda entry: entry[0].cost)
         if greedy:
-            layer = {state: {lags: (trail, high)}}
-        yield trail, max(entry[1] for entry in entries)
+            layer = {state: {gaps: (path, high)}}
+        yield path, max(entry[1] for entry in entries)
 
 
-def _lagged(
-    run: Run[Any], lags: Sequence[Rational], losses: Sequence[Rational]
-) -> tuple[Any, Rational]:
-    """How far each comparator is behind after a move, and the rise in the best loss, in parts."""
+def _gaps_after(
+    run: Run[Any], gaps: Sequence[Rational], losses: Sequence[Rational]
+) -> tuple[Gaps, Rational]:
+    """The gaps after a move, and the rise in the best loss, in units."""
     run.tick()
-    totals = [lag + loss for lag, loss in zip(lags, losses)]
+    totals = [gap + loss for gap, loss in zip(gaps, losses)]
     best = min(totals)
     return tuple(total - best for total in totals), best * UNIT
 
 
-def _worst_regret(run: Run[Any], arena: Arena, rounds: int, total: bool, widest: Any) -> None:
-    """``widest`` bounds the regret of one round."""
+def _worst_regret(
+    run: Run[Any], arena: Arena, rounds: int, total: bool, most_per_round: Rational | float
+) -> None:
+    """``most_per_round`` bounds the regret of one round."""
 
-    def reported(parts: Rational) -> Rational:
-        return per_round(Fraction(parts, UNIT), rounds, total)
+    def reported(units: Rational) -> Rational:
+        return per_round(Fraction(units, UNIT), rounds, total)
 
     require_memory(300 * rounds, f"a sequence of {rounds} rounds")
     high: Rational = reported(0)
-    trail = Trail(high)
-    if widest < math.inf:
-        run.bound_above(reported(rounds * widest * UNIT))
+    path = Path(high)
+    if most_per_round < math.inf:
+        run.bound_above(reported(rounds * most_per_round * UNIT))
+    # If the full search may be cut short, have a bad sequence in hand first.
     if rounds and (run.deadline < math.inf or run.target is not None):
-        *_, (trail, _) = _regret_layers(run, arena, rounds, greedy=True)
-        run.bound_below(reported(trail.cost), trail.sequence(arena))
+        *_, (path, _) = _regret_layers(run, arena, rounds, greedy=True)
+        run.bound_below(reported(path.cost), path.sequence(arena))
     with bounds_if_too_large(run):
         layers = _regret_layers(run, arena, rounds, greedy=False)
         for left in reversed(range(rounds)):
-            trail, high = next(layers)
-            if widest < math.inf:
-                run.bound_above(reported(high + left * widest * UNIT))
-        _report(run, reported(trail.cost), reported(high), trail.sequence(arena))
+            path, high = next(layers)
+            if most_per_round < math.inf:
+                run.bound_above(reported(high + left * most_per_round * UNIT))
+        _report(run, reported(path.cost), reported(high), path.sequence(arena))
 
 
 @quantity(latex=r"\operatorname{Regret}", checker="adversaries")
@@ -207,32 +237,37 @@ def worst_case_supervised_regret(
     _worst_regret(run, supervised_arena(F, learner, rounds, loss), rounds, total, math.inf)
 
 
-Edges = Callable[[Hashable], list[tuple[int, Hashable, tuple[Rational, Rational]]]]
+Edge = tuple[int, Hashable, tuple[Rational, Rational]]
+"""A move, the position that it leads to, and the lower and the upper end of its cost."""
+Edges = Callable[[Hashable], list[Edge]]
 
 
-def _longest(
+def _longest_paths(
     run: Run[Any], start: Hashable, edges: Edges, side: int, rounds: int | None
-) -> Iterator[tuple[Trail, Trail | None]]:
-    """Costlier and costlier trails, by one end of each cost.
+) -> Iterator[tuple[Path, Path | None]]:
+    """Costlier and costlier paths, by one end of each cost.
 
-    A trail that comes back to a position at a cost is the last, and comes with its beginning.
+    ``side`` is 0 for the lower ends and 1 for the upper. A path that comes back to a position at
+    a cost is the last, and comes with its beginning: the cycle can be repeated for ever.
     """
-    fresh = {start: Trail(0, end=start)}
+    fresh = {start: Path(0, end=start)}
     most: dict[Hashable, Rational] = {start: 0}
     record: Rational = 0
     length = 0
     while fresh and length != rounds:
         fresh, before, length = {}, fresh, length + 1
         require_memory(200 * length * len(before), f"the sequences of {length} rounds")
-        for position, trail in before.items():
+        for position, path in before.items():
             run.tick()
             for k, end, ends in edges(position):
-                cost, known = trail.cost + ends[side], most.get(end)
+                cost, known = path.cost + ends[side], most.get(end)
+                # The known path is no longer and no cheaper, so it can go on in every way
+                # that this one can, even with a limit on the rounds.
                 if known is not None and cost <= known:
                     continue
-                most[end], fresh[end] = cost, Trail(cost, k, trail, end)
+                most[end], fresh[end] = cost, Path(cost, k, path, end)
                 if known is not None and rounds is None:
-                    for earlier in trail.steps():
+                    for earlier in path.steps():
                         if earlier.end == end:
                             yield fresh[end], earlier
                             return
@@ -265,16 +300,18 @@ def mistake_bound(
 
         most_mistakes(run, F, arena.learner, rounds)
         return _report(run, run.lower, run.lower, run.witness)
-    known: dict[Hashable, list[Any]] = {}
+    known: dict[Hashable, list[Edge]] = {}
     # The edges share one copy of each position, and of each cost.
-    shared: dict[Hashable, Any] = {}
-    costs: dict[Hashable, Any] = {}
+    shared: dict[Hashable, Hashable] = {}
+    costs: dict[Hashable, tuple[Rational, Rational]] = {}
     held, enclosed = 0, False
 
-    def edges(position: Any) -> list[Any]:
+    def edges(position: Any) -> list[Edge]:
         nonlocal held, enclosed
         if position not in known:
-            (state, alive), found, positions, pairs = position, [], len(shared), len(costs)
+            state, alive = position
+            found: list[Edge] = []
+            positions, pairs = len(shared), len(costs)
             for k, (low, high) in enumerate(_costs(run, arena, state)):
                 if alive & fits[k]:
                     end = arena.step(state, k), alive & fits[k]
@@ -292,17 +329,18 @@ def mistake_bound(
     start = arena.start, everything(F)
     run.bound_above(math.inf if rounds is None else rounds)
     with bounds_if_too_large(run):
-        for trail, earlier in _longest(run, start, edges, 0, rounds):
-            sequence = trail.sequence(arena)
+        for path, earlier in _longest_paths(run, start, edges, 0, rounds):
+            sequence = path.sequence(arena)
             if earlier is not None:
                 prefix = earlier.sequence(arena)
                 return run.exactly(math.inf, Lasso(prefix, sequence[len(prefix) :]))
-            run.bound_below(lowest(trail.cost), sequence)
+            run.bound_below(lowest(path.cost), sequence)
         high: Any = run.lower
-        for trail, earlier in _longest(run, start, edges, 1, rounds) if enclosed else ():
-            high = lowest(trail.cost) if earlier is None else math.inf
+        if enclosed:  # some cost is an interval, so the upper bound needs a search of its own
+            for path, earlier in _longest_paths(run, start, edges, 1, rounds):
+                high = lowest(path.cost) if earlier is None else math.inf
         _report(run, run.lower, high, run.witness)
 
 
-def _whole(parts: Rational) -> Rational:
-    return Fraction(parts, UNIT) if parts % UNIT else parts // UNIT
+def _whole(units: Rational) -> Rational:
+    return Fraction(units, UNIT) if units % UNIT else units // UNIT

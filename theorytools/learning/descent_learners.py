@@ -17,6 +17,7 @@ from ..core.records import Record
 from ..model.mixtures import Number
 
 BITS = 192
+"""The binary places to which irrational iterates are enclosed."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.numbers import Rational, rational, whole_number
 from ..core.problem import LearningProblem
-from ..model.arenas import RuleLearner, read_learner
+from ..model.arenas import BUILT_IN_FACTORIES, RuleLearner, read_learner
 from ..model.mixtures import Rule, read_rule
 from ..model.rules import spread
 from .descent_learners import GradientDescent, NormDescent
@@ -240,7 +240,9 @@ def gradient_descent(problem: LearningProblem, step: Any) -> GradientDescent:
     return GradientDescent(read_problem(problem), _positive(step, "step"))
 
 
-def mirror_descent(problem: LearningProblem, step: Any, mirror: Any = "euclidean") -> Any:
+def mirror_descent(
+    problem: LearningProblem, step: Any, mirror: Any = "euclidean"
+) -> GradientDescent | Hedge | NormDescent:
     """Mirror descent on the distributions over the comparators, from the uniform one.
 
     ``mirror`` is ``"euclidean"``, which gives ``gradient_descent``; ``"entropic"``, which gives
@@ -286,3 +288,6 @@ def online_to_batch(problem: LearningProblem, learner: Any) -> OnlineToBatch:
     {0: Fraction(1, 3), 1: Fraction(2, 3)}
     """
     return OnlineToBatch(read_problem(problem), read_learner(learner, problem))
+
+
+BUILT_IN_FACTORIES.extend(globals()[name] for name in __all__)

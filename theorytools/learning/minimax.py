@@ -1,4 +1,10 @@
-"""The value of the general online game, and the backward induction that finds it."""
+"""The value of the general online game, and the backward induction that finds it.
+
+The regret still to come depends on the past only through the comparators' total losses, and
+adding a constant to them all only shifts it. So a position is a vector of scores, less its
+largest; ``solvers.score_dp`` lists those of each round. From the last round back, a position's
+value is that of a matrix game: the round's loss plus the value of the position that it leads to.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -18,7 +24,7 @@ from ..core.numbers import Rational, lowest
 from ..core.problem import LearningProblem
 from ..core.quantities import quantity
 from ..core.run import Run
-from ..solvers.lp.parametric_games import BonusGames
+from ..solvers.lp.parametric_games import ParametricGames
 from ..solvers.lp.programs import matrix_game
 from ..solvers.score_dp.layers import ScoreGame, blocks, find_twins
 
@@ -51,10 +57,10 @@ class Game:
         """Groups of comparators whose order does not affect the value."""
         raise NotImplementedError
 
-    def round(self, weight: int, worth: list[Any], plans: list[Any] | None) -> tuple[int, int]:
-        """A position's value as a numerator and a denominator, if move k leads to ``worth[k]``.
+    def round(self, weight: int, successors: list[Any], plans: list[Any] | None) -> tuple[int, int]:
+        """A position's value as a numerator and a denominator, if move k leads to ``successors[k]``.
 
-        Both are multiplied by ``weight``. A move that is not allowed is worth None. The two
+        Both are multiplied by ``weight``. A move that is not allowed has None. The two
         players' plans are appended to ``plans``.
         """
         raise NotImplementedError
@@ -66,32 +72,35 @@ def distribution(names: Iterable[Any], amounts: Sequence[Rational]) -> dict[Any,
     return {name: lowest(Fraction(a, whole)) for name, a in zip(names, amounts) if a}
 
 
-def _induct(
+def _backward_induction(
     run: Run[Any], game: Game, score_game: ScoreGame, wanted: bool
 ) -> tuple[Rational, list[Any]]:
     """The game's value, and if they are wanted the plans for each position of each round."""
-    tops, bottoms = [0], [1]
+    numerators, denominators = [0], [1]
     plans: list[Any] = []
     moves, experts = score_game.gains.shape
     for layer in reversed(score_game.layers):
-        size, bits = len(layer.keys), 2 * max(bottoms).bit_length()
+        size, bits = len(layer.keys), 2 * max(denominators).bit_length()
         score_game.reserve(size * (200 + bits), keep=False)
         score_game.reserve(size * (600 + (100 + bits // 4) * (moves + experts) // 2) * wanted)
         plans.append([] if wanted else None)
-        later, under, tops, bottoms = tops, bottoms, [], []
+        later, under = numerators, denominators  # the values of the next round's positions
+        numerators, denominators = [], []
         for part in blocks(run, size, moves):
             for after, top_gains in zip(layer.after[part].tolist(), layer.top_gain[part].tolist()):
                 run.tick()
+                # A common denominator of the successors' values keeps the round in integers.
                 weight = _multiple({under[j] for j in after if j >= 0})
-                worth = [
+                successors = [
                     later[j] * (weight // under[j]) + top_gain * weight if j >= 0 else None
                     for j, top_gain in zip(after, top_gains)
                 ]
-                above, below = game.round(weight, worth, plans[-1])
-                common = math.gcd(above, below := below * weight)
-                tops.append(above // common)
-                bottoms.append(below // common)
-    return Fraction(tops[0], bottoms[0]) * game.unit, plans[::-1]
+                above, below = game.round(weight, successors, plans[-1])
+                below *= weight
+                common = math.gcd(above, below)
+                numerators.append(above // common)
+                denominators.append(below // common)
+    return Fraction(numerators[0], denominators[0]) * game.unit, plans[::-1]
 
 
 def _multiple(denominators: Iterable[int]) -> int:
@@ -116,7 +125,7 @@ def solve_game(run: Run[Rational], game: Game, rounds: int, total: bool) -> None
 
     def solve(length: int, twins: list[list[int]], wanted: bool) -> None:
         score_game = ScoreGame(run, game.gains, length, twins=twins, knockout=game.knockout)
-        value, plans = _induct(run, game, score_game, wanted)
+        value, plans = _backward_induction(run, game, score_game, wanted)
         run.bound_below(per_round(value + (rounds - length) * game.drift, rounds, total))
         solved(length, value)
         if wanted:
@@ -154,16 +163,16 @@ class _General(Game):
     def twins(self) -> list[list[int]]:
         return find_twins(self.run, self.table.T, self.problem.comparator_rows)
 
-    def payments(self, weight: int, worth: list[int]) -> list[list[int]]:
+    def payments(self, weight: int, successors: list[int]) -> list[list[int]]:
         """A position's matrix game."""
-        parts = blocks(self.run, len(self.cost), len(worth))
+        parts = blocks(self.run, len(self.cost), len(successors))
         rows = (row for part in parts for row in self.cost[part])
-        return [[loss * weight + w for loss, w in zip(row, worth)] for row in rows]
+        return [[loss * weight + w for loss, w in zip(row, successors)] for row in rows]
 
 
 class _Deterministic(_General):
-    def round(self, weight: int, worth: list[Any], plans: list[Any] | None) -> tuple[int, int]:
-        paid = self.payments(weight, worth)
+    def round(self, weight: int, successors: list[Any], plans: list[Any] | None) -> tuple[int, int]:
+        paid = self.payments(weight, successors)
         worst = list(map(max, paid))
         if plans is not None:
             answers = (self.moves[row.index(most)] for row, most in zip(paid, worst))
@@ -175,19 +184,23 @@ class _Deterministic(_General):
 class _Randomized(_General):
     def __init__(self, run: Run[Any], problem: LearningProblem) -> None:
         super().__init__(run, problem)
-        self.games = BonusGames(run, self.cost) if self.table.size <= REUSED_CELLS else None
+        self.games = ParametricGames(run, self.cost) if self.table.size <= REUSED_CELLS else None
 
-    def round(self, weight: int, worth: list[Any], plans: list[Any] | None) -> tuple[int, int]:
+    def round(self, weight: int, successors: list[Any], plans: list[Any] | None) -> tuple[int, int]:
         p: Sequence[Rational]
         q: Sequence[Rational]
         if self.games is None:
-            value, p, q = matrix_game(self.run, self.payments(weight, worth))
+            value, p, q = matrix_game(self.run, self.payments(weight, successors))
             above, below = value.as_integer_ratio()
         else:
-            above, corner = self.games.solve(weight, worth)
+            above, vertex = self.games.solve(weight, successors)
             if plans is None:
-                return above, corner.scale
-            below, p, q = corner.scale, self.games.response(weight, worth, corner), corner.mixture
+                return above, vertex.scale
+            below, p, q = (
+                vertex.scale,
+                self.games.response(weight, successors, vertex),
+                vertex.mixture,
+            )
         if plans is not None:
             plans.append((distribution(self.problem.hypotheses, p), distribution(self.moves, q)))
         return above, below

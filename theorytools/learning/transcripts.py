@@ -113,8 +113,9 @@ def regret_decomposition(
     sequence = tuple(sequence)
     arena = General(read_problem(problem), learner, rounds=len(sequence))
     zs = [arena.number(z) for z in sequence]
-    bets = [arena.bet(state, 0) for state in accumulate(zs, arena.step, initial=arena.start)]
-    f = [[expected(probabilities, losses) for losses in columns] for probabilities, columns in bets]
+    plays = [arena.play(state, 0) for state in accumulate(zs, arena.step, initial=arena.start)]
+    # f[i][z] is the expected loss on z of the play after i instances.
+    f = [[expected(shares, losses) for losses in columns] for shares, columns in plays]
     seen, drift = [0] * len(arena.moves), []
     for i, z in enumerate(zs, 1):
         seen[z] += 1

@@ -1,4 +1,9 @@
-"""The worst sequences for SOA and Halving, found without listing their states."""
+"""The worst sequences for SOA and Halving, found without listing their states.
+
+On a sequence that some function labels, the state of either is the version space. SOA's mistake
+bound is the Littlestone dimension (Littlestone), so it is found as a shattered tree. Halving's is
+at most log2 |F|, and is the value of the game in ``halving_game``.
+"""
 
 from collections.abc import Iterator
 from typing import Any

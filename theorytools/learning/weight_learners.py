@@ -9,6 +9,7 @@ from typing import Any
 
 from ..core.function_class import FunctionClass
 from ..core.interval import Interval
+from ..core.labels import Label, Point
 from ..core.numbers import Rational, lowest
 from ..core.problem import LOSSES, LearningProblem
 from ..core.records import Record
@@ -18,18 +19,27 @@ from ..model.mixtures import Number, Sample, read_output, read_weights
 from ..model.rules import Penalties, exponential_shares, hedge_rate, least, penalty
 
 DIGITS = 30
+"""The decimal places to which irrational probabilities are enclosed."""
 
-Standing = tuple[int, tuple[Rational, ...]]
-"""The rounds played, and how far each expert's total is above the least."""
+Totals = tuple[int, tuple[Rational, ...]]
+"""The rounds played, and each expert's gap: its total loss less the least total.
+
+Adding a constant to every total changes neither the leader nor exponential weights, so the gaps
+are enough, and more histories share a state.
+"""
+
+PoolState = tuple[Totals, tuple[Any, ...]]
+"""The totals, and each expert's own state."""
 
 
-def _lags(totals: Iterable[Rational]) -> tuple[Rational, ...]:
+def _gaps(totals: Iterable[Rational]) -> tuple[Rational, ...]:
     totals = list(totals)
     best = min(totals)
     return tuple(total - best for total in totals)
 
 
 def _merged(weighted: Iterable[tuple[Any, Number]]) -> dict[Any, Number]:
+    """The distribution of these outcomes. A single one has probability exactly 1."""
     merged: dict[Any, Number] = {}
     for outcome, p in weighted:
         merged[outcome] = merged[outcome] + p if outcome in merged else p
@@ -49,16 +59,16 @@ class Leader(Record):
     finite = False
 
     @property
-    def start(self) -> Standing:
-        return 0, _lags(penalty(self.problem, self.penalties, 0))
+    def start(self) -> Totals:
+        return 0, _gaps(penalty(self.problem, self.penalties, 0))
 
-    def predict(self, state: Standing) -> Any:
+    def predict(self, state: Totals) -> Any:
         return least(self.problem, state[1], self.ties)
 
-    def update(self, state: Standing, z: Any) -> Standing:
+    def update(self, state: Totals, z: Any) -> Totals:
         problem, column, t = self.problem, self.problem.column(z), state[0] + 1
         parts = zip(state[1], problem.comparator_rows, penalty(problem, self.penalties, t))
-        return t, _lags(lag + problem.losses[row][column] + extra for lag, row, extra in parts)
+        return t, _gaps(gap + problem.losses[row][column] + extra for gap, row, extra in parts)
 
 
 @dataclass(frozen=True)
@@ -69,12 +79,13 @@ class Weighting(Record):
     rate: Rational | None = None
     beta: Rational | None = None
 
-    def shares(self, state: Standing) -> list[Number]:
-        t, lags = state
-        order = sorted(lags)
-        scheduled = self.rate is None and self.beta is None
-        by_lag = dict(zip(order, _shares(self, t * scheduled, tuple(order))))
-        return [by_lag[lag] for lag in lags]
+    def shares(self, state: Totals) -> list[Number]:
+        t, gaps = state
+        order = sorted(gaps)
+        if self.rate is not None or self.beta is not None:
+            t = 0  # the rate is fixed, so all rounds can share the cached answer
+        by_gap = dict(zip(order, _shares(self, t, tuple(order))))
+        return [by_gap[gap] for gap in gaps]
 
 
 @lru_cache(1 << 10)
@@ -87,12 +98,12 @@ def _rate(weighting: Weighting, t: int, experts: int) -> Number:
 
 
 @lru_cache(1 << 12)
-def _shares(weighting: Weighting, t: int, lags: tuple[Rational, ...]) -> Sequence[Number]:
-    if weighting.beta is not None and all(lag.denominator == 1 for lag in lags):
-        weights = [weighting.beta ** int(lag) for lag in lags]
+def _shares(weighting: Weighting, t: int, gaps: tuple[Rational, ...]) -> Sequence[Number]:
+    if weighting.beta is not None and all(gap.denominator == 1 for gap in gaps):
+        weights = [weighting.beta ** int(gap) for gap in gaps]
         whole = sum(weights)
         return [lowest(Fraction(weight, whole)) for weight in weights]
-    return exponential_shares(lags, _rate(weighting, t, len(lags)), DIGITS)
+    return exponential_shares(gaps, _rate(weighting, t, len(gaps)), DIGITS)
 
 
 @dataclass(frozen=True)
@@ -106,19 +117,19 @@ class Hedge(Record):
     finite = False
 
     @property
-    def start(self) -> Standing:
+    def start(self) -> Totals:
         return 0, (0,) * len(self.experts)
 
     @cached_property
     def _columns(self) -> list[tuple[Rational, ...]]:
         return list(zip(*(self.problem.losses[self.problem.row(h)] for h in self.experts)))
 
-    def predict(self, state: Standing) -> dict[Any, Number]:
+    def predict(self, state: Totals) -> dict[Any, Number]:
         return dict(zip(self.experts, self.weighting.shares(state)))
 
-    def update(self, state: Standing, z: Any) -> Standing:
+    def update(self, state: Totals, z: Any) -> Totals:
         losses = self._columns[self.problem.column(z)]
-        return state[0] + 1, _lags([lag + loss for lag, loss in zip(state[1], losses)])
+        return state[0] + 1, _gaps([gap + loss for gap, loss in zip(state[1], losses)])
 
 
 @dataclass(frozen=True)
@@ -133,23 +144,23 @@ class Pool(Record):
     finite = False
 
     @property
-    def start(self) -> tuple[Standing, tuple[Any, ...]]:
+    def start(self) -> PoolState:
         return (0, (0,) * len(self.experts)), tuple(expert.start for expert in self.experts)
 
-    def _advice(self, states: Sequence[Any], x: Any) -> list[Any]:
+    def _advice(self, states: Sequence[Any], x: Point) -> list[Any]:
         advice = [expert.predict(state, x) for expert, state in zip(self.experts, states)]
         if any(isinstance(guess, Mapping) for guess in advice):
             raise ValueError("an expert predicted a distribution; use deterministic experts")
         return advice
 
-    def predict(self, state: Any, x: Any) -> dict[Any, Number]:
+    def predict(self, state: PoolState, x: Point) -> dict[Any, Number]:
         return _merged(zip(self._advice(state[1], x), self.weighting.shares(state[0])))
 
-    def update(self, state: Any, x: Any, y: Any) -> tuple[Standing, tuple[Any, ...]]:
-        (t, lags), states = state
+    def update(self, state: PoolState, x: Point, y: Label) -> PoolState:
+        (t, gaps), states = state
         advice, cost = self._advice(states, x), LOSSES[self.loss]
-        standing = t + 1, _lags(lag + cost(guess, y) for lag, guess in zip(lags, advice))
-        return standing, tuple(e.update(s, x, y) for e, s in zip(self.experts, states))
+        totals = t + 1, _gaps(gap + cost(guess, y) for gap, guess in zip(gaps, advice))
+        return totals, tuple(e.update(s, x, y) for e, s in zip(self.experts, states))
 
 
 @dataclass(frozen=True)
@@ -172,14 +183,14 @@ class Predictor(Record):
     def _rows(self) -> dict[Any, tuple[Any, ...]]:
         return dict(zip(self.F.names or self.F, self.F))
 
-    def predict(self, state: Any, x: Any) -> Any:
+    def predict(self, state: Any, x: Point) -> Any:
         output, column = self.learner.predict(state), self.F.column(x)
         if not isinstance(output, Mapping):
             return self._rows[output][column]
         weights = read_weights(output, "the output")
         return _merged((self._rows[f][column], p) for f, p in weights.items())
 
-    def update(self, state: Any, x: Any, y: Any) -> Any:
+    def update(self, state: Any, x: Point, y: Label) -> Any:
         return self.learner.update(state, (x, y))
 
 

@@ -1,4 +1,9 @@
-"""What a learner is, and what it pays in the general and in the supervised game."""
+"""What a learner is, and what it pays in the general and in the supervised game.
+
+An ``Arena`` is the rules of one game, with no search. The searches for a worst sequence and their
+checkers both rely on it, so ``verify`` cannot find a fault here: tests/model/test_arenas.py
+compares it with the definitions directly.
+"""
 
 import inspect
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -18,8 +23,11 @@ from ..core.records import Record
 from ..core.run import ticking
 from .mixtures import Number, Rule, is_declared_symmetric, read_output, read_weights
 
-Bet = tuple[Sequence[Number], Sequence[Sequence[Rational]]]
+Play = tuple[Sequence[Number], Sequence[Sequence[Rational]]]
 """A play's probabilities, and for each move that may answer it, the loss of each outcome."""
+
+BUILT_IN_FACTORIES: list[Callable[..., Any]] = []
+"""The functions of ``tt.learners``, which that module lists here as it loads."""
 
 
 class LearnerError(ValueError):
@@ -55,7 +63,9 @@ def sees_points(learner: Any) -> bool:
     return len(inspect.signature(learner.predict).parameters) > 1
 
 
-def read_learner(learner: Any, against: Any, **context: Any) -> Any:
+def read_learner(
+    learner: Any, against: LearningProblem | FunctionClass | None, **context: Any
+) -> Any:
     """The learner that this stands for, in the game on a problem or on a class.
 
     A built-in one may be given by its name or its factory. Any other function is a rule on a
@@ -63,14 +73,16 @@ def read_learner(learner: Any, against: Any, **context: Any) -> Any:
     """
     supervised = isinstance(against, FunctionClass)
     name = learner if isinstance(learner, str) else None
-    if getattr(learner, "__module__", None) == "theorytools.learning.learners":
+    if any(learner is factory for factory in BUILT_IN_FACTORIES):
         name = learner.__name__
     if name is not None:
         # The learner is the thing under test, so even a checker has to run it.
         learner = hook("learner")(name, against, context)
     elif callable(learner) and not is_learner(learner):
-        is_rule = not (supervised or isinstance(learner, type))
-        learner = RuleLearner(learner, against) if is_rule else learner(against)
+        if isinstance(against, FunctionClass) or isinstance(learner, type):
+            learner = learner(against)
+        else:
+            learner = RuleLearner(learner, against)
     if not is_learner(learner):
         raise TypeError(
             f"learner is {brief(learner)}; give an object with start, predict and update, "
@@ -86,7 +98,10 @@ def read_learner(learner: Any, against: Any, **context: Any) -> Any:
 
 
 def expected(probabilities: Sequence[Number], losses: Sequence[Rational]) -> Number:
-    """Measured from the first loss, so that equal losses stay exact under ``Interval``s."""
+    """The sum of p_i * loss_i, as loss_0 plus the sum of p_i * (loss_i - loss_0).
+
+    The two agree as the p_i sum to 1, and the second keeps equal losses exact under ``Interval``s.
+    """
     first = losses[0]
     return first + sum(
         p * (loss - first) for p, loss in zip(probabilities, losses) if loss != first
@@ -112,6 +127,7 @@ class Arena:
         self.start = self._state(learner.start)
 
     def _ask(self, method: str, *arguments: Any, read: Callable[[Any], Any]) -> Any:
+        """Call the learner and read its answer. A fault in either becomes a ``LearnerError``."""
         try:
             return read(getattr(self.learner, method)(*arguments))
         except (TooLarge, Undecided, Unfinished):
@@ -133,12 +149,15 @@ class Arena:
         return state
 
     def number(self, move: Any) -> int:
+        """The position of a move in ``moves``."""
         raise NotImplementedError
 
-    def bet(self, state: Hashable, i: int) -> Bet:
+    def play(self, state: Hashable, i: int) -> Play:
+        """What the learner plays at point i. The general game has only i = 0."""
         raise NotImplementedError
 
     def step(self, state: Hashable, k: int) -> Hashable:
+        """The learner's state after move k."""
         raise NotImplementedError
 
     def compared(self, k: int) -> Sequence[Rational]:
@@ -147,7 +166,7 @@ class Arena:
 
     def cost(self, state: Hashable, k: int) -> Number:
         """The learner's expected loss on a move."""
-        probabilities, losses = self.bet(state, k // self.group)
+        probabilities, losses = self.play(state, k // self.group)
         return expected(probabilities, losses[k % self.group])
 
 
@@ -161,12 +180,12 @@ class General(Arena):
     def number(self, move: Any) -> int:
         return self.problem.column(move)
 
-    def _bet(self, output: Any) -> Bet:
+    def _read_play(self, output: Any) -> Play:
         rows, probabilities = zip(*read_output(self.problem, output))
         return probabilities, list(zip(*(self.problem.losses[row] for row in rows)))
 
-    def bet(self, state: Hashable, i: int) -> Bet:
-        return self._ask("predict", state, read=self._bet)
+    def play(self, state: Hashable, i: int) -> Play:
+        return self._ask("predict", state, read=self._read_play)
 
     def step(self, state: Hashable, k: int) -> Hashable:
         return self._ask("update", state, self.moves[k], read=self._state)
@@ -179,13 +198,13 @@ class Supervised(Arena):
     """The learner sees a point and predicts, and is then told the label."""
 
     def __init__(
-        self, F: FunctionClass, learner: Any, price: Callable[[Any, Any], Rational], **context: Any
+        self, F: FunctionClass, learner: Any, loss: Callable[[Any, Any], Rational], **context: Any
     ) -> None:
         super().__init__(read_learner(learner, F, **context))
-        self.F, self.price, self.group, self._numeric = F, price, len(F.labels), F.is_numeric
+        self.F, self.loss, self.group, self._numeric = F, loss, len(F.labels), F.is_numeric
         require_memory(64 * len(F.points) * len(F.labels), "listing each point with each label")
         self.moves = tuple((x, y) for x in ticking(F.points) for y in F.labels)
-        self._values = (*F.labels, STAR)
+        self._values = (*F.labels, STAR)  # by their codes in F's storage
 
     def number(self, move: Any) -> int:
         x, y = read_pair(move)
@@ -196,23 +215,23 @@ class Supervised(Arena):
             raise ValueError(f"{brief(y)} is not a label; use one of {brief(self.F.labels)}")
         return label
 
-    def _bet(self, output: Any) -> Bet:
+    def _read_play(self, output: Any) -> Play:
         weights = read_weights(output, "the output") if isinstance(output, Mapping) else {output: 1}
         guesses = [
             rational(y, "a prediction") if self._numeric else self._label(y) for y in weights
         ]
-        return [*weights.values()], [[self.price(g, y) for g in guesses] for y in self.F.labels]
+        return [*weights.values()], [[self.loss(g, y) for g in guesses] for y in self.F.labels]
 
-    def bet(self, state: Hashable, i: int) -> Bet:
-        return self._ask("predict", state, self.F.points[i], read=self._bet)
+    def play(self, state: Hashable, i: int) -> Play:
+        return self._ask("predict", state, self.F.points[i], read=self._read_play)
 
     def step(self, state: Hashable, k: int) -> Hashable:
         return self._ask("update", state, *self.moves[k], read=self._state)
 
     def compared(self, k: int) -> Sequence[Rational]:
         codes = self.F.storage.take_columns(np.array([k // self.group])).dense().ravel().tolist()
-        prices = {code: self.price(self._values[code], self.moves[k][1]) for code in set(codes)}
-        return list(map(prices.__getitem__, codes))
+        by_code = {code: self.loss(self._values[code], self.moves[k][1]) for code in set(codes)}
+        return list(map(by_code.__getitem__, codes))
 
 
 def read_pair(move: Any) -> tuple[Any, Any]:

@@ -18,6 +18,7 @@ from .mixtures import Mixture, Number, Rule, Sample, apply_rule, is_declared_sym
 
 TIES = ("first", "last", "uniform")
 GUARD_DIGITS = 10
+"""Extra places in intermediate enclosures. They affect a result's width, never its soundness."""
 
 Penalties = tuple[tuple[Rational, ...], ...] | Callable[[int, Any], Any]
 """r_i(h): a row over the comparators for each i, of which the last repeats, or a function."""
@@ -129,7 +130,7 @@ class SurrogateErm(Record):
 @lru_cache(1 << 12)
 def _decay(low: Rational, high: Rational, digits: int) -> tuple[int, int]:
     """Integers on either side of 10^digits * exp(-x), for x from ``low`` to ``high``."""
-    if low > 3 * digits:
+    if low > 3 * digits:  # e^3 > 10, so exp(-x) is below 10^-digits
         return 0, 1
     lower, upper = enclose("exp", -Interval(low, high), digits).ends
     return math.floor(lower * 10**digits), math.ceil(upper * 10**digits)

@@ -11,6 +11,7 @@ import numpy as np
 from ..core.config import require_memory
 
 CACHED_CELLS = 1 << 18
+"""The most entries in a cached table of counts: 2 MB, and the cache keeps 64 tables."""
 
 
 def count_compositions(parts: int, total: int) -> int:
@@ -35,6 +36,7 @@ class Compositions:
         self.before[parts] = 1
         for j in range(parts - 1, 0, -1):
             self.before[j, 1:] = np.cumsum(self.before[j + 1, 1:])
+        # _tails[row, j] is the sum of the row from part j on, which is read off its position.
         self._tails = np.zeros((self.size, parts + 1), np.int64)
         self._tails[:, 0] = total
         rest = np.arange(self.size)
@@ -57,7 +59,7 @@ class Compositions:
         return np.cumsum(np.column_stack([np.arange(self.size), steps]), axis=1)
 
     @cached_property
-    def corners(self) -> np.ndarray:
+    def vertices(self) -> np.ndarray:
         """The position of the row that gives everything to each part."""
         return self.rank(self.total * np.eye(self.parts, dtype=np.int64))
 

@@ -29,6 +29,7 @@ class Guess(NamedTuple):
 
 
 def guess_basis(run: Run[Any], objective: Sequence[int], A: Matrix, b: Sequence[int]) -> Guess:
+    """Run HiGHS's simplex method. Nothing rests on its answer until ``confirm`` accepts it."""
     # Each row is divided by its largest entry, as an integer may be too large for a float.
     sizes: list[int] = []
     entries: list[float] = []
@@ -74,7 +75,8 @@ def _float_bounds(b: Sequence[int], sizes: Sequence[int]) -> list[float]:
     """
     powers = [bound.bit_length() - size.bit_length() for bound, size in zip(b, sizes) if bound]
     least, most = min(powers, default=0), max(powers, default=0)
-    up, down = -most if most < -10 else 0, least if least > 10 else 0
+    up = -most if most < -10 else 0  # every bound is tiny: bring the largest near 1
+    down = least if least > 10 else 0  # every bound is huge: bring the least near 1
     scaled = ((bound << up, size << down) for bound, size in zip(b, sizes))
     return [max(-size << 60, min(bound, size << 60)) / size for bound, size in scaled]
 
@@ -119,13 +121,14 @@ def confirm(
         scale = int(below * under)
         for k, (i, j) in enumerate(zip(tight, columns)):
             x[j], y[i] = int(primal[k, 0] * under), int(dual[k, 0] * below)
-    paid = [0] * len(objective)
-    for row, bound, price in zip(A, b, y):
+    # Primal feasibility is Ax <= b with x >= 0, and dual feasibility is yA >= c with y >= 0.
+    yA = [0] * len(objective)
+    for row, bound, multiplier in zip(A, b, y):
         run.tick()
-        if price < 0 or sum(a * x[j] for j, a in row.items()) > bound * scale:
+        if multiplier < 0 or sum(a * x[j] for j, a in row.items()) > bound * scale:
             return None
-        if price:
+        if multiplier:
             for j, a in row.items():
-                paid[j] += price * a
-    feasible = min(x) >= 0 and all(p >= c * scale for p, c in zip(paid, objective))
+                yA[j] += multiplier * a
+    feasible = min(x) >= 0 and all(p >= c * scale for p, c in zip(yA, objective))
     return (x, y, scale) if feasible else None

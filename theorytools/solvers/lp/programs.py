@@ -36,7 +36,7 @@ class Solution(NamedTuple):
     """
 
     status: Status
-    value: Any
+    value: Any  # a Rational if the status is "optimal", and else None
     primal: tuple[Rational, ...]
     dual: tuple[Rational, ...]
 
@@ -99,7 +99,7 @@ def maximize(
     if y:
         for k, i in enumerate(equal):
             y[i] -= y[len(units) + k]
-    dual = _over((price * denominator for price, denominator in zip(y, units)), scale * unit)
+    dual = _over((y_i * denominator for y_i, denominator in zip(y, units)), scale * unit)
     return Solution(status, value, _over(x, scale), dual)
 
 

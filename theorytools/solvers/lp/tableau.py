@@ -1,4 +1,9 @@
-"""The simplex method on integers, with Edmonds' fraction-free pivots."""
+"""The simplex method on integers, with Edmonds' fraction-free pivots.
+
+Every entry is kept times ``scale``, the absolute determinant of the basis. By Cramer's rule it is
+then an integer, so a pivot divides exactly and needs no gcd. The method ends, since a pivot that
+makes progress never returns to a basis, and a long run of others falls under Bland's rule.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 

@@ -1,8 +1,10 @@
-"""The maximum of averages over the simplex, by branch and bound.
+"""The maximum of averages over the simplex, by branch and bound on Bernstein coefficients.
 
-On any simplex a polynomial is at most its largest Bernstein coefficient, and a convex function
-is at most the linear one that agrees with it at the vertices. All arithmetic is in integers:
-exact on small problems, and 64-bit and rounded upward on large ones.
+On any simplex a polynomial is a convex combination of its Bernstein coefficients, so it is at
+most the largest; and a convex function is at most the linear one that agrees with it at the
+vertices. The search halves the cell with the highest bound, and drops a cell only if its bound is
+no more than a value that is attained. All arithmetic is in integers: exact on small problems, and
+64-bit and rounded upward on large ones, so that a bound stays a bound.
 """
 
 from __future__ import annotations
@@ -29,8 +31,11 @@ HALF = Fraction(1, 2)
 EXACT_WORK = 1500
 """A cut that takes up to this many steps is made in exact arithmetic."""
 CELL_BYTES = 800
+"""A rough size of a cell without its coefficients, for the memory limit."""
 CACHED_NUMBERS = 1 << 21
+"""The coefficients that each branch caches: 16 MB, if they are 64-bit."""
 HUGE = 1 << 999
+"""A number below this converts to a float without overflow."""
 
 
 @dataclass(slots=True, eq=False)
@@ -92,10 +97,10 @@ def _through(run: Run[Any], cell: Cell, points: Sequence[Sequence[int]]) -> Iter
         yield from _through(run, part, [_lowest_terms(tuple(new)) for new in moved])
 
 
-def _inside(run: Run[Any], cell: Cell, walls: Sequence[Point]) -> Iterator[Cell]:
-    """Parts of the cell that fill what lies within the walls."""
+def _inside(run: Run[Any], cell: Cell, halfspaces: Sequence[Point]) -> Iterator[Cell]:
+    """Parts of the cell that fill what lies in each half-space normal . x >= 0."""
     run.tick()
-    heights = [[dot(wall, vertex) for vertex in cell.vertices] for wall in walls]
+    heights = [[dot(normal, vertex) for vertex in cell.vertices] for normal in halfspaces]
     crossed = [row for row in heights if min(row) < 0]
     if not crossed:
         yield cell
@@ -103,7 +108,7 @@ def _inside(run: Run[Any], cell: Cell, walls: Sequence[Point]) -> Iterator[Cell]
         row = crossed[0]
         i, j = sorted((row.index(max(row)), row.index(min(row))))
         for part in cell.divide(i, j, Fraction(row[i], row[i] - row[j])):
-            yield from _inside(run, part, walls)
+            yield from _inside(run, part, halfspaces)
 
 
 class Coefficients:
@@ -129,10 +134,10 @@ class Coefficients:
     @cached_property
     def _polynomial(self) -> Layer:
         """Without kinks, the coefficients on the whole simplex."""
-        corners = _corners(self.grid.parts)
+        vertices = _unit_vertices(self.grid.parts)
         if self.grid is self.branch.grid:
-            return self._at(corners[0])
-        return self._interpolated([self._at(corner) for corner in corners])
+            return self._at(vertices[0])
+        return self._interpolated([self._at(vertex) for vertex in vertices])
 
     def _follow(self, grid: Compositions, layer: Layer, path: Iterable[tuple[Cut, int]]) -> Layer:
         for cut, side in path:
@@ -199,7 +204,7 @@ class Search:
         self.k, self.degree = grid.parts, grid.total + 1
         passes = 1 if branches[0].kinks is None else 4 * self.k
         self.work = passes * grid.size * (1 + self.degree // self.k)
-        self.roots = [Cell(_corners(self.k)) for _ in branches]
+        self.roots = [Cell(_unit_vertices(self.k)) for _ in branches]
         self.point = centers[0] if centers else (1,) * self.k
         self.lower = greatest(branches, self.point)
         self.values = {self.point: self.lower}
@@ -226,9 +231,11 @@ class Search:
         if self.work <= EXACT_WORK or not self.tolerance:
             return None
         headroom = max([2, *(cut[2].denominator for cell in cells for cut, _ in cell.path())])
+        # A cut multiplies a coefficient by at most its denominator, which must fit an int64.
         scale = (1 << 61) // (headroom * magnitude)
         # Each cut may add a unit per degree, which must stay far below the tolerance.
-        return scale if scale * min(self.tolerance, magnitude) > self.degree * self.k << 8 else None
+        rounding = self.degree * self.k
+        return scale if scale * min(self.tolerance, magnitude) > 256 * rounding else None
 
     def try_point(self, point: Point) -> None:
         if (point := _lowest_terms(point)) not in self.values:
@@ -239,7 +246,7 @@ class Search:
     def _push(self, coefficients: Coefficients, cell: Cell, bound: Fraction) -> None:
         if bound <= self.lower + self.tolerance or self._held > settings.memory // 4:
             cell.layers = None
-        if bound <= self.lower:
+        if bound <= self.lower:  # no point of the cell beats the best one known
             return
         self._held += _bytes(cell)
         order = next(self._order)
@@ -260,9 +267,10 @@ class Search:
         self._held -= _bytes(cell)
         layers, cell.layers = cell.layers or coefficients.layers(cell), None
         grid, (numerators, scale) = coefficients.grid, coefficients.bounding(layers)
-        corners = numerators[grid.corners]
-        if int(corners.max()) > (self.lower + Fraction(self.tolerance, 4)) * scale:
-            self.try_point(cell.vertices[corners.argmax()])
+        # The coefficient at a vertex is the value there, up to rounding: try the best exactly.
+        at_vertices = numerators[grid.vertices]
+        if int(at_vertices.max()) > (self.lower + Fraction(self.tolerance, 4)) * scale:
+            self.try_point(cell.vertices[at_vertices.argmax()])
         bound = Fraction(int(numerators.max()), scale)
         if bound <= self.lower + self.tolerance:
             return self._push(coefficients, cell, bound)
@@ -280,7 +288,7 @@ class Search:
         return tuple(root.preorder() for root in self.roots)
 
 
-def _corners(k: int) -> tuple[Point, ...]:
+def _unit_vertices(k: int) -> tuple[Point, ...]:
     return tuple(tuple(int(i == j) for j in range(k)) for i in range(k))
 
 
@@ -301,6 +309,8 @@ def _edge(grid: Compositions, numerators: np.ndarray, cell: Cell) -> tuple[int, 
     top = numerators.argmax()
     peak = grid.counts[top]
     edges = list(combinations(peak.nonzero()[0].tolist(), 2))
+    # The choice affects only speed. Halving the longest edge now and then keeps cells from
+    # growing thin.
     if edges and (cell.depth + 1) % (4 * grid.parts):
         moves = np.zeros((len(edges), len(peak)), np.int64)
         moves[np.arange(len(edges))[:, None], edges] = 1, -1

@@ -1,5 +1,6 @@
 """De Casteljau's algorithm on a simplex: Bernstein coefficients on the two sides of a cut."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -30,7 +31,7 @@ def _split_lines(left: Any, right: Any, order: Any, starts: Any, part: int, whol
 
 
 @cache
-def _compiled() -> Any:
+def _compiled() -> Callable[..., None]:
     from ...runtime.jit import hot
 
     return hot(_split_lines)

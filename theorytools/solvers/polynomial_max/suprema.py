@@ -1,4 +1,10 @@
-"""The supremum of averages over all distributions."""
+"""The supremum of averages over all distributions.
+
+With two outcomes and a low degree, an average is piecewise a polynomial in one variable, and its
+maximum is at the end of a piece or a root of the derivative (``real_roots``). Otherwise branch and
+bound (``bernstein``) narrows it to the tolerance. A Bernstein bound is tight at a cell's vertices,
+so a second search, with the best points as vertices, may then prove the value exactly.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -14,7 +20,10 @@ ROOT_DEGREE = 24
 """Up to this many draws from two outcomes, the critical points are isolated by algebra."""
 SETTLING_WORK = 2_000_000
 SETTLING_STEPS = 150
+"""Limits on the attempt to turn close bounds into an exact value: its arithmetic steps in all, and
+its cuts for each outcome. Past either, the bounds stand as they are."""
 CENTERS = 12
+"""The most points of equal value through which that attempt cuts."""
 SIMPLE = 1024
 """A point with a denominator up to this may be a true maximiser, and is worth keeping exactly."""
 
@@ -70,7 +79,9 @@ def _settled(run: Run[Any], search: Search) -> Search:
     """A search that proves the best points optimal, if a few exact cuts through them do."""
     steps = min(SETTLING_STEPS * search.k, SETTLING_WORK // search.work)
     centers = _best(search.values)[:CENTERS]
-    parts = len(search.branches) * sum(1 << sum(map(bool, point)) - 1 for point in centers)
+    # Cutting through a point with s coordinates above 0 makes about 2**(s - 1) cells.
+    supports = [sum(x != 0 for x in point) for point in centers]
+    parts = len(search.branches) * sum(2 ** (s - 1) for s in supports)
     if sum(search.point) > SIMPLE or parts > steps:
         return search
     exact = Search(run, search.branches, 0, centers)
@@ -90,7 +101,7 @@ def supremum(run: Run[Any], branches: Sequence[Average], tolerance: Rational) ->
     search = Search(run, branches, tolerance)
     reported = None
     while (gap := search.upper - search.lower) > tolerance:
-        if reported is None or 8 * gap < 7 * reported:
+        if reported is None or 8 * gap < 7 * reported:  # report when an eighth has gone
             reported = gap
             yield Bounds(search.lower, search.upper, [search.point])
         search.step()
