@@ -57,11 +57,11 @@ class Game:
         """Groups of comparators whose order does not affect the value."""
         raise NotImplementedError
 
-    def round(self, weight: int, successors: list[Any], plans: list[Any] | None) -> tuple[int, int]:
-        """A position's value as a numerator and a denominator, if move k leads to ``successors[k]``.
+    def round(self, weight: int, values: list[Any], plans: list[Any] | None) -> tuple[int, int]:
+        """A position's value: a numerator and a denominator. Move k leads to ``values[k]``.
 
-        Both are multiplied by ``weight``. A move that is not allowed has None. The two
-        players' plans are appended to ``plans``.
+        Those are continuation values, and None if the move is not allowed. They and the answer
+        are multiplied by ``weight``. The two players' plans are appended to ``plans``.
         """
         raise NotImplementedError
 
@@ -89,13 +89,13 @@ def _backward_induction(
         for part in blocks(run, size, moves):
             for after, top_gains in zip(layer.after[part].tolist(), layer.top_gain[part].tolist()):
                 run.tick()
-                # A common denominator of the successors' values keeps the round in integers.
+                # A common denominator of the next positions' values keeps the round in integers.
                 weight = _multiple({under[j] for j in after if j >= 0})
-                successors = [
+                values = [
                     later[j] * (weight // under[j]) + top_gain * weight if j >= 0 else None
                     for j, top_gain in zip(after, top_gains)
                 ]
-                above, below = game.round(weight, successors, plans[-1])
+                above, below = game.round(weight, values, plans[-1])
                 below *= weight
                 common = math.gcd(above, below)
                 numerators.append(above // common)
@@ -163,16 +163,16 @@ class _General(Game):
     def twins(self) -> list[list[int]]:
         return find_twins(self.run, self.table.T, self.problem.comparator_rows)
 
-    def payments(self, weight: int, successors: list[int]) -> list[list[int]]:
+    def payments(self, weight: int, values: list[int]) -> list[list[int]]:
         """A position's matrix game."""
-        parts = blocks(self.run, len(self.cost), len(successors))
+        parts = blocks(self.run, len(self.cost), len(values))
         rows = (row for part in parts for row in self.cost[part])
-        return [[loss * weight + w for loss, w in zip(row, successors)] for row in rows]
+        return [[loss * weight + w for loss, w in zip(row, values)] for row in rows]
 
 
 class _Deterministic(_General):
-    def round(self, weight: int, successors: list[Any], plans: list[Any] | None) -> tuple[int, int]:
-        paid = self.payments(weight, successors)
+    def round(self, weight: int, values: list[Any], plans: list[Any] | None) -> tuple[int, int]:
+        paid = self.payments(weight, values)
         worst = list(map(max, paid))
         if plans is not None:
             answers = (self.moves[row.index(most)] for row, most in zip(paid, worst))
@@ -186,19 +186,19 @@ class _Randomized(_General):
         super().__init__(run, problem)
         self.games = ParametricGames(run, self.cost) if self.table.size <= REUSED_CELLS else None
 
-    def round(self, weight: int, successors: list[Any], plans: list[Any] | None) -> tuple[int, int]:
+    def round(self, weight: int, values: list[Any], plans: list[Any] | None) -> tuple[int, int]:
         p: Sequence[Rational]
         q: Sequence[Rational]
         if self.games is None:
-            value, p, q = matrix_game(self.run, self.payments(weight, successors))
+            value, p, q = matrix_game(self.run, self.payments(weight, values))
             above, below = value.as_integer_ratio()
         else:
-            above, vertex = self.games.solve(weight, successors)
+            above, vertex = self.games.solve(weight, values)
             if plans is None:
                 return above, vertex.scale
             below, p, q = (
                 vertex.scale,
-                self.games.response(weight, successors, vertex),
+                self.games.response(weight, values, vertex),
                 vertex.mixture,
             )
         if plans is not None:

@@ -18,14 +18,14 @@ from ..solvers.score_dp.layers import find_twins
 from .minimax import Game, distribution, solve_game
 
 Choices = Sequence[tuple[int, int]]
-"""The labels that the adversary may give, in order, each with the worth of what follows."""
+"""The labels that the adversary may give, in order, each with its continuation value."""
 
 Duel = tuple[int, int, Callable[[], tuple[Any, dict[int, Rational]]]]
 """The value at one point as a fraction, and a function that gives both players' plans."""
 
 
 def _zero_one(weight: int, choices: Choices) -> Duel:
-    """The adversary is uniform on the labels of most worth, and the learner levels those."""
+    """The adversary is uniform on the labels of largest continuation value, and the learner levels those."""
     ranked = sorted(choices, key=lambda choice: -choice[1])
     count, value = 1, ranked[0][1]
     while count < len(ranked) and (weight + ranked[count][1]) * count > value:
@@ -46,7 +46,7 @@ def _absolute(weight: int, choices: Choices) -> Duel:
 
 
 def _squared(weight: int, choices: Choices) -> Duel:
-    """Labels of mean m earn E[y^2 + worth] - m^2, so the best lie on an edge of the upper hull."""
+    """Labels of mean m earn E[y^2 + value] - m^2, so the best lie on an edge of the upper hull."""
     hull: list[tuple[int, int]] = []
     for y, w in choices:
         height = y * y * weight + w
@@ -102,10 +102,10 @@ class _Supervised(Game):
     def twins(self) -> list[list[int]]:
         return find_twins(self.run, self.F.codes.T, range(len(self.F)))
 
-    def round(self, weight: int, worth: list[Any], plans: list[Any] | None) -> tuple[int, int]:
+    def round(self, weight: int, values: list[Any], plans: list[Any] | None) -> tuple[int, int]:
         labels, duels, best = self.labels, [], 0
-        for start in range(0, len(worth), len(labels)):
-            pairs = zip(labels, worth[start : start + len(labels)])
+        for start in range(0, len(values), len(labels)):
+            pairs = zip(labels, values[start : start + len(labels)])
             duels.append(self.duel(weight, [pair for pair in pairs if pair[1] is not None]))
             if duels[-1][0] * duels[best][1] > duels[best][0] * duels[-1][1]:
                 best = len(duels) - 1

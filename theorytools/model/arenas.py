@@ -198,10 +198,14 @@ class Supervised(Arena):
     """The learner sees a point and predicts, and is then told the label."""
 
     def __init__(
-        self, F: FunctionClass, learner: Any, loss: Callable[[Any, Any], Rational], **context: Any
+        self,
+        F: FunctionClass,
+        learner: Any,
+        loss_of: Callable[[Any, Any], Rational],
+        **context: Any,
     ) -> None:
         super().__init__(read_learner(learner, F, **context))
-        self.F, self.loss, self.group, self._numeric = F, loss, len(F.labels), F.is_numeric
+        self.F, self.loss_of, self.group, self._numeric = F, loss_of, len(F.labels), F.is_numeric
         require_memory(64 * len(F.points) * len(F.labels), "listing each point with each label")
         self.moves = tuple((x, y) for x in ticking(F.points) for y in F.labels)
         self._values = (*F.labels, STAR)  # by their codes in F's storage
@@ -220,7 +224,7 @@ class Supervised(Arena):
         guesses = [
             rational(y, "a prediction") if self._numeric else self._label(y) for y in weights
         ]
-        return [*weights.values()], [[self.loss(g, y) for g in guesses] for y in self.F.labels]
+        return [*weights.values()], [[self.loss_of(g, y) for g in guesses] for y in self.F.labels]
 
     def play(self, state: Hashable, i: int) -> Play:
         return self._ask("predict", state, self.F.points[i], read=self._read_play)
@@ -230,7 +234,7 @@ class Supervised(Arena):
 
     def compared(self, k: int) -> Sequence[Rational]:
         codes = self.F.storage.take_columns(np.array([k // self.group])).dense().ravel().tolist()
-        by_code = {code: self.loss(self._values[code], self.moves[k][1]) for code in set(codes)}
+        by_code = {code: self.loss_of(self._values[code], self.moves[k][1]) for code in set(codes)}
         return list(map(by_code.__getitem__, codes))
 
 
