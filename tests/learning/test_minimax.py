@@ -9,7 +9,7 @@ import pytest
 import theorytools as tt
 from tests.support.cases import BINARY, MANY, random_rows, seeds
 from tests.support.oracles import games as oracle
-from theorytools.learning import minimax
+from theorytools.learning.online import minimax
 
 BOTH = {"lower", "upper"}
 HUGE = (0, Fraction(1, 10**30 + 57), Fraction(2, 3), Fraction(10**25, 10**25 + 1))

@@ -1,4 +1,8 @@
-"""Rules, stability, games and online learners."""
+"""Rules, stability, games and online learners.
+
+``learners``, ``rules`` and ``problems`` are the public catalogues. The quantities are in ``online``
+and ``statistical``.
+"""
 
 import lazy_loader
 

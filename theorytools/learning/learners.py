@@ -22,10 +22,10 @@ from ..core.problem import LearningProblem
 from ..model.arenas import BUILT_IN_FACTORIES, RuleLearner, read_learner
 from ..model.mixtures import Rule, read_rule
 from ..model.rules import spread
-from .descent_learners import GradientDescent, NormDescent
+from .online.descent_learners import GradientDescent, NormDescent
+from .online.version_learners import Expert, FatSoa, Halving, Soa
+from .online.weight_learners import Hedge, Leader, OnlineToBatch, Pool, Predictor, Weighting
 from .rules import regularized_erm
-from .version_learners import Expert, FatSoa, Halving, Soa
-from .weight_learners import Hedge, Leader, OnlineToBatch, Pool, Predictor, Weighting
 
 __all__ = [
     "agnostic_fat_soa",

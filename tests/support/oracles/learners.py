@@ -73,6 +73,6 @@ def halving(rows, history, x):
 def soa(rows, history, x):
     """For two labels."""
     rows = version_space(rows, history)
-    points = range(len(rows[0]))
+    points = len(rows[0])
     depths = {y: littlestone([f for f in rows if f[x] == y], points) for y in {f[x] for f in rows}}
     return {max(depths, key=lambda y: (depths[y], y)): 1}

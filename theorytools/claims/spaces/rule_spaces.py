@@ -11,7 +11,7 @@ from ...core.errors import brief
 from ...core.numbers import Rational, lowest, whole_number
 from ...core.problem import LearningProblem
 from ...core.records import Record
-from ...learning.samples import Samples
+from ...learning.statistical.samples import Samples
 from ...model.rules import Tabulated
 from ...solvers.compositions import compositions
 

@@ -48,22 +48,25 @@ RECORDS = {
     ),
     "erm": Kind("model.rules:Erm", "checkers.rules.Erm"),
     "exhaustion": Kind("checkers.shattering:Exhaustion", "checkers.shattering.Exhaustion"),
-    "expert": Kind("learning.version_learners:Expert", "learning.version_learners.Expert"),
+    "expert": Kind("learning.online.version_learners:Expert", "learning.version_learners.Expert"),
     "extension": Kind("checkers.structure:Extension", "checkers.structure.Extension"),
-    "fat-soa": Kind("learning.version_learners:FatSoa", "learning.version_learners.FatSoa"),
+    "fat-soa": Kind("learning.online.version_learners:FatSoa", "learning.version_learners.FatSoa"),
     "finding": Kind("claims.search.verdicts:Finding", "claims.verdicts.Finding"),
     "generic": Kind("checkers.optimal_rules:Generic", "checkers.optimal_rules.Generic"),
     "gibbs": Kind("model.rules:Gibbs", "checkers.rules.Gibbs"),
     "gradient-descent": Kind(
-        "learning.descent_learners:GradientDescent", "learning.descent_learners.GradientDescent"
+        "learning.online.descent_learners:GradientDescent",
+        "learning.descent_learners.GradientDescent",
     ),
-    "halving": Kind("learning.version_learners:Halving", "learning.version_learners.Halving"),
+    "halving": Kind(
+        "learning.online.version_learners:Halving", "learning.version_learners.Halving"
+    ),
     "hard-to-teach": Kind("checkers.teaching:HardToTeach", "checkers.teaching.HardToTeach"),
-    "hedge": Kind("learning.weight_learners:Hedge", "learning.weight_learners.Hedge"),
+    "hedge": Kind("learning.online.weight_learners:Hedge", "learning.weight_learners.Hedge"),
     "hedge-rule": Kind("model.rules:HedgeRule", "checkers.rules.HedgeRule"),
     "inequality-proof": Kind("prover.proofs:Proof", "claims.prover.Proof"),
     "lasso": Kind("checkers.adversaries:Lasso", "checkers.adversaries.Lasso"),
-    "leader": Kind("learning.weight_learners:Leader", "learning.weight_learners.Leader"),
+    "leader": Kind("learning.online.weight_learners:Leader", "learning.weight_learners.Leader"),
     "lone-first": Kind("model.rules:LoneFirst", "checkers.rules.LoneFirst"),
     "memorize": Kind("model.rules:Memorize", "checkers.rules.Memorize"),
     "minimax": Kind("checkers.optimal_rules:Minimax", "checkers.optimal_rules.Minimax"),
@@ -78,7 +81,7 @@ RECORDS = {
         "checkers.adversaries:NoWorseSequence", "checkers.adversaries.NoWorseSequence"
     ),
     "norm-descent": Kind(
-        "learning.descent_learners:NormDescent", "learning.descent_learners.NormDescent"
+        "learning.online.descent_learners:NormDescent", "learning.descent_learners.NormDescent"
     ),
     "obstacles": Kind(
         "checkers.disambiguation:Obstacles",
@@ -86,15 +89,17 @@ RECORDS = {
         (("drat", "refutation"),),
     ),
     "online-to-batch": Kind(
-        "learning.weight_learners:OnlineToBatch", "learning.weight_learners.OnlineToBatch"
+        "learning.online.weight_learners:OnlineToBatch", "learning.weight_learners.OnlineToBatch"
     ),
     "optimum": Kind("claims.search.verdicts:Optimum", "claims.verdicts.Optimum"),
     "packing": Kind("checkers.packing:Packing", "checkers.packing.Packing"),
     "packing-proof": Kind("checkers.packing:PackingProof", "checkers.packing.PackingProof"),
     "parity": Kind("model.rules:Parity", "checkers.rules.Parity"),
-    "pool": Kind("learning.weight_learners:Pool", "learning.weight_learners.Pool"),
+    "pool": Kind("learning.online.weight_learners:Pool", "learning.weight_learners.Pool"),
     "positions": Kind("checkers.positions:Positions", "checkers.positions.Positions"),
-    "predictor": Kind("learning.weight_learners:Predictor", "learning.weight_learners.Predictor"),
+    "predictor": Kind(
+        "learning.online.weight_learners:Predictor", "learning.weight_learners.Predictor"
+    ),
     "prefix": Kind("model.rules:Prefix", "checkers.rules.Prefix"),
     "pricing": Kind("checkers.lagrangian_bound:LagrangianProof", "checkers.prices.Pricing"),
     "problem-space": Kind("claims.spaces.kinds:ProblemSpace", "claims.spaces.ProblemSpace"),
@@ -103,7 +108,8 @@ RECORDS = {
     "random-subsample": Kind("model.rules:RandomSubsample", "checkers.rules.RandomSubsample"),
     "recomputation": Kind("checkers.recursion:Recomputation", "checkers.recursion.Recomputation"),
     "regret-decomposition": Kind(
-        "learning.transcripts:RegretDecomposition", "learning.transcripts.RegretDecomposition"
+        "learning.online.transcripts:RegretDecomposition",
+        "learning.transcripts.RegretDecomposition",
     ),
     "regularized-erm": Kind("model.rules:RegularizedErm", "checkers.rules.RegularizedErm"),
     "rule-learner": Kind("model.arenas:RuleLearner", "checkers.arenas.RuleLearner"),
@@ -112,7 +118,7 @@ RECORDS = {
     "scheme": Kind("checkers.compression:Scheme", "checkers.compression.Scheme"),
     "shattered": Kind("checkers.shattering:Shattered", "checkers.shattering.Shattered"),
     "slack": Kind("claims.search.verdicts:Slack", "claims.verdicts.Slack"),
-    "soa": Kind("learning.version_learners:Soa", "learning.version_learners.Soa"),
+    "soa": Kind("learning.online.version_learners:Soa", "learning.version_learners.Soa"),
     "step": Kind("checkers.steps:Step", "checkers.steps.Step"),
     "strategies": Kind("checkers.games:Strategies", "checkers.games.Strategies"),
     "strategy": Kind("checkers.shattering:Strategy", "checkers.shattering.Strategy"),
@@ -125,7 +131,7 @@ RECORDS = {
     "symmetric": Kind("model.rules:Symmetric", "checkers.rules.Symmetric"),
     "tabulated": Kind("model.rules:Tabulated", "checkers.rules.Tabulated"),
     "teacher": Kind("checkers.teaching:Teacher", "checkers.teaching.Teacher"),
-    "transcript": Kind("learning.transcripts:Transcript", "learning.transcripts.Transcript"),
+    "transcript": Kind("learning.online.transcripts:Transcript", "learning.transcripts.Transcript"),
     "tree-space": Kind("claims.spaces.kinds:TreeSpace", "claims.spaces.TreeSpace"),
     "unsaved": Kind("claims.search.verdicts:Unsaved", "claims.verdicts.Unsaved"),
     "verdict": Kind("claims.search.verdicts:Verdict", "claims.verdicts.Verdict"),
@@ -134,7 +140,9 @@ RECORDS = {
         "checkers.cover_numbers.WeightedDemands",
         (("demands", "requirements"),),
     ),
-    "weighting": Kind("learning.weight_learners:Weighting", "learning.weight_learners.Weighting"),
+    "weighting": Kind(
+        "learning.online.weight_learners:Weighting", "learning.weight_learners.Weighting"
+    ),
     "worst-cover": Kind("checkers.cover_numbers:WorstCover", "checkers.cover_numbers.WorstCover"),
     "worst-sample": Kind("checkers.rates:WorstSample", "checkers.rates.WorstSample"),
     "zero-cover": Kind("checkers.zero_cover:ZeroCover", "checkers.zero_cover.ZeroCover"),

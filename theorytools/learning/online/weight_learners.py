@@ -7,16 +7,16 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Any
 
-from ..core.function_class import FunctionClass
-from ..core.interval import Interval
-from ..core.labels import Label, Point
-from ..core.numbers import Rational, lowest
-from ..core.problem import LOSSES, LearningProblem
-from ..core.records import Record
-from ..model.arenas import General
-from ..model.enclosures import enclose
-from ..model.mixtures import Number, Sample, read_output, read_weights
-from ..model.rules import Penalties, exponential_shares, hedge_rate, least, penalty
+from ...core.function_class import FunctionClass
+from ...core.interval import Interval
+from ...core.labels import Label, Point
+from ...core.numbers import Rational, lowest
+from ...core.problem import LOSSES, LearningProblem
+from ...core.records import Record
+from ...model.arenas import General
+from ...model.enclosures import enclose
+from ...model.mixtures import Number, Sample, read_output, read_weights
+from ...model.rules import Penalties, exponential_shares, hedge_rate, least, penalty
 
 DIGITS = 30
 """The decimal places to which irrational probabilities are enclosed."""

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..checkers.games import SupervisedStrategies, read_loss
-from ..core.arguments import read_flag
-from ..core.config import require_memory
-from ..core.function_class import FunctionClass
-from ..core.numbers import Rational, common_denominator, integer_array, lowest
-from ..core.quantities import quantity
-from ..core.run import Run
-from ..solvers.score_dp.layers import find_twins
+from ...checkers.games import SupervisedStrategies, read_loss
+from ...core.arguments import read_flag
+from ...core.config import require_memory
+from ...core.function_class import FunctionClass
+from ...core.numbers import Rational, common_denominator, integer_array, lowest
+from ...core.quantities import quantity
+from ...core.run import Run
+from ...solvers.score_dp.layers import find_twins
 from .minimax import Game, distribution, solve_game
 
 Choices = Sequence[tuple[int, int]]
@@ -25,7 +25,7 @@ Duel = tuple[int, int, Callable[[], tuple[Any, dict[int, Rational]]]]
 
 
 def _zero_one(weight: int, choices: Choices) -> Duel:
-    """The adversary is uniform on the labels of largest continuation value, and the learner levels those."""
+    """The adversary is uniform on the labels of largest value, and the learner equalises those."""
     ranked = sorted(choices, key=lambda choice: -choice[1])
     count, value = 1, ranked[0][1]
     while count < len(ranked) and (weight + ranked[count][1]) * count > value:

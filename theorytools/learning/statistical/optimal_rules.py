@@ -12,21 +12,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..checkers.optimal_rules import Generic, Minimax, Prior, SampleSize
-from ..core.arguments import read_tolerance
-from ..core.config import require_memory
-from ..core.errors import Undecided
-from ..core.numbers import Rational, common_denominator, lowest, rational, whole_number
-from ..core.problem import LearningProblem
-from ..core.quantities import quantity
-from ..core.run import Run
-from ..model.distributions import read_family
-from ..model.mixtures import Rule, read_rule
-from ..model.rules import Tabulated
-from ..solvers.compositions import compositions, count_compositions
-from ..solvers.lp.programs import Solution, maximize
-from ..solvers.polynomial_max.averages import Average, Point, greatest
-from ..solvers.polynomial_max.suprema import SIMPLE, Bounds, Cuts, cuts_below, rounded, supremum
+from ...checkers.optimal_rules import Generic, Minimax, Prior, SampleSize
+from ...core.arguments import read_tolerance
+from ...core.config import require_memory
+from ...core.errors import Undecided
+from ...core.numbers import Rational, common_denominator, lowest, rational, whole_number
+from ...core.problem import LearningProblem
+from ...core.quantities import quantity
+from ...core.run import Run
+from ...model.distributions import read_family
+from ...model.mixtures import Rule, read_rule
+from ...model.rules import Tabulated
+from ...solvers.compositions import compositions, count_compositions
+from ...solvers.lp.programs import Solution, maximize
+from ...solvers.polynomial_max.averages import Average, Point, greatest
+from ...solvers.polynomial_max.suprema import SIMPLE, Bounds, Cuts, cuts_below, rounded, supremum
 from .expectations import as_distribution, default_tolerance, outward
 from .risk import excess_rate
 from .samples import Samples

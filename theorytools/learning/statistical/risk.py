@@ -11,17 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from ..checkers.rates import WorstSample
-from ..core.arguments import read_flag, read_problem
-from ..core.config import require_memory
-from ..core.interval import Interval
-from ..core.numbers import whole_number
-from ..core.problem import LearningProblem
-from ..core.quantities import quantity
-from ..core.run import Run, Stop
-from ..model.distributions import read_distribution
-from ..model.mixtures import Rule
-from ..solvers.polynomial_max.averages import fitted
+from ...checkers.rates import WorstSample
+from ...core.arguments import read_flag, read_problem
+from ...core.config import require_memory
+from ...core.interval import Interval
+from ...core.numbers import whole_number
+from ...core.problem import LearningProblem
+from ...core.quantities import quantity
+from ...core.run import Run, Stop
+from ...model.distributions import read_distribution
+from ...model.mixtures import Rule
+from ...solvers.polynomial_max.averages import fitted
 from .expectations import Rate, outward, report_rate, report_value, value_under
 from .samples import Samples, Tables
 from .stability_rates import in_labels

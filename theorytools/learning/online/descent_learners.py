@@ -10,11 +10,11 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from ..core.interval import Interval
-from ..core.numbers import Rational, lowest
-from ..core.problem import LearningProblem
-from ..core.records import Record
-from ..model.mixtures import Number
+from ...core.interval import Interval
+from ...core.numbers import Rational, lowest
+from ...core.problem import LearningProblem
+from ...core.records import Record
+from ...model.mixtures import Number
 
 BITS = 192
 """The binary places to which irrational iterates are enclosed."""
@@ -70,7 +70,7 @@ class NormDescent(_Descent):
 
     def _iterate(self, u: Sequence[Any]) -> list[Any]:
         """The point at which the mirror map has the gradient u_+, in balls."""
-        from ..core.ball_arithmetic import to_ball
+        from ...core.ball_arithmetic import to_ball
 
         def power(ball: Any, exponent: Rational) -> Any:
             ends = (ball.lower(), ball.upper())
@@ -86,7 +86,7 @@ class NormDescent(_Descent):
 
     def _projected(self, u: Sequence[Interval]) -> list[Interval]:
         """(u - level)_+ at the level where the iterate sums to 1. The sum falls as it rises."""
-        from ..core.ball_arithmetic import precision, to_ball
+        from ...core.ball_arithmetic import precision, to_ball
 
         top = Interval(max(x.lower for x in u), max(x.upper for x in u))
         # The largest coordinate of the gradient is positive, and at most this on the simplex.
@@ -119,7 +119,7 @@ class NormDescent(_Descent):
         return known[state]
 
     def predict(self, state: tuple[int, ...]) -> dict[Any, Number]:
-        from ..core.ball_arithmetic import precision, to_ball, to_interval
+        from ...core.ball_arithmetic import precision, to_ball, to_interval
 
         gradient = self._gradient(state)
         with precision(BITS + 32):

@@ -8,13 +8,13 @@ at most log2 |F|, and is the value of the game in ``halving_game``.
 from collections.abc import Iterator
 from typing import Any
 
-from ..core.function_class import FunctionClass
-from ..core.labels import Label, Point
-from ..core.run import Run
-from ..define.trees.search import SplitSearch
-from ..dimensions.labelled_points import as_sample
-from ..dimensions.multiclass.quantities import label_pairs
-from ..solvers.literals import literals
+from ...core.function_class import FunctionClass
+from ...core.labels import Label, Point
+from ...core.run import Run
+from ...define.trees.search import SplitSearch
+from ...dimensions.labelled_points import as_sample
+from ...dimensions.multiclass.quantities import label_pairs
+from ...solvers.literals import literals
 from .halving_game import halving_game
 from .version_learners import Halving, Soa
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ..core.arguments import read_tolerance
-from ..core.numbers import Rational, common_denominator, lowest
-from ..core.problem import LearningProblem
-from ..core.run import Run
-from ..model.distributions import Distribution, is_symbolic, read_distribution
-from ..solvers.polynomial_max.averages import Average, Point, greatest
-from ..solvers.polynomial_max.suprema import cuts_below, supremum
+from ...core.arguments import read_tolerance
+from ...core.numbers import Rational, common_denominator, lowest
+from ...core.problem import LearningProblem
+from ...core.run import Run
+from ...model.distributions import Distribution, is_symbolic, read_distribution
+from ...solvers.polynomial_max.averages import Average, Point, greatest
+from ...solvers.polynomial_max.suprema import cuts_below, supremum
 
 Rate = tuple[list[Average], Rational]
 """The rate is the largest of these averages, give or take this much."""

@@ -13,20 +13,20 @@ from typing import Any
 
 import numpy as np
 
-from ..checkers.games import Strategies
-from ..checkers.positions import Positions
-from ..checkers.rademacher import per_round
-from ..complexity.horizons import bounds_if_too_large, positions_of, restarting, shorter_games
-from ..core.arguments import read_flag
-from ..core.config import require_memory
-from ..core.errors import TooLarge
-from ..core.numbers import Rational, lowest
-from ..core.problem import LearningProblem
-from ..core.quantities import quantity
-from ..core.run import Run
-from ..solvers.lp.parametric_games import ParametricGames
-from ..solvers.lp.programs import matrix_game
-from ..solvers.score_dp.layers import ScoreGame, blocks, find_twins
+from ...checkers.games import Strategies
+from ...checkers.positions import Positions
+from ...checkers.rademacher import per_round
+from ...complexity.horizons import bounds_if_too_large, positions_of, restarting, shorter_games
+from ...core.arguments import read_flag
+from ...core.config import require_memory
+from ...core.errors import TooLarge
+from ...core.numbers import Rational, lowest
+from ...core.problem import LearningProblem
+from ...core.quantities import quantity
+from ...core.run import Run
+from ...solvers.lp.parametric_games import ParametricGames
+from ...solvers.lp.programs import matrix_game
+from ...solvers.score_dp.layers import ScoreGame, blocks, find_twins
 
 LONGEST_BITS = 1 << 17
 """Arithmetic on longer numbers than this could not be stopped in time."""

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ..checkers.rates import WorstSample, read_notion
-from ..core.arguments import read_tolerance
-from ..core.numbers import whole_number
-from ..core.problem import LearningProblem
-from ..core.quantities import quantity
-from ..core.run import Run
-from ..model.distributions import read_distribution
-from ..model.mixtures import Rule
-from ..solvers.polynomial_max.averages import Average
+from ...checkers.rates import WorstSample, read_notion
+from ...core.arguments import read_tolerance
+from ...core.numbers import whole_number
+from ...core.problem import LearningProblem
+from ...core.quantities import quantity
+from ...core.run import Run
+from ...model.distributions import read_distribution
+from ...model.mixtures import Rule
+from ...solvers.polynomial_max.averages import Average
 from .expectations import Rate, report_rate, report_value
 from .samples import Insertion, Samples, Tables
 

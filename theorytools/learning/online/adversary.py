@@ -17,21 +17,21 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from ..checkers.adversaries import Lasso, NoWorseSequence, mistake_arena, supervised_arena
-from ..checkers.rademacher import per_round
-from ..checkers.rowsets import everything
-from ..complexity.horizons import bounds_if_too_large
-from ..core.config import require_memory
-from ..core.function_class import FunctionClass
-from ..core.interval import Interval
-from ..core.numbers import Rational, lowest
-from ..core.problem import LearningProblem
-from ..core.quantities import quantity
-from ..core.roots import Scale
-from ..core.run import Run
-from ..model.arenas import Arena, General, RuleLearner
-from ..model.mixtures import Number, is_declared_symmetric
-from ..model.rules import spread
+from ...checkers.adversaries import Lasso, NoWorseSequence, mistake_arena, supervised_arena
+from ...checkers.rademacher import per_round
+from ...checkers.rowsets import everything
+from ...complexity.horizons import bounds_if_too_large
+from ...core.config import require_memory
+from ...core.function_class import FunctionClass
+from ...core.interval import Interval
+from ...core.numbers import Rational, lowest
+from ...core.problem import LearningProblem
+from ...core.quantities import quantity
+from ...core.roots import Scale
+from ...core.run import Run
+from ...model.arenas import Arena, General, RuleLearner
+from ...model.mixtures import Number, is_declared_symmetric
+from ...model.rules import spread
 from .version_learners import Halving, Soa
 
 UNIT = 1 << 128
@@ -100,7 +100,7 @@ def _costs(run: Run[Any], arena: Arena, state: Hashable) -> Iterator[tuple[Ratio
             run.tick()
 
 
-def _report(run: Run[Any], low: Rational, high: Rational | float, witness: object) -> None:
+def _report(run: Run[Any], low: Rational, high: Any, witness: object) -> None:
     """Report the value, which is as exact as the learner's probabilities are."""
     if low != high and high != math.inf:
         run.tolerance = high - low
@@ -169,9 +169,9 @@ def _gaps_after(
 
 
 def _worst_regret(
-    run: Run[Any], arena: Arena, rounds: int, total: bool, most_per_round: Rational | float
+    run: Run[Any], arena: Arena, rounds: int, total: bool, most_per_round: Rational | None
 ) -> None:
-    """``most_per_round`` bounds the regret of one round."""
+    """``most_per_round`` bounds the regret of one round, if such a bound is known."""
 
     def reported(units: Rational) -> Rational:
         return per_round(Fraction(units, UNIT), rounds, total)
@@ -179,7 +179,7 @@ def _worst_regret(
     require_memory(300 * rounds, f"a sequence of {rounds} rounds")
     high: Rational = reported(0)
     path = Path(high)
-    if most_per_round < math.inf:
+    if most_per_round is not None:
         run.bound_above(reported(rounds * most_per_round * UNIT))
     # If the full search may be cut short, have a bad sequence in hand first.
     if rounds and (run.deadline < math.inf or run.target is not None):
@@ -189,7 +189,7 @@ def _worst_regret(
         layers = _regret_layers(run, arena, rounds, greedy=False)
         for left in reversed(range(rounds)):
             path, high = next(layers)
-            if most_per_round < math.inf:
+            if most_per_round is not None:
                 run.bound_above(reported(high + left * most_per_round * UNIT))
         _report(run, reported(path.cost), reported(high), path.sequence(arena))
 
@@ -234,7 +234,7 @@ def worst_case_supervised_regret(
     >>> worst_case_supervised_regret(tt.FunctionClass(["0", "1"]), "soa", 4)
     Fraction(3, 4)
     """
-    _worst_regret(run, supervised_arena(F, learner, rounds, loss), rounds, total, math.inf)
+    _worst_regret(run, supervised_arena(F, learner, rounds, loss), rounds, total, None)
 
 
 Edge = tuple[int, Hashable, tuple[Rational, Rational]]

@@ -7,12 +7,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from .. import dimensions  # lazy, so that replaying Halving loads no search
-from ..checkers.rowsets import everything, functions_by_label
-from ..core.function_class import FunctionClass
-from ..core.labels import Label, Point
-from ..core.numbers import Rational, lowest
-from ..core.records import Record
+from ... import dimensions  # lazy, so that replaying Halving loads no search
+from ...checkers.rowsets import everything, functions_by_label
+from ...core.function_class import FunctionClass
+from ...core.labels import Label, Point
+from ...core.numbers import Rational, lowest
+from ...core.records import Record
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """The constants and premises that appear in theorems about rules."""
 
-from ..core.errors import brief
-from ..core.numbers import Rational, lowest
-from ..core.problem import LearningProblem
-from ..core.quantities import quantity
-from ..core.run import Run
-from ..model.mixtures import Rule, read_rule
-from ..model.rules import Erm, RegularizedErm, SurrogateErm, penalty, spread
+from ...core.errors import brief
+from ...core.numbers import Rational, lowest
+from ...core.problem import LearningProblem
+from ...core.quantities import quantity
+from ...core.run import Run
+from ...model.mixtures import Rule, read_rule
+from ...model.rules import Erm, RegularizedErm, SurrogateErm, penalty, spread
 from .samples import Tables
 
 

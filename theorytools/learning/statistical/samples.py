@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.config import require_memory
-from ..core.errors import TooLarge
-from ..core.interval import Interval
-from ..core.numbers import Rational
-from ..core.problem import LearningProblem
-from ..core.run import Run
-from ..model.mixtures import Rule, apply_rule, is_declared_symmetric, read_rule
-from ..solvers.compositions import compositions, count_compositions
-from ..solvers.polynomial_max.averages import Average, Kinks, fitted
+from ...core.config import require_memory
+from ...core.errors import TooLarge
+from ...core.interval import Interval
+from ...core.numbers import Rational
+from ...core.problem import LearningProblem
+from ...core.run import Run
+from ...model.mixtures import Rule, apply_rule, is_declared_symmetric, read_rule
+from ...solvers.compositions import compositions, count_compositions
+from ...solvers.polynomial_max.averages import Average, Kinks, fitted
 
 
 def _sample_bytes(k: int) -> int:

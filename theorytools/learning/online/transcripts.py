@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from ..checkers.adversaries import best_loss, replay, supervised_arena
-from ..core.arguments import read_problem
-from ..core.function_class import FunctionClass
-from ..core.interval import Interval
-from ..core.numbers import Rational, lowest
-from ..core.problem import LearningProblem
-from ..core.records import Record
-from ..model.arenas import Arena, General, expected, read_learner, read_pair, sees_points
-from ..model.mixtures import Number
+from ...checkers.adversaries import best_loss, replay, supervised_arena
+from ...core.arguments import read_problem
+from ...core.function_class import FunctionClass
+from ...core.interval import Interval
+from ...core.numbers import Rational, lowest
+from ...core.problem import LearningProblem
+from ...core.records import Record
+from ...model.arenas import Arena, General, expected, read_learner, read_pair, sees_points
+from ...model.mixtures import Number
 
 
 @dataclass(frozen=True)

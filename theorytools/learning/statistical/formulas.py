@@ -7,10 +7,10 @@ from typing import Any
 
 import sympy
 
-from ..core.numbers import Rational, common_denominator
-from ..core.run import Run
-from ..solvers.polynomial_max.averages import Average, dot
-from ..solvers.polynomial_max.real_roots import Line, Piece, evaluate, pieces, roots_within
+from ...core.numbers import Rational, common_denominator
+from ...core.run import Run
+from ...solvers.polynomial_max.averages import Average, dot
+from ...solvers.polynomial_max.real_roots import Line, Piece, evaluate, pieces, roots_within
 
 TIDY_TERMS = 60
 """A polynomial with more terms is left as it comes: expanding or factoring it is slow."""

@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.bitset import ONE, ZERO, words_for
-from ..runtime.jit import hot, kernel
-from ..runtime.status import NO, OPEN, YES
-from ..solvers.literals import Literals
-from ..solvers.subclass_games.loop import resumable
-from ..solvers.subclass_games.search import GameSearch
-from ..solvers.subclass_games.stack import DEPTH, MOVE, SIZE, GameStack, new_stack
-from ..solvers.subclass_games.steps import enter, leave, next_move, power_of_two, push_side
+from ...runtime.bitset import ONE, ZERO, words_for
+from ...runtime.jit import hot, kernel
+from ...runtime.status import NO, OPEN, YES
+from ...solvers.literals import Literals
+from ...solvers.subclass_games.loop import resumable
+from ...solvers.subclass_games.search import GameSearch
+from ...solvers.subclass_games.stack import DEPTH, MOVE, SIZE, GameStack, new_stack
+from ...solvers.subclass_games.steps import enter, leave, next_move, power_of_two, push_side
 
 
 class HalvingState(NamedTuple):

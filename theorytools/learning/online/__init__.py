@@ -1,0 +1,1 @@
+"""Online learning: the values of games, the learners, and their worst sequences."""

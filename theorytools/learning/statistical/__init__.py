@@ -1,0 +1,1 @@
+"""Learning from independent samples: risk, stability and optimal rules."""
