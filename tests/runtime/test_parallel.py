@@ -1,4 +1,4 @@
-"""Searches that spread to lanes give what one lane gives, however the lanes interleave."""
+"""Searches give what one worker gives, however several workers interleave."""
 
 import random
 from contextlib import contextmanager
@@ -38,7 +38,7 @@ def drawn(rng, functions, points, labels):
 
 
 @pytest.fixture(autouse=True)
-def early_lanes(monkeypatch):
+def early_workers(monkeypatch):
     for module in (quantities, irredundant_families, search):
         monkeypatch.setattr(module, "FIRST_BUDGET", 1 << 8)
     monkeypatch.setattr(parallel, "FIRST_MICROSECONDS", 1)

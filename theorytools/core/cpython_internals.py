@@ -15,7 +15,7 @@ signal: Any
 try:
     import _signal as signal  # type: ignore[no-redef]
 except ImportError:
-    import signal  # type: ignore[no-redef]  # noqa: F401
+    import signal  # noqa: F401
 
 
 def frame_of(thread: int) -> FrameType | None:

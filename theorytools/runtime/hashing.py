@@ -59,7 +59,7 @@ def slot_of_intersection(a: np.ndarray, b: np.ndarray, rows: np.ndarray, slots: 
         if not differing:
             break
         slot = slot + 1 if slot + 1 < len(slots) else np.int64(0)
-    return slot  # type: ignore[no-any-return]
+    return slot
 
 
 @hot

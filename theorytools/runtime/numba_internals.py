@@ -80,7 +80,7 @@ def around_calls(kernel: Kernel, before: Callable[[], None], after: Callable[[],
     A wrapper would not do, since other kernels must still be able to call this one.
     """
     with suppress(*_GONE):
-        kernel.__class__ = _surrounded(type(kernel), before, after)
+        kernel.__class__ = _surrounded(kernel.__class__, before, after)
 
 
 @cache
