@@ -5,7 +5,7 @@ Names load on first use. Each folder lists its public ones in its ``__init__.pyi
 
 from importlib import import_module
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _NAMESPACES = ("classes", "theorems")
 _FOLDERS = (
