@@ -118,6 +118,17 @@ def test_reordering_the_fields_of_an_argument_renews_the_kernel(package, tmp_pat
     assert first("a b") == first("b a") == 1
 
 
+def test_closures_over_different_values_have_their_own_code(package, tmp_path):
+    (tmp_path / "toy/adders.py").write_text(
+        f"{HEAD}def adder(step):\n    return hot(lambda x: x + step)\n"
+    )
+    package(0)
+    adder = importlib.import_module("toy.adders").adder
+    assert (adder(1)(1), adder(5)(1)) == (2, 6)
+    again = adder(5)
+    assert again(1) == 6 and not again.stats.cache_misses
+
+
 def test_ctrl_c_in_a_call_from_llvm_is_not_lost(package, monkeypatch):
     from llvmlite.binding import ExecutionEngine
 

@@ -62,6 +62,10 @@ def cache_in(kernel: Kernel, store: Callable[[str, Callable[[object], bytes]], S
 @cache
 def _cache_class() -> type:
     class ForgivingCache(_private("caching", "FunctionCache")):  # type: ignore[misc]
+        def _index_key(self, signature: object, codegen: Any) -> tuple[object, object]:
+            # Numba would go on to pickle a closure's cells. The store digests the source itself.
+            return signature, codegen.magic_tuple()
+
         def load_overload(self, *arguments: object) -> object:
             with suppress(*_GONE):
                 return super().load_overload(*arguments)
