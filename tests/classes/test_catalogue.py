@@ -37,6 +37,17 @@ def test_classes_on_a_line(n):
         assert_rows(classes.lipschitz(n, 3, k), gentle, 4)
 
 
+def test_the_large_ample_class_by_the_definitions():
+    F = classes.ample_large_dual()
+    columns = list(zip(*F))
+
+    def shattered(size):
+        return sum(len(set(zip(*some))) == 2**size for some in combinations(columns, size))
+
+    assert shattered(3) == 0 < shattered(2) and 1 + shattered(1) + shattered(2) == len(F)
+    assert {column[:5] for column in columns} == set(product((0, 1), repeat=5))
+
+
 @pytest.mark.parametrize("n", range(4))
 def test_boolean_functions(n):
     points = tuple(product((0, 1), repeat=n))

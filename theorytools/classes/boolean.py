@@ -12,10 +12,11 @@ from .tables import from_codes, power, require_table
 
 
 def _on_bits(rows: np.ndarray, n: int) -> FunctionClass:
+    """The class with these rows, on the tuples of n bits."""
     return from_codes(rows, product((0, 1), repeat=n))
 
 
-def _read(n: int, base: int, name: str) -> int:
+def _read_bits(n: int, base: int, name: str) -> int:
     """The number of bits, for a class of about ``base ** n`` functions."""
     n = whole_number(n, "n")
     require_table(power(base, n) + 5 * n, power(2, n), f"{name}({n})")
@@ -28,7 +29,7 @@ def dictators(n: int) -> FunctionClass:
     >>> list(dictators(2))
     [(0, 0, 1, 1), (0, 1, 0, 1)]
     """
-    n = _read(n, 1, "dictators")
+    n = _read_bits(n, 1, "dictators")
     return _on_bits(cube(n).codes.T, n)
 
 
@@ -38,9 +39,9 @@ def parities(n: int) -> FunctionClass:
     >>> list(parities(1)), parities(1).points
     ([(0, 0), (0, 1)], ((0,), (1,)))
     """
-    n = _read(n, 2, "parities")
+    n = _read_bits(n, 2, "parities")
     rows = np.zeros((1, 1), bool)
-    for _ in range(n):
+    for _ in range(n):  # a new first bit is left out of the sum, or added to it
         rows = np.block([[rows, rows], [rows, ~rows]])
     return _on_bits(rows, n)
 
@@ -53,9 +54,9 @@ def monomials(n: int, empty: bool = True) -> FunctionClass:
     >>> len(monomials(2)), len(monomials(2, empty=False))
     (10, 9)
     """
-    n = _read(n, 3, "monomials")
+    n = _read_bits(n, 3, "monomials")
     rows = np.ones((1, 1), np.int8)
-    for _ in range(n):
+    for _ in range(n):  # a new first bit is ignored, required to be 1, or required to be 0
         rows = np.kron(np.array([[1, 1], [0, 1], [1, 0]], np.int8), rows)
     return _on_bits(np.vstack((rows, 0 * rows[:1])) if empty else rows, n)
 
@@ -77,6 +78,7 @@ def decision_lists(n: int) -> FunctionClass:
         for (bit, values), tested, answer in product(enumerate(cube(bits).codes.T), (0, 1), (0, 1)):
             longer[bit, tested, answer] = answer
             longer[bit, tested, answer][:, values != tested] = rows
+        # Many lists give one function. Rows are compared as packed bytes, which is far faster.
         packed = np.packbits(longer.reshape(-1, 1 << bits), axis=1)
         kept = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True)[1]
         rows = longer.reshape(-1, 1 << bits)[kept]

@@ -20,6 +20,7 @@ def boxes(side: int, dimension: int = 2) -> FunctionClass:
     side, dimension = whole_number(side, "side", 1), whole_number(dimension, "dimension", 1)
     count = power(side * (side + 1) // 2, dimension)
     require_table(count + 4 * dimension, power(side, dimension), f"boxes({side}, {dimension})")
+    # A box that is not empty is a product of such intervals, one for each axis.
     rows = edges = intervals(side).codes[1:]
     for _ in range(dimension - 1 if side > 1 else 0):
         rows = np.kron(rows, edges)
@@ -38,10 +39,11 @@ def halfplanes(side: int) -> FunctionClass:
     require_table(2 * side**4 // 3, side**2, f"halfplanes({side})")
     x, y = np.divmod(np.arange(side**2), side)
     blocks = [np.zeros((1, side**2), bool), np.ones((1, side**2), bool)]
-    # Turn a separating line until it jams. It then holds two adjacent grid points, p inside
+    # Turn a separating line as far as it can go. It then holds two adjacent grid points, p inside
     # and p + (dx, dy) outside, and each such pair comes from exactly one halfplane.
     for dx, dy in product(range(1 - side, side), repeat=2):
         if gcd(dx, dy) == 1:
+            # Order the points across the line, and break ties along it.
             heights = (dy * x - dx * y) * 4 * side**2 - (dx * x + dy * y)
             inside = (x + dx >= 0) & (x + dx < side) & (y + dy >= 0) & (y + dy < side)
             blocks.append(heights >= heights[inside, None])

@@ -58,7 +58,13 @@ def small_sets(n: int, k: int) -> FunctionClass:
     16
     """
     n, k = whole_number(n, "n"), whole_number(k, "k")
+    # The state counts the ones so far.
     return words(n, min(k, n) + 1, 1, np.add, f"small_sets({n}, {k})")
+
+
+def _any_letter(state: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The automaton that stays in state 0, and so reads every word."""
+    return np.zeros_like(state + y)
 
 
 def cube(n: int) -> FunctionClass:
@@ -68,7 +74,7 @@ def cube(n: int) -> FunctionClass:
     [(0, 0), (0, 1), (1, 0), (1, 1)]
     """
     n = whole_number(n, "n")
-    return words(n, 1, 1, np.multiply, f"cube({n})")
+    return words(n, 1, 1, _any_letter, f"cube({n})")
 
 
 def all_functions(n: int, k: int) -> FunctionClass:
@@ -78,7 +84,7 @@ def all_functions(n: int, k: int) -> FunctionClass:
     9
     """
     n, k = whole_number(n, "n"), whole_number(k, "k", 1)
-    return words(n, 1, k - 1, np.multiply, f"all_functions({n}, {k})")
+    return words(n, 1, k - 1, _any_letter, f"all_functions({n}, {k})")
 
 
 def monotone(n: int, top: int) -> FunctionClass:
@@ -89,6 +95,7 @@ def monotone(n: int, top: int) -> FunctionClass:
     """
     n, top = whole_number(n, "n"), whole_number(top, "top")
     name = f"monotone({n}, {top})"
+    # The state is the last value.
     return words(n, top + 1, top, lambda last, y: np.where(y >= last, y, FORBIDDEN), name)
 
 

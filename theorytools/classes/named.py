@@ -9,6 +9,7 @@ from .tables import from_codes, power, require_table
 
 
 def _rotations(*rows: str) -> FunctionClass:
+    """The class of all cyclic shifts of these rows of digits."""
     digits = [[int(digit) for digit in row] for row in rows]
     return FunctionClass(row[shift:] + row[:shift] for row in digits for shift in range(len(row)))
 

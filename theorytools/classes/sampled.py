@@ -1,16 +1,17 @@
 """Seeded random classes."""
 
-from typing import Any
-
 import numpy as np
 
 from ..core.config import require_memory
 from ..core.function_class import FunctionClass
-from ..core.numbers import rational, whole_number
+from ..core.numbers import Rational, rational, whole_number
 from .tables import from_codes
 
 
-def _source(functions: int, points: int, seed: int) -> tuple[Any, tuple[int, int]]:
+def _source(
+    functions: int, points: int, seed: int
+) -> tuple[np.random.RandomState, tuple[int, int]]:
+    """The generator for this seed, and the shape of the table, once both are checked."""
     shape = whole_number(functions, "functions"), whole_number(points, "points")
     require_memory(10 * (shape[0] + 4) * (shape[1] + 4), f"a random {functions} x {points} table")
     if (seed := whole_number(seed, "seed")) >= 1 << 32:
@@ -19,7 +20,9 @@ def _source(functions: int, points: int, seed: int) -> tuple[Any, tuple[int, int
     return np.random.RandomState(seed), shape
 
 
-def random(functions: int, points: int, density: Any = "1/2", seed: int = 0) -> FunctionClass:
+def random(
+    functions: int, points: int, density: Rational | float | str = "1/2", seed: int = 0
+) -> FunctionClass:
     """So many 0/1 rows, each cell being 1 with probability ``density``, independently.
 
     Equal rows merge, so the class may be smaller. A seed gives the same class on every machine.

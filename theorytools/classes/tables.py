@@ -1,7 +1,6 @@
 """The ways in which the catalogue builds its tables."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from ..core.labels import code_type
 from ..core.storage import Dense, Sparse
 
 FORBIDDEN = -1
+"""The next state of an automaton that may not read the letter."""
 
 
 def require_table(functions: int, points: int, name: str, whole: bool = True) -> None:
@@ -19,8 +19,10 @@ def require_table(functions: int, points: int, name: str, whole: bool = True) ->
 
 
 def _require(size: int, name: str, whole: bool = True) -> None:
-    # A size this large may come from ``power``, and so be far too small.
-    require_memory(size, "just a part of " * (not whole or size >> 99 > 0) + f"the class {name}")
+    """Refuse so many bytes. They are for the ``whole`` class, or only for a part of it."""
+    # A size of 2^99 or more may come from ``power``, and so be far less than the true one.
+    is_part = not whole or size >= 1 << 99
+    require_memory(size, f"just a part of the class {name}" if is_part else f"the class {name}")
 
 
 def power(base: int, exponent: int) -> int:
@@ -29,7 +31,7 @@ def power(base: int, exponent: int) -> int:
 
 
 def from_codes(
-    codes: np.ndarray, points: Iterable[Any] | None = None, top: int = 1, distinct: bool = True
+    codes: np.ndarray, points: Iterable[Hashable] | None = None, top: int = 1, distinct: bool = True
 ) -> FunctionClass:
     """The class with these rows and the labels ``0..top``."""
     storage = Dense(np.ascontiguousarray(codes, code_type(top + 1)))
@@ -49,7 +51,11 @@ def indicators(first: int, points: int, name: str) -> FunctionClass:
 
 
 def words(
-    points: int, states: int, top: int, step: Callable[[Any, Any], Any], name: str
+    points: int,
+    states: int,
+    top: int,
+    step: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    name: str,
 ) -> FunctionClass:
     """The rows over ``0..top`` that an automaton reads from state 0, in lexicographic order.
 
@@ -65,6 +71,8 @@ def words(
     for _ in range(points):
         endings.append(np.append(endings[-1][after].sum(axis=1), 0))
         require_table(int(endings[-1][0]), points, name, whole=len(endings) > points)
+    # The table is filled column by column. ``current`` has the state after each prefix, and a
+    # prefix's last letter is repeated once for each way to end the word.
     columns = np.empty((points, endings[-1][0]), code_type(top + 1))
     current = np.zeros(1, np.int64)
     for column, rest in zip(columns, reversed(endings[:-1])):

@@ -311,7 +311,7 @@ class _Question:
         for name, is_whole in self.variables.items():
             limit = _MOST_TERMS if name in self.counting else math.inf
             allowed = (x for x in values if isinstance(x, int) or not is_whole)
-            ranges.append([x for x in allowed if abs(x) <= limit])
+            ranges.append([x for x in allowed if -limit <= x <= limit])
         if math.prod(map(len, ranges)) <= most:
             yield from (dict(zip(self.variables, point)) for point in product(*ranges))
             return
@@ -328,7 +328,7 @@ class _Question:
         if len(self.variables) != 1:
             return []
         ((name, is_whole),) = self.variables.items()
-        points = sorted(turning_points(prover, self.claim), key=abs)
+        points = sorted(turning_points(prover, self.claim), key=lambda x: max(x, -x))
         return [{name: lowest(x)} for x in points if x % 1 == 0 or not is_whole]
 
     def _refute(self, points: Iterable[Point]) -> Proof | None:

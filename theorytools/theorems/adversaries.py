@@ -23,7 +23,7 @@ Scores = tuple[Rational, ...]
 
 def trees_of_halves(problem: LearningProblem, n: int) -> Iterator[DistributionTree]:
     """Every tree of depth n whose probabilities are multiples of 1/2."""
-    weights = product((0, Fraction(1, 2), 1), repeat=len(problem.instances))
+    weights = product([Fraction(k, 2) for k in range(3)], repeat=len(problem.instances))
     choices = [dict(zip(problem.instances, row)) for row in weights if sum(row) == 1]
     histories = [past for t in range(n) for past in product(problem.instances, repeat=t)]
     for chosen in product(choices, repeat=len(histories)):
@@ -68,7 +68,7 @@ def best_response_regret(problem: LearningProblem, T: DistributionTree, n: int) 
 def _payoff(phi: Callable[[Rational], Any], scores: Scores, n: int, absolute: bool) -> Rational:
     if not callable(phi):
         raise TypeError(f"phi is {brief(phi)}; give a function of one number")
-    largest = max(map(abs, scores) if absolute else scores)
+    largest = max(max(scores), -min(scores)) if absolute else max(scores)
     return rational(phi(lowest(Fraction(largest, n))), "a value of phi")
 
 

@@ -5,11 +5,13 @@ from itertools import product
 
 from .entry import REBUILT, Defined, Theorem
 
+# An entry whose ``via`` is not None is a statement of algebra.
 Step = partial(Theorem, via=())
 
 SIZES = {"n": range(1, 9)}
 SAUER = {"n": range(1, 7), "d": range(5), "k": (1, 2, 3)}
 RATES = {"n": (16, 80, 81, 300), "B": (0, 1), "c": (0, "1/4"), "g": (0, 1)}
+# An irregular function for ``check`` to try. ``prove`` treats f as arbitrary.
 LOSSES = Defined(
     lambda n: {(i, j): (i * i + 3 * j) * j % 7 for i, j in product(range(n + 2), repeat=2)},
     "any function, with f((i, j)) the loss of h_i on z_j",
@@ -22,11 +24,13 @@ RATE_NOTE = "c is the rate of consistency at the fourth root of n, which bounds 
 FROM_16 = "n >= 16 and B >= 0"
 
 
-def _sum(n: str = "n", d: str = "d") -> str:
+def _sauer_sum(n: str = "n", d: str = "d") -> str:
+    """The sum of Theorem 30, as text."""
     return f"Sum(binomial({n}, i)*k^i, (i, 0, {d}))"
 
 
-def _steps(term: str) -> str:
+def _over_rounds(term: str) -> str:
+    """The sum of a term over the rounds i from 1 to n, as text."""
     return f"Sum({term}, (i, 1, n))"
 
 
@@ -35,33 +39,37 @@ ENTRIES = [
         "sauer_recurrence",
         "Sridharan, Theorem 30 (the induction)",
         "The sum of Theorem 30 obeys Pascal's recurrence",
-        f"{_sum()} == {_sum('n - 1')} + k*{_sum('n - 1', 'd - 1')}",
+        f"{_sauer_sum()} == {_sauer_sum('n - 1')} + k*{_sauer_sum('n - 1', 'd - 1')}",
         "n >= 1 and d >= 0 and k >= 1",
         status=REBUILT,
         note="Rebuilt from the statement; the thesis's own proof was not consulted.",
         ranges=SAUER,
-        mistakes={"no k": {"claim": f"{_sum()} == {_sum('n - 1')} + {_sum('n - 1', 'd - 1')}"}},
+        mistakes={
+            "no k": {
+                "claim": f"{_sauer_sum()} == {_sauer_sum('n - 1')} + {_sauer_sum('n - 1', 'd - 1')}"
+            }
+        },
     ),
     Step(
         "sauer_sum_power",
         "Sridharan, Theorem 30 (first closed form)",
         "The sum of Theorem 30 is at most (ekn)^d",
-        f"{_sum()} <= (e*k*n)^d",
+        f"{_sauer_sum()} <= (e*k*n)^d",
         "n >= 1 and d >= 1 and k >= 1",
         note="For d = 0 both sides are 1.",
         ranges=SAUER,
         via=("(k*n)^d*Sum(binomial(n, i)*(1/n)^i, (i, 0, d))", "(k*n)^d*(1 + 1/n)^n"),
-        stronger=(f"{_sum()} <= (k*n)^d",),
+        stronger=(f"{_sauer_sum()} <= (k*n)^d",),
     ),
     Step(
         "sauer_sum_ratio",
         "Sridharan, Theorem 30 (second closed form)",
         "The sum of Theorem 30 is at most (ekn/d)^d, which for k = 1 is Sauer's bound",
-        f"{_sum()} <= (e*k*n/d)^d",
+        f"{_sauer_sum()} <= (e*k*n/d)^d",
         "n >= d >= 1 and k >= 1",
         ranges=SAUER,
         via=("(k*n/d)^d*Sum(binomial(n, i)*(d/n)^i, (i, 0, d))", "(k*n/d)^d*(1 + d/n)^n"),
-        stronger=(f"{_sum()} <= (3/2*k*n/d)^d",),
+        stronger=(f"{_sauer_sum()} <= (3/2*k*n/d)^d",),
         mistakes={"any d": {"where": "n >= 1 and d >= 1 and k >= 1"}},
     ),
     Step(
@@ -121,15 +129,16 @@ ENTRIES = [
         "regret_telescopes",
         "Ross and Bagnell, Lemma 20",
         "The losses of the hypotheses one step ahead telescope to the last one's, plus the drift",
-        f"{_steps('f((i - 1, i))')} == {_steps('f((i - 1, i)) - f((i, i))')} "
-        f"+ {_steps('f((n, i))')} + Sum(Sum(f((i, j)) - f((i + 1, j)), (j, 1, i)), (i, 1, n - 1))",
+        f"{_over_rounds('f((i - 1, i))')} == {_over_rounds('f((i - 1, i)) - f((i, i))')} "
+        f"+ {_over_rounds('f((n, i))')} "
+        "+ Sum(Sum(f((i, j)) - f((i + 1, j)), (j, 1, i)), (i, 1, n - 1))",
         "n >= 1",
         status=REBUILT,
         note="Subtract the best total loss from both sides to get the lemma.",
         ranges={**SIZES, "f": LOSSES},
         mistakes={
             "no drift": {
-                "claim": f"{_steps('f((i, i))')} == {_steps('f((n, i))')}",
+                "claim": f"{_over_rounds('f((i, i))')} == {_over_rounds('f((n, i))')}",
             }
         },
     ),
@@ -137,30 +146,30 @@ ENTRIES = [
         "step_sizes_above",
         "Ross and Bagnell, Theorem 33 (the sum of the regularisers)",
         "The sum of 1/sqrt(i) is at most 2 sqrt(n) - 1",
-        f"{_steps('1/sqrt(i)')} <= 2*sqrt(n) - 1",
+        f"{_over_rounds('1/sqrt(i)')} <= 2*sqrt(n) - 1",
         "n >= 1",
         status=REBUILT,
         ranges=SIZES,
-        stronger=(f"{_steps('1/sqrt(i)')} <= 2*sqrt(n) - 3/2",),
+        stronger=(f"{_over_rounds('1/sqrt(i)')} <= 2*sqrt(n) - 3/2",),
     ),
     Step(
         "step_sizes_below",
         "Ross and Bagnell, Theorem 33 (the strong convexity)",
         "With the first regulariser counted twice, the sum is at least 2 sqrt(n + 1) - 1",
-        f"1 + {_steps('1/sqrt(i)')} >= 2*sqrt(n + 1) - 1",
+        f"1 + {_over_rounds('1/sqrt(i)')} >= 2*sqrt(n + 1) - 1",
         "n >= 0",
         status=REBUILT,
         ranges={"n": range(9)},
-        stronger=(f"1 + {_steps('1/sqrt(i)')} >= 2*sqrt(n + 1)",),
+        stronger=(f"1 + {_over_rounds('1/sqrt(i)')} >= 2*sqrt(n + 1)",),
     ),
     Step(
         "stability_rates_summed",
         "Ross and Bagnell, Theorem 33 (the sum of the stability rates)",
         "The sum of 1/(2 sqrt(i) - 1) is at most sqrt(n) + log(n)/2",
-        f"{_steps('1/(2*sqrt(i) - 1)')} <= sqrt(n) + log(n)/2",
+        f"{_over_rounds('1/(2*sqrt(i) - 1)')} <= sqrt(n) + log(n)/2",
         "n >= 1",
         status=REBUILT,
         ranges=SIZES,
-        stronger=(f"{_steps('1/(2*sqrt(i) - 1)')} <= sqrt(n)",),
+        stronger=(f"{_over_rounds('1/(2*sqrt(i) - 1)')} <= sqrt(n)",),
     ),
 ]

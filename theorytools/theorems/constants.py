@@ -6,8 +6,8 @@ the objective away from its minimiser, which is what ``curvature`` measures.
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, pairwise, product
-from typing import Any
+from itertools import combinations_with_replacement, pairwise, product
+from typing import Any, NamedTuple
 
 from ..core.errors import brief
 from ..core.numbers import Rational, is_number, lowest, rational
@@ -17,6 +17,7 @@ from ..model.rules import Erm, RegularizedErm, SurrogateErm, penalty
 
 
 def _positions(problem: LearningProblem) -> list[Rational]:
+    """The hypotheses as numbers."""
     if not all(map(is_number, problem.hypotheses)) or problem.comparators != problem.hypotheses:
         raise ValueError(
             f"the hypotheses are {brief(problem.hypotheses)}; this statement needs a proper "
@@ -26,16 +27,19 @@ def _positions(problem: LearningProblem) -> list[Rational]:
 
 
 def _slopes(problem: LearningProblem, values: Sequence[Rational]) -> list[Fraction]:
+    """The slopes of a function of the hypothesis, from each hypothesis to the next larger."""
     graph = sorted(zip(_positions(problem), values))
     return [Fraction(y - x, b - a) for (a, x), (b, y) in pairwise(graph)]
 
 
 def _steepest(problem: LearningProblem, functions: Iterable[Sequence[Rational]]) -> Rational:
+    """The least Lipschitz constant that all these functions of the hypothesis have."""
     slopes = (abs(slope) for values in functions for slope in _slopes(problem, values))
     return lowest(max(slopes, default=Fraction(0)))
 
 
-def _regularizer(problem: LearningProblem, rule: Any, i: int) -> Sequence[Rational]:
+def _regularizer(problem: LearningProblem, rule: object, i: int) -> Sequence[Rational]:
+    """The value of r_i at each hypothesis. Plain ERM has r_i = 0."""
     if isinstance(rule, Erm):
         return [0] * len(problem.comparators)
     if not isinstance(rule, RegularizedErm):
@@ -43,26 +47,29 @@ def _regularizer(problem: LearningProblem, rule: Any, i: int) -> Sequence[Ration
     return penalty(problem, rule.penalties, i)
 
 
-def spread(problem: LearningProblem, rule: Any, n: int) -> Rational:
+def spread(problem: LearningProblem, rule: object, n: int) -> Rational:
     """The sum of the ranges of r_0 to r_n."""
     rows = (_regularizer(problem, rule, i) for i in range(n + 1))
     return sum(max(row) - min(row) for row in rows)
 
 
 def lipschitz(problem: LearningProblem) -> Rational:
+    """The Lipschitz constant of the loss in the hypothesis."""
     return _steepest(problem, zip(*problem.losses))
 
 
-def regularizer_lipschitz(problem: LearningProblem, rule: Any, n: int) -> Rational:
+def regularizer_lipschitz(problem: LearningProblem, rule: object, n: int) -> Rational:
+    """The Lipschitz constant of r_n."""
     return _steepest(problem, [_regularizer(problem, rule, n)])
 
 
 def is_convex(problem: LearningProblem) -> bool:
+    """Whether the slopes of each instance's loss never fall."""
     slopes = (_slopes(problem, column) for column in zip(*problem.losses))
-    return all(a <= b for row in slopes for a, b in combinations(row, 2))
+    return all(a <= b for row in slopes for a, b in pairwise(row))
 
 
-def curvature(problem: LearningProblem, rule: Any, n: int) -> Rational:
+def curvature(problem: LearningProblem, rule: object, n: int) -> Rational:
     """The largest N for which the rule's objective on n instances always exceeds its least value
     by N/2 times the squared distance from its minimiser. A tie makes it 0."""
     positions = _positions(problem)
@@ -70,7 +77,8 @@ def curvature(problem: LearningProblem, rule: Any, n: int) -> Rational:
     start = [sum(column) for column in zip(*penalties)]
 
     def growth(columns: Sequence[Sequence[Rational]]) -> Fraction:
-        (least, centre), *others = sorted(zip(map(sum, zip(start, *columns)), positions))
+        objective = [sum(terms) for terms in zip(start, *columns)]
+        (least, centre), *others = sorted(zip(objective, positions))
         rates = (Fraction(2 * (total - least), (h - centre) ** 2) for total, h in others)
         return min(rates, default=Fraction(0))
 
@@ -78,18 +86,27 @@ def curvature(problem: LearningProblem, rule: Any, n: int) -> Rational:
     return lowest(min(map(growth, ticking(samples))))
 
 
-def _rounds(problem: LearningProblem, rule: Any, n: int) -> Iterator[list[Any]]:
-    """For each sequence and round: the surrogate loss, and what is played before and after it."""
+class _Round(NamedTuple):
+    """The surrogate loss of each comparator, and the hypotheses played before and after it."""
+
+    loss: dict[Any, Rational]
+    before: Any
+    after: Any
+
+
+def _rounds(problem: LearningProblem, rule: object, n: int) -> Iterator[list[_Round]]:
+    """The rounds of each sequence of n instances."""
     if not isinstance(rule, SurrogateErm):
         raise ValueError(f"rule is {brief(rule)}; give tt.rules.surrogate_erm(...)")
     for sample in ticking(product(problem.instances, repeat=n)):
         played = [rule(sample[:i]) for i in range(n + 1)]
         losses = (rule.surrogate_losses(h, z) for h, z in zip(played, sample))
         tables = (dict(zip(problem.comparators, row)) for row in losses)
-        yield list(zip(tables, played, played[1:]))
+        yield list(map(_Round, tables, played, played[1:]))
 
 
-def surrogate_regret(problem: LearningProblem, rule: Any, n: int) -> Rational:
+def surrogate_regret(problem: LearningProblem, rule: object, n: int) -> Rational:
+    """The worst total regret in the surrogate losses, over all sequences of n instances."""
     return max(
         sum(loss[played] - loss[h] for loss, played, _ in rounds)
         for rounds in _rounds(problem, rule, n)
@@ -97,7 +114,7 @@ def surrogate_regret(problem: LearningProblem, rule: Any, n: int) -> Rational:
     )
 
 
-def surrogate_stability(problem: LearningProblem, rule: Any, n: int) -> Rational:
+def surrogate_stability(problem: LearningProblem, rule: object, n: int) -> Rational:
     """The sum over the rounds of the least online stability rate in the surrogate loss."""
     changes = (
         [abs(loss[before] - loss[after]) for loss, before, after in rounds]

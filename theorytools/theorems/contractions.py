@@ -9,8 +9,11 @@ from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.numbers import Rational, lowest, rational
 
+LabelMap = Callable[..., Any] | Mapping[Any, Any]
 
-def _table(phi: Any, arguments: list[Any]) -> dict[Any, Rational]:
+
+def _table(phi: LabelMap, arguments: list[Any]) -> dict[Any, Rational]:
+    """The value of phi at each of these labels, or pairs of labels."""
     if callable(phi):
         values = {y: phi(*y) if isinstance(y, tuple) else phi(y) for y in arguments}
     elif isinstance(phi, Mapping) and all(y in phi for y in arguments):
@@ -22,25 +25,30 @@ def _table(phi: Any, arguments: list[Any]) -> dict[Any, Rational]:
     return {y: rational(value, "a value of phi") for y, value in values.items()}
 
 
-def _steepest(table: Mapping[Any, Any], distance: Callable[..., Rational]) -> Rational:
-    slopes = (Fraction(abs(table[a] - table[b]), distance(a, b)) for a, b in combinations(table, 2))
+def _steepest(table: Mapping[Any, Rational], distance: Callable[..., Rational]) -> Rational:
+    """The least Lipschitz constant of the table, for this distance between its keys."""
+    slopes = (abs(Fraction(table[a] - table[b], distance(a, b))) for a, b in combinations(table, 2))
     return lowest(max(slopes, default=Fraction(0)))
 
 
-def image(F: FunctionClass, phi: Any) -> FunctionClass:
+def image(F: FunctionClass, phi: LabelMap) -> FunctionClass:
+    """The class of all phi(f)."""
     return F.map(_table(phi, list(F.labels)).__getitem__)
 
 
-def slope(F: FunctionClass, phi: Any) -> Rational:
+def slope(F: FunctionClass, phi: LabelMap) -> Rational:
+    """The Lipschitz constant of phi on the labels of F."""
     return _steepest(_table(phi, list(F.labels)), lambda a, b: abs(a - b))
 
 
-def pair_image(F: FunctionClass, H: FunctionClass, phi: Any) -> FunctionClass:
+def pair_image(F: FunctionClass, H: FunctionClass, phi: LabelMap) -> FunctionClass:
+    """The class of all phi(f, h)."""
     table = _table(phi, list(product(F.labels, H.labels)))
     return F.combine(lambda a, b: table[a, b], H)
 
 
-def pair_slope(F: FunctionClass, H: FunctionClass, phi: Any) -> Rational:
+def pair_slope(F: FunctionClass, H: FunctionClass, phi: LabelMap) -> Rational:
+    """The Lipschitz constant of phi on pairs of labels, in the sup norm."""
     table = _table(phi, list(product(F.labels, H.labels)))
     return _steepest(table, lambda a, b: max(abs(a[0] - b[0]), abs(a[1] - b[1])))
 

@@ -43,14 +43,17 @@ class WeakPackings:
     """The weak packings of a class on a tree, for p = 1 or in the sup norm."""
 
     def __init__(self, F: FunctionClass, z: Tree, scale: Rational, p: float) -> None:
+        if p not in (1, math.inf):
+            raise ValueError(f"p is {p}; give 1 or math.inf")
+        limit = scale * z.depth if p == 1 else scale  # the scale is for the mean over a path
         # close[f] has, for each path, the other functions that are within the scale of f on it.
         self.close: list[list[int]] = [[] for _ in F]
         for path in paths(z):
             table = np.array(values_on(F, path), dtype=object)
             for f, row in enumerate(ticking(table)):
                 gaps = abs(table - row)
-                sizes, limit = {1: (np.sum, scale * z.depth), math.inf: (np.max, scale)}[p]
-                near = np.flatnonzero(sizes(gaps, axis=1) <= limit).tolist()
+                distances = gaps.sum(axis=1) if p == 1 else gaps.max(axis=1)
+                near = np.flatnonzero(distances <= limit).tolist()
                 self.close[f].append(_bitset(g for g in near if g != f))
 
     def is_packing(self, functions: Sequence[int]) -> bool:

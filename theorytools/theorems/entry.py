@@ -190,7 +190,8 @@ class Theorem:
         if type(part) is not int or not 0 <= part < len(found):
             listed = "; ".join(f"{i} for {show(node)}" for i, node in enumerate(found))
             raise ValueError(f"part is {brief(part)}; give {listed}")
-        return found[part].args[:: INEQUALITIES[found[part].value]]
+        left, right = found[part].args
+        return (left, right) if INEQUALITIES[found[part].value] > 0 else (right, left)
 
     def _ask(
         self,

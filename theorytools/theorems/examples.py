@@ -1,20 +1,21 @@
 """The numbered examples of both papers, each on a finite problem."""
 
 from math import isqrt
-from typing import Any
 
 from ..claims import spaces
 from ..classes.line import thresholds
 from ..learning import problems, rules
+from ..model.rules import RegularizedErm
 from .entry import REBUILT, Defined, Theorem
 from .rule_setups import AERM_GAP, AVERAGE_RO, COIN, ERMS, EXCESS_RISK, GENERALIZATION
 
 DETERMINISTIC = spaces.rules(symmetric=False)
 FINITE = "The bounds for that finite case, under the uniform distribution, are ours."
-RB_COPY = "Rebuilt from the paper's prose; the printed formula may differ."
+FROM_THE_PROSE = "Rebuilt from the paper's prose; the printed formula may differ."
 
 
-def _tent(n: int) -> Any:
+def _pulled_to_half(n: int) -> RegularizedErm:
+    """ERM over 0, 1/2 and 1, with a first regulariser that is convex but not strongly so."""
     halves = problems.coin(steps=2)
     return rules.regularized_erm(halves, [{0: isqrt(n), 1: isqrt(n)}, {}])
 
@@ -119,7 +120,7 @@ ENTRIES = [
         "For guessing a bit, every deterministic learner has regret 1/2",
         "minimax_regret(n, randomized=False) >= 1/2",
         status=REBUILT,
-        note=RB_COPY,
+        note=FROM_THE_PROSE,
         over=COIN,
         ranges={"n": range(1, 9)},
         fixed=("over",),
@@ -131,11 +132,13 @@ ENTRIES = [
         "For guessing a bit, a merely convex regulariser leaves a regret that tends to 1/4",
         "worst_case_regret(P, rule, n) >= 1/4 - 1/sqrt(n)",
         status=REBUILT,
-        note=f"{RB_COPY} It gives the limit; the term 1/sqrt(n) is ours.",
+        note=f"{FROM_THE_PROSE} It gives the limit; the term 1/sqrt(n) is ours.",
         over=problems.coin(steps=2),
         ranges={
             "n": (4, 36, 100),
-            "rule": Defined(_tent, "ERM with r_0 = 2 floor(sqrt(n)) abs(h - 1/2)", "object"),
+            "rule": Defined(
+                _pulled_to_half, "ERM with r_0 = 2 floor(sqrt(n)) abs(h - 1/2)", "object"
+            ),
         },
         fixed=("over",),
         stronger=("worst_case_regret(P, rule, n) >= 1/3",),
@@ -149,7 +152,7 @@ ENTRIES = [
         "and minimax_supervised_regret(F, m, 'zero-one', realizable=True) >= 1/2",
         "m >= 1",
         status=REBUILT,
-        note=f"{RB_COPY} It gives the VC dimension as 2; for one-sided thresholds it is 1.",
+        note=f"{FROM_THE_PROSE} It gives the VC dimension as 2; for one-sided thresholds it is 1.",
         ranges={
             "m": (1, 2, 3, 4),
             "F": Defined(

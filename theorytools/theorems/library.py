@@ -13,11 +13,13 @@ _MODULES = ("statistical", "examples", "sequential", "online", "algebra", "relat
 
 @cache
 def _by_name() -> dict[str, Theorem]:
+    """Every entry. The modules are imported on first use, since they build their spaces."""
     modules = (import_module(f"{__package__}.{name}") for name in _MODULES)
     return {entry.name: entry for module in modules for entry in module.ENTRIES}
 
 
 def _words(text: str) -> list[str]:
+    """The words in lower case. A number such as 6.1 is one word."""
     return re.findall(r"[^\W_]+(?:\.\d+)*", text.lower())
 
 
@@ -46,8 +48,10 @@ def get(name: str) -> Theorem:
     'minimax_regret(n) <= 2*seq_rademacher(loss_class, n)'
     """
     found = entries(name)
-    if name in _by_name() or len(found) == 1:
-        return _by_name().get(name, found[0])
+    if name in _by_name():
+        return _by_name()[name]
+    if len(found) == 1:
+        return found[0]
     near = [entry.name for entry in found] or difflib.get_close_matches(name, _by_name())
     advice = f"choose from {', '.join(near[:12])}" if near else "`theorytools theorems` lists them"
     problem = f"{len(found) or 'no'} entries match {brief(name)}" if name else "no entry is named"

@@ -12,6 +12,7 @@ from ..claims import spaces
 from ..core.numbers import Rational
 from ..core.problem import LearningProblem
 from ..learning import learners, problems, rules
+from ..model.rules import SurrogateErm
 from . import constants
 from .entry import REBUILT, Defined, Theorem
 from .rule_setups import (
@@ -32,21 +33,26 @@ from .rule_setups import (
 RB = "Ross and Bagnell"
 Rebuilt = partial(Theorem, status=REBUILT)
 
+# Parts of claims. Regret here is a total, and rho(i) is the range of the regulariser r_i.
 REGRET = "worst_case_regret(P, rule, n, total=True)"
 ONLINE = "Sum(stability(i, 'online'), (i, 1, n))"
 LOO = "stability(n, 'uniform-loo')"
-LAST = "n*always_aerm_gap(n)"
+LAST_GAP = "n*always_aerm_gap(n)"
+# The bounds of Lemmas 24 and 25 on the drift.
 BY_AERM = "Sum(i*always_aerm_gap(i), (i, 1, n - 1))"
 BY_STABILITY = (
     "Sum(i*(stability(i + 1, 'uniform-loo') + stability(i, 'strongly-uniform-ro')), (i, 1, n - 1))"
 )
-EARLIER, ALL_RHO = "Sum(rho(i), (i, 0, n - 1))", "Sum(rho(i), (i, 0, n))"
+EARLIER_RHO = "Sum(rho(i), (i, 0, n - 1))"
+ALL_RHO = "Sum(rho(i), (i, 0, n))"
 SYMMETRIC = "all(is_symmetric(i) for i in range(1, n + 1))"
-SCHEDULE = "sqrt(2*log({})/n)*(3 + (log(n) + 1 + 2*log(2))/(2*sqrt(n)))"
+# Theorem 33's bound on the average regret, with a blank for the number of experts.
+HEDGE_RATE = "sqrt(2*log({})/n)*(3 + (log(n) + 1 + 2*log(2))/(2*sqrt(n)))"
 LOWER_ORDER = "The lower-order terms are too loose for a search to confirm their printed form."
 
 
 def _up_to(n: int) -> range:
+    """The sample sizes at which a rule is asked in n rounds."""
     return range(n + 1)
 
 
@@ -69,7 +75,7 @@ HEDGED: dict[str, Any] = {
 RIDGE = {"n": (1, 2), "rule": ridge(2, 1), **CONVEXITY}
 
 
-def _linearized(problem: LearningProblem) -> list[Any]:
+def _linearized(problem: LearningProblem) -> list[SurrogateErm]:
     """For the squared loss: its tangent at what was played."""
     squares = {h: 2 * h * h for h in problem.comparators}
     return [rules.surrogate_erm(problem, lambda played, h, z: 2 * (played - z) * h, squares)]
@@ -83,10 +89,12 @@ GRADIENTS = {"n": (1, 2, 3), "rule": spaces.depending(_linearized, "lazy gradien
 
 
 def _gradient(problem: LearningProblem) -> Rational:
+    """The largest squared norm of a gradient, which on the simplex is a column of losses."""
     return max(sum(x * x for x in column) for column in zip(*problem.losses))
 
 
-def _descent(problem: LearningProblem, n: int) -> Any:
+def _descent(problem: LearningProblem, n: int) -> learners.GradientDescent:
+    """The step is sqrt(sup Psi / n) with sup Psi = (d - 1)/(2d), rounded down to six places."""
     d, unit = len(problem.comparators), 10**6
     step = Fraction(max(1, isqrt(unit**2 * (d - 1) // (2 * d * n))), unit)
     return learners.gradient_descent(problem, step)
@@ -97,9 +105,9 @@ ENTRIES = [
         "rerm_is_always_aerm",
         f"{RB}, after Definition 16",
         "A regularised ERM is an always AERM",
-        f"{LAST} <= R",
+        f"{LAST_GAP} <= R",
         **REGULARIZED,
-        stronger=(f"{LAST} <= {EARLIER}",),
+        stronger=(f"{LAST_GAP} <= {EARLIER_RHO}",),
     ),
     Rebuilt(
         "online_stability_is_loo",
@@ -115,9 +123,9 @@ ENTRIES = [
         "rerm_regret",
         f"{RB}, Theorem 18",
         "An online stable regularised ERM has no regret",
-        f"{REGRET} <= {ONLINE} + R + {EARLIER}",
+        f"{REGRET} <= {ONLINE} + R + {EARLIER_RHO}",
         **REGULARIZED,
-        stronger=(f"{REGRET} <= {ONLINE} + 2*{EARLIER}",),
+        stronger=(f"{REGRET} <= {ONLINE} + 2*{EARLIER_RHO}",),
     ),
     Rebuilt(
         "rerm_regret_sharper",
@@ -132,7 +140,7 @@ ENTRIES = [
         "aerm_regret",
         f"{RB}, Theorem 19 (1)",
         "An online stable rule that is an always AERM at a fast rate has no regret",
-        f"{REGRET} <= {ONLINE} + {LAST} + {BY_AERM}",
+        f"{REGRET} <= {ONLINE} + {LAST_GAP} + {BY_AERM}",
         PROPER,
         over=TWO_PROBLEMS,
         ranges=ANY_RULE,
@@ -142,17 +150,17 @@ ENTRIES = [
         "symmetric_aerm_regret",
         f"{RB}, Theorem 19 (2)",
         "A symmetric always AERM that is stable at a fast rate has no regret",
-        f"{REGRET} <= {ONLINE} + {LAST} + {BY_STABILITY}",
+        f"{REGRET} <= {ONLINE} + {LAST_GAP} + {BY_STABILITY}",
         SYMMETRIC,
         over=TWO_PROBLEMS,
         ranges=SYMMETRIC_RULE,
-        stronger=(f"{REGRET} <= {LAST} + {BY_STABILITY}",),
+        stronger=(f"{REGRET} <= {LAST_GAP} + {BY_STABILITY}",),
     ),
     Rebuilt(
         "regret_by_three_terms",
         f"{RB}, Corollary 21",
         "Regret is at most stability plus the AERM gap plus drift",
-        f"{REGRET} <= {ONLINE} + {LAST} + drift(n)",
+        f"{REGRET} <= {ONLINE} + {LAST_GAP} + drift(n)",
         over=TWO_PROBLEMS,
         ranges=ANY_RULE,
         stronger=(f"{REGRET} <= {ONLINE} + drift(n)",),
@@ -250,7 +258,7 @@ ENTRIES = [
         "surrogate_minimizer_regret",
         f"{RB}, Theorem 31",
         "A surrogate loss minimiser that is online stable in the surrogate has no regret",
-        f"{REGRET} <= S + 2*{EARLIER} + rho(n)",
+        f"{REGRET} <= S + 2*{EARLIER_RHO} + rho(n)",
         **SURROGATE,
         ranges=GRADIENTS
         | {
@@ -283,7 +291,7 @@ ENTRIES = [
         "hedge_regret",
         f"{RB}, Theorem 33 (regret) and Corollary 34",
         "Hedge has no regret",
-        f"worst_case_regret(P, rule, n) <= loss_spread*{SCHEDULE.format('hypotheses')}",
+        f"worst_case_regret(P, rule, n) <= loss_spread*{HEDGE_RATE.format('hypotheses')}",
         **HEDGED,
         stronger=("worst_case_regret(P, rule, n) <= loss_spread*sqrt(log(hypotheses)/(2*n))",),
         slack=(1.4,),
@@ -293,7 +301,7 @@ ENTRIES = [
         f"{RB}, Theorem 35 and Corollary 36",
         "Hedge over the experts of SOA has no regret on a class of finite Littlestone dimension",
         "worst_case_supervised_regret(F, learner, n, 'zero-one') <= "
-        + SCHEDULE.format("Sum(binomial(n, i), (i, 0, ldim))"),
+        + HEDGE_RATE.format("Sum(binomial(n, i), (i, 0, ldim))"),
         "ldim >= 1",
         over=spaces.classes(max_points=2),
         ranges={
@@ -309,7 +317,7 @@ ENTRIES = [
         "covering_regret",
         f"{RB}, Theorem 37",
         "Hedge over a cover of the hypotheses pays the scale of the cover",
-        f"worst_case_regret(P, learner, n) <= a + loss_spread*{SCHEDULE.format('M')}",
+        f"worst_case_regret(P, learner, n) <= a + loss_spread*{HEDGE_RATE.format('M')}",
         "a >= 0",
         over=(problems.coin(steps=4), CYCLE),
         ranges={
@@ -320,7 +328,7 @@ ENTRIES = [
             ),
             "M": Defined(lambda learner: len(learner.experts), "the size of a least proper cover"),
         },
-        stronger=(f"worst_case_regret(P, learner, n) <= loss_spread*{SCHEDULE.format('M')}",),
+        stronger=(f"worst_case_regret(P, learner, n) <= loss_spread*{HEDGE_RATE.format('M')}",),
     ),
     Theorem(
         "mirror_descent_regret",

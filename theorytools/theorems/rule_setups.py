@@ -1,16 +1,19 @@
 """The small problems, rules and premises that the entries about rules share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import product
-from typing import Any
 
 from ..claims import spaces
+from ..claims.spaces.kinds import Depending
+from ..core.numbers import Rational
 from ..core.problem import LearningProblem
 from ..learning import problems, rules
+from ..model.rules import Erm, RegularizedErm
 from . import constants
 from .entry import Defined
 
+# Small problems, with a row of losses for each hypothesis.
 COIN = problems.coin()
 TILTED = LearningProblem([[-1, 1], [0, -1]])
 SIGNED = LearningProblem([[-1, 1], [1, -1]])
@@ -28,11 +31,12 @@ ON_AVERAGE = "on_average_generalization_gap(n, D)"  # epsilon_oag
 AVERAGE_RO = "stability(n, 'average-ro', D)"  # epsilon_stable
 
 
-def _empirical(problem: LearningProblem) -> list[Any]:
+def _empirical(problem: LearningProblem) -> list[Erm]:
     return [rules.erm(problem, ties) for ties in ("first", "uniform")]
 
 
-def _regularized(problem: LearningProblem) -> Iterator[Any]:
+def _regularized(problem: LearningProblem) -> Iterator[RegularizedErm]:
+    """Regularisers that move only the first comparator: in round 0, in round 1, and later."""
     h = problem.comparators[0]
     for first, second, later in product((0, 1, -2), (0, 2, -1), (0, Fraction(-1, 2))):
         yield rules.regularized_erm(problem, [{h: first}, {h: second}, {h: later}])
@@ -43,16 +47,16 @@ RERMS = spaces.depending(_regularized, "18 regularised ERMs")
 HEDGE = Defined(lambda problem: rules.hedge(problem), "Hedge with its schedule", "object")
 
 
-def on_a_grid(steps: int, loss: Any) -> LearningProblem:
+def on_a_grid(steps: int, loss: Callable[[Fraction, int], Rational]) -> LearningProblem:
     """Hypotheses from -1 to 1 in steps of 1 / ``steps``, and the instances -1 and 1."""
     grid = [Fraction(i, steps) for i in range(-steps, steps + 1)]
     return LearningProblem([[loss(h, z) for z in (-1, 1)] for h in grid], grid, (-1, 1))
 
 
-def ridge(first: Any, later: Any = 0) -> Any:
+def ridge(first: Rational, later: Rational = 0) -> Depending:
     """The rule with the regularisers first * h^2 / 2, and then later * h^2 / 2."""
 
-    def make(problem: LearningProblem) -> list[Any]:
+    def make(problem: LearningProblem) -> list[RegularizedErm]:
         squares = [{h: Fraction(c, 2) * h * h for h in problem.comparators} for c in (first, later)]
         return [rules.regularized_erm(problem, squares)]
 

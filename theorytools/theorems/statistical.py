@@ -26,17 +26,20 @@ from .rule_setups import (
     ridge,
 )
 
+# Parts of claims. PREFIX and SUBSAMPLE are the rules of Lemmas 22 and 11.
 ROOT, FOURTH = "floor(sqrt(n))", "floor(n^(1/4))"
 UNIFORM_RO = "stability(n, 'uniform-ro')"
 PREFIX, SUBSAMPLE = "rule=prefix(rule)", "rule=random_subsample(P, rule)"
 SUBSAMPLED = f"stability(n, 'strongly-uniform-ro', {SUBSAMPLE})"
 
+# Ranges that several entries share.
 THIRDS = spaces.distributions(3)
 ANY_RULE = {"n": (1, 2), "rule": spaces.rules(symmetric=False), "D": THIRDS}
 ANY_ERM = {"n": (2, 3, 5), "rule": ERMS, "D": THIRDS}
 LARGE_SAMPLES = {"n": (16, 81), "rule": ERMS, "D": spaces.distributions(2)}
+# A rule that is run on floor(sqrt(n)) instances needs a table only at that size.
 ON_A_ROOT = {"n": (1, 4, 5), "rule": spaces.rules(False, sizes=lambda n: [isqrt(n)]), "D": THIRDS}
-EVERYWHERE = {name: values for name, values in ON_A_ROOT.items() if name != "D"}
+ON_A_ROOT_WITHOUT_D = {name: values for name, values in ON_A_ROOT.items() if name != "D"}
 
 # A rate does not rise with n, so at the fourth root it is no less than at n.
 UNIVERSAL = f"max(excess_risk({FOURTH}), excess_risk(n))"
@@ -277,7 +280,7 @@ ENTRIES = [
         status=ADAPTED,
         note=AS_PROPER,
         over=TWO_PROBLEMS,
-        ranges=EVERYWHERE,
+        ranges=ON_A_ROOT_WITHOUT_D,
         stronger=(
             f"2*{SUBSAMPLED} <= stability({ROOT}, 'uniform-ro')",
             f"always_aerm_gap(n, {SUBSAMPLE}) <= excess_risk({ROOT})",
