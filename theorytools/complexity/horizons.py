@@ -35,8 +35,8 @@ def shorter_games(run: Run[Any], rounds: int) -> Iterator[int]:
 def restarting(run: Run[Any], rounds: int, total: bool) -> Callable[[int, Rational], None]:
     """Gives ``solved(k, value)``, to call for k = 1 and then for longer games.
 
-    It reports an upper bound: the best of a sum is at most the sum of the best, so a game is
-    worth at most the sum of its parts.
+    It reports an upper bound: the best of a sum is at most the sum of the best, so the value is
+    subadditive in the number of rounds.
     """
     known: dict[int, Rational] = {}
 

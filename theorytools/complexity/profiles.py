@@ -19,6 +19,7 @@ from ..core.run import Run, Stop
 from ..covers.scales import Unlisted
 
 TOLERANCE = Fraction(1, 10**6)
+"""The default width to which a breakpoint is enclosed, if it cannot be found exactly."""
 
 BY_GAPS = ("fat_shattering_dimension", "sequential_fat_shattering_dimension")
 """These only compare the scale with differences of values, and never rise with it."""
@@ -100,8 +101,10 @@ def _pieces(run: Run[Any], scales: Iterable[Any]) -> list[Scale]:
 def _inside(scales: list[Scale], piece: int) -> Scale:
     """A scale of this piece."""
     low = scales[piece // 2]
-    if piece % 2 == 0 or piece // 2 + 1 == len(scales):
-        return math.floor(low) + 1 if piece % 2 else low
+    if piece % 2 == 0:
+        return low
+    if piece // 2 + 1 == len(scales):  # the last range has no end
+        return math.floor(low) + 1
     grid = 1
     while not (between := Fraction(math.floor(low * grid) + 1, grid)) < scales[piece // 2 + 1]:
         grid *= 2

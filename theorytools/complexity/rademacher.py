@@ -1,4 +1,10 @@
-"""Rademacher complexity, on trees and on samples."""
+"""Rademacher complexity, on trees and on samples, by dynamic programming on score vectors.
+
+A function's score is its signed sum so far, and what is still to come depends only on the scores
+less the largest. So paths with equal such vectors share a position, and backward induction takes
+the best point at each, averaged over the two signs. That gives the worst tree. A sample is a tree
+with one point on each level, so the worst sample is found by branch and bound under those values.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -80,8 +86,8 @@ class _Signs:
         table, denominator = F.integer_table(headroom=4 * len(F))
         # Adding one function to all changes no expectation.
         columns, self.points = (table - table[0]).T, F.points
-        if distinct:
-            first: dict[Any, int] = {}
+        if distinct:  # equal or opposite columns are the same move, as the signs are symmetric
+            first: dict[tuple[int, ...], int] = {}
             for k, column in enumerate(columns):
                 run.tick()
                 if tuple((-column).tolist()) not in first:
@@ -114,11 +120,12 @@ class _Induction:
         self.unit = Fraction(unit, 1 << n)
         self.value = int(self.values[0][0]) * self.unit
 
-    def rises(self, t: int, rows: Any) -> np.ndarray:
+    def rises(self, t: int, rows: slice | np.ndarray) -> np.ndarray:
+        """What each point adds to the best score, summed over the paths that are left."""
         top_gain = self.score_game.layers[t].top_gain[rows].astype(self.dtype, copy=False)
         return (top_gain[:, ::2] + top_gain[:, 1::2]) << (self.score_game.rounds - t - 1)
 
-    def options(self, t: int, rows: Any) -> np.ndarray:
+    def options(self, t: int, rows: slice | np.ndarray) -> np.ndarray:
         """The value of each point from each of these positions."""
         later = self.values[t + 1][self.score_game.layers[t].after[rows]]
         return later[:, ::2] + later[:, 1::2] + self.rises(t, rows)
@@ -149,9 +156,12 @@ class _Induction:
         No sample that goes on from a prefix beats the best tree that does.
         """
         best = -1
-        pending: list[Any] = [(0, (), np.zeros(1, np.int64), np.ones(1, self.dtype), 0)]
+        # Each entry has a bound, a prefix, the positions before its last point, the number of sign
+        # sequences that reach each, and what the best score has gained on the prefix.
+        pending: list[tuple[int, tuple[int, ...], np.ndarray, np.ndarray, int]]
+        pending = [(0, (), np.zeros(1, np.int64), np.ones(1, self.dtype), 0)]
         while pending:
-            bound, sample, reached, paths, risen = pending.pop()
+            bound, sample, reached, paths, gained = pending.pop()
             t, first = len(sample), sample[-1] if sample else 0
             if bound <= best:
                 continue
@@ -165,8 +175,8 @@ class _Induction:
                 paths, before = np.zeros(len(reached), self.dtype), paths
                 np.add.at(paths, numbers, before.repeat(2))
             parts = list(blocks(self.run, len(reached), len(self.score_game.gains)))
-            bounds = risen + sum(paths[p] @ self.options(t, reached[p]) for p in parts)
-            rises = risen + sum(paths[p] @ self.rises(t, reached[p]) for p in parts)
+            bounds: Any = gained + sum(paths[p] @ self.options(t, reached[p]) for p in parts)
+            rises: Any = gained + sum(paths[p] @ self.rises(t, reached[p]) for p in parts)
             for k in sorted(range(first, len(bounds)), key=lambda k: (bounds[k], -k)):
                 pending.append((int(bounds[k]), (*sample, k), reached, paths, int(rises[k])))
 

@@ -1,4 +1,9 @@
-"""The value of the supervised online game, in which the learner sees the point first."""
+"""The value of the supervised online game, in which the learner sees the point first.
+
+It is the backward induction of ``minimax``. In each round the adversary picks the point at which
+the game of a prediction against a label is worth most, and for each named loss that game has a
+closed form, so no linear program is needed.
+"""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -20,11 +25,11 @@ from .minimax import Game, distribution, solve_game
 Choices = Sequence[tuple[int, int]]
 """The labels that the adversary may give, in order, each with its continuation value."""
 
-Duel = tuple[int, int, Callable[[], tuple[Any, dict[int, Rational]]]]
+OnePoint = tuple[int, int, Callable[[], tuple[Any, dict[int, Rational]]]]
 """The value at one point as a fraction, and a function that gives both players' plans."""
 
 
-def _zero_one(weight: int, choices: Choices) -> Duel:
+def _zero_one(weight: int, choices: Choices) -> OnePoint:
     """The adversary is uniform on the labels of largest value, and the learner equalises those."""
     ranked = sorted(choices, key=lambda choice: -choice[1])
     count, value = 1, ranked[0][1]
@@ -38,14 +43,14 @@ def _zero_one(weight: int, choices: Choices) -> Duel:
     return value, count, plans
 
 
-def _absolute(weight: int, choices: Choices) -> Duel:
+def _absolute(weight: int, choices: Choices) -> OnePoint:
     """The learner's loss is the larger of a falling line and a rising one."""
     above, high = max((w + y * weight, y) for y, w in choices)
     below, low = max((w - y * weight, y) for y, w in choices)
     return above + below, 2, lambda: (Fraction(above - below, 2 * weight), {low: 1, high: 1})
 
 
-def _squared(weight: int, choices: Choices) -> Duel:
+def _squared(weight: int, choices: Choices) -> OnePoint:
     """Labels of mean m earn E[y^2 + value] - m^2, so the best lie on an edge of the upper hull."""
     hull: list[tuple[int, int]] = []
     for y, w in choices:
@@ -68,7 +73,7 @@ def _squared(weight: int, choices: Choices) -> Duel:
     return height - y * y * weight, 1, lambda: (y, {y: 1})
 
 
-def _between(a: int, b: int, height: int, rise: int, width: int) -> Duel:
+def _between(a: int, b: int, height: int, rise: int, width: int) -> OnePoint:
     """The squared loss when the adversary mixes a and b to the mean ``rise / width``."""
     below = 2 * width * (b - a)
     odds: dict[int, Rational] = {a: b * width - rise, b: rise - a * width}
@@ -76,7 +81,7 @@ def _between(a: int, b: int, height: int, rise: int, width: int) -> Duel:
     return above, below, lambda: (Fraction(rise, width), odds)
 
 
-_DUELS = {"zero-one": _zero_one, "absolute": _absolute, "squared": _squared}
+_ONE_POINT_GAMES = {"zero-one": _zero_one, "absolute": _absolute, "squared": _squared}
 
 
 class _Supervised(Game):
@@ -87,7 +92,12 @@ class _Supervised(Game):
     def __init__(self, run: Run[Any], F: FunctionClass, loss: str, realizable: bool) -> None:
         cost, count = read_loss(F, loss, "minimax_supervised_regret"), len(F.labels)
         require_memory(48 * count * (count + len(F) * len(F.points)), "the losses of this class")
-        self.run, self.F, self.duel, self.knockout = run, F, _DUELS[loss], realizable
+        self.run, self.F, self.solve_point, self.knockout = (
+            run,
+            F,
+            _ONE_POINT_GAMES[loss],
+            realizable,
+        )
         numbered = list(range(count)), 1
         self.labels, self.scale = numbered if loss == "zero-one" else common_denominator(F.labels)
         self.unit = Fraction(1, self.scale ** (2 if loss == "squared" else 1))
@@ -103,19 +113,21 @@ class _Supervised(Game):
         return find_twins(self.run, self.F.codes.T, range(len(self.F)))
 
     def round(self, weight: int, values: list[Any], plans: list[Any] | None) -> tuple[int, int]:
-        labels, duels, best = self.labels, [], 0
+        labels, solutions, best = self.labels, [], 0
         for start in range(0, len(values), len(labels)):
             pairs = zip(labels, values[start : start + len(labels)])
-            duels.append(self.duel(weight, [pair for pair in pairs if pair[1] is not None]))
-            if duels[-1][0] * duels[best][1] > duels[best][0] * duels[-1][1]:
-                best = len(duels) - 1
-            if weight >> 4096:
+            solutions.append(
+                self.solve_point(weight, [pair for pair in pairs if pair[1] is not None])
+            )
+            if solutions[-1][0] * solutions[best][1] > solutions[best][0] * solutions[-1][1]:
+                best = len(solutions) - 1
+            if weight >> 4096:  # long integers are slow, so check the deadline at each point
                 self.run.tick()
         if plans is not None:
-            guesses, odds = zip(*(duel[2]() for duel in duels))
+            guesses, odds = zip(*(plans_there() for _, _, plans_there in solutions))
             learner = dict(zip(self.F.points, map(self._named, guesses)))
             plans.append((learner, (self.F.points[best], self._named(odds[best]))))
-        return duels[best][:2]
+        return solutions[best][:2]
 
     def _named(self, play: Any) -> Any:
         """A number, or amounts for some labels, in the class's own terms."""

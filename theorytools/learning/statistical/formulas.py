@@ -22,9 +22,9 @@ def formula(run: Run[Any], branches: Sequence[Average], shares: Sequence[Any]) -
     if len(symbols) == 1 and (line := _line(shares, *symbols)) is not None:
         return _in_one_symbol(run, branches, line, *symbols)
     values = [_expression(run, branch, shares) for branch in branches]
-    if not any(branch.walls for branch in branches):
+    if not any(branch.halfspaces for branch in branches):
         return _largest(values)
-    regions = [sympy.And(*(dot(wall, shares) >= 0 for wall in b.walls)) for b in branches]
+    regions = [sympy.And(*(dot(normal, shares) >= 0 for normal in b.halfspaces)) for b in branches]
     return sympy.Piecewise(*zip(values[:-1], regions), (values[-1], True))
 
 
@@ -47,9 +47,9 @@ def _expression(run: Run[Any], branch: Average, shares: Sequence[Any]) -> Any:
         terms.append(monomials[-1] * dot(form, along) / branch.denominator)
     polynomial = sympy.Add(*terms)
     terms = [sympy.expand(polynomial) if len(terms) <= TIDY_TERMS else polynomial]
-    if (kinks := branch.kinks) is not None:
-        heights = [dot(row, shares) for row in kinks.slopes.tolist()]
-        columns = kinks.owner, kinks.weight, kinks.choice, kinks.offsets
+    if (max_terms := branch.max_terms) is not None:
+        heights = [dot(row, shares) for row in max_terms.slopes.tolist()]
+        columns = max_terms.owner, max_terms.weight, max_terms.choice, max_terms.offsets
         for owner, weight, choice, offsets in zip(*(column.tolist() for column in columns)):
             run.tick()
             top = _largest([heights[j] - offset for j, offset in zip(choice, offsets)])

@@ -248,9 +248,11 @@ def empirical_minimum_gap(
         branches = []
         for row in rows:  # one for each comparator, where it is the best
             run.tick()
-            walls = tuple(tuple(wall) for wall in (rows - row).tolist() if min(wall) < 0)
+            halfspaces = tuple(tuple(normal) for normal in (rows - row).tolist() if min(normal) < 0)
             slopes = np.vstack([row, -row])
-            branches.append(samples.mean_of_largest(slopes, choice, offsets, denominator, walls))
+            branches.append(
+                samples.mean_of_largest(slopes, choice, offsets, denominator, halfspaces)
+            )
         return branches, 0
 
     report_rate(run, problem, distribution, tolerance, build)

@@ -17,7 +17,7 @@ from ...core.problem import LearningProblem
 from ...core.run import Run
 from ...model.mixtures import Rule, apply_rule, is_declared_symmetric, read_rule
 from ...solvers.compositions import compositions, count_compositions
-from ...solvers.polynomial_max.averages import Average, Kinks, fitted
+from ...solvers.polynomial_max.averages import Average, MaxTerms, fitted
 
 
 def _sample_bytes(k: int) -> int:
@@ -48,7 +48,7 @@ class Insertion(NamedTuple):
     """
 
     grown: np.ndarray
-    weight: Any
+    weight: np.ndarray | int
     position: int | None
 
 
@@ -122,20 +122,22 @@ class Samples:
         choice: np.ndarray,
         offsets: np.ndarray,
         denominator: int,
-        walls: tuple[tuple[int, ...], ...] = (),
+        halfspaces: tuple[tuple[int, ...], ...] = (),
     ) -> Average:
         """The mean of ``max_j (slopes[choice[S, j]] @ p - offsets[S, j])``, over the denominator.
 
         Sequences with the same counts and the same choice must have the same offsets.
         """
-        kinks = Kinks(self.owner, self.weight, slopes, choice, offsets)
+        max_terms = MaxTerms(self.owner, self.weight, slopes, choice, offsets)
         if not self.symmetric:
             keys = self.owner * len(slopes) + choice[:, 0]
             _, kept, copies = np.unique(keys, return_index=True, return_counts=True)
-            kinks = Kinks(
+            max_terms = MaxTerms(
                 self.owner[kept], copies.astype(object), slopes, choice[kept], offsets[kept]
             )
-        return Average(self.grid, np.zeros((self.grid.size, 1), object), denominator, kinks, walls)
+        return Average(
+            self.grid, np.zeros((self.grid.size, 1), object), denominator, max_terms, halfspaces
+        )
 
 
 class Tables:
@@ -188,7 +190,9 @@ def _ends(p: Rational | Interval) -> tuple[Rational, ...]:
     return p.ends if isinstance(p, Interval) else (p,)
 
 
-def _means(run: Run[Any], mixtures: list[Any], rows: np.ndarray) -> tuple[Any, int, Rational]:
+def _means(
+    run: Run[Any], mixtures: list[Any], rows: np.ndarray
+) -> tuple[np.ndarray, int, Rational]:
     """Each mixture of the rows in integers, their denominator, and a bound on the error."""
     common = 1
     for mixture in mixtures:
@@ -198,7 +202,9 @@ def _means(run: Run[Any], mixtures: list[Any], rows: np.ndarray) -> tuple[Any, i
             len(mixtures) * rows.shape[1] * common.bit_length(),
             "the common denominator of the rule's probabilities",
         )
-    means, doubt = [], 0
+    # A mean is the first row plus p * (row - first row) for each other, so the midpoint of p is
+    # off by at most half its width times the range of the entries.
+    means, widest = [], 0
     for (first, _), *others in mixtures:
         run.tick()
         mean, width = rows[first] * common, 0
@@ -207,5 +213,5 @@ def _means(run: Run[Any], mixtures: list[Any], rows: np.ndarray) -> tuple[Any, i
             mean = mean + (rows[row] - rows[first]) * (sum(scaled) // len(ends))
             width += scaled[-1] - scaled[0]
         means.append(mean)
-        doubt = max(doubt, width)
-    return np.array(means, object), common, Fraction(doubt * (rows.max() - rows.min()), 2 * common)
+        widest = max(widest, width)
+    return np.array(means, object), common, Fraction(widest * (rows.max() - rows.min()), 2 * common)

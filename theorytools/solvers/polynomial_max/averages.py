@@ -32,7 +32,7 @@ def dot(left: Iterable[int], right: Iterable[int]) -> int:
     return sum(map(mul, left, right))
 
 
-class Kinks(NamedTuple):
+class MaxTerms(NamedTuple):
     """Terms ``weight[t] * p**counts[owner[t]] * max_j (slopes[choice[t, j]] @ p - offsets[t, j])``.
 
     The weights are positive, and those of one owner add up to at most its multinomial.
@@ -54,33 +54,35 @@ class Kinks(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Average:
-    """``(sum_c p**c * linear[c] @ p + kinks) / denominator``, over the rows c of ``grid``.
+    """``(sum_c p**c * linear[c] @ p + max_terms) / denominator``, over the rows c of ``grid``.
 
     ``linear`` has a column per coordinate, or one column that serves for all. The function
-    is defined where ``wall @ p >= 0`` for each of the ``walls``.
+    is defined where ``normal @ p >= 0`` for each of the ``halfspaces``.
     """
 
     grid: Compositions
     linear: np.ndarray
     denominator: int
-    kinks: Kinks | None = None
-    walls: tuple[Point, ...] = ()
+    max_terms: MaxTerms | None = None
+    halfspaces: tuple[Point, ...] = ()
 
     def __neg__(self) -> "Average":
-        """Only for a function without kinks, which would turn concave."""
-        return Average(self.grid, -self.linear, self.denominator, None, self.walls)
+        """Only for a function without ``max_terms``, which would turn concave."""
+        return Average(self.grid, -self.linear, self.denominator, None, self.halfspaces)
 
     def coefficients(self, point: Point) -> np.ndarray:
         """What multiplies each ``p**c`` at the point, times its sum and the denominator."""
         along = point if self.linear.shape[1] > 1 else (sum(point),)
         linear = self.linear if self.linear.dtype == object else fitted(self.linear, sum(point))
         values = (linear @ np.array(along, linear.dtype)).astype(object)
-        if self.kinks is not None:
-            np.add.at(values, self.kinks.owner, self.kinks.weight * self.kinks.at(point))
+        if self.max_terms is not None:
+            np.add.at(
+                values, self.max_terms.owner, self.max_terms.weight * self.max_terms.at(point)
+            )
         return values
 
     def is_defined(self, point: Point) -> bool:
-        return all(dot(wall, point) >= 0 for wall in self.walls)
+        return all(dot(normal, point) >= 0 for normal in self.halfspaces)
 
     def at(self, point: Point, monomials: np.ndarray | None = None) -> Fraction:
         monomials = self.grid.monomials(point) if monomials is None else monomials
@@ -90,8 +92,8 @@ class Average:
     def magnitude(self) -> Fraction:
         """A bound on the function that is averaged, and so on every Bernstein coefficient."""
         bound = largest(abs(self.linear).max(axis=1) // self.grid.multinomials) + 1
-        if self.kinks is not None:
-            bound += largest(self.kinks.slopes) + largest(self.kinks.offsets)
+        if self.max_terms is not None:
+            bound += largest(self.max_terms.slopes) + largest(self.max_terms.offsets)
         return Fraction(bound, self.denominator)
 
 

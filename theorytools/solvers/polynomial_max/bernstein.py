@@ -42,7 +42,7 @@ HUGE = 1 << 999
 class Cell:
     """A simplex. Its vertices have equal sums.
 
-    ``layers`` holds a polynomial's coefficients on it. With kinks there is a layer per vertex:
+    ``layers`` holds a polynomial's coefficients on it. With maxima there is a layer per vertex:
     the mean of the convex functions' values at that vertex. They can be dropped and rebuilt.
     """
 
@@ -117,7 +117,7 @@ class Coefficients:
     def __init__(self, run: Run[Any], branch: Average, scale: int | None) -> None:
         self.run, self.branch, self.scale = run, branch, scale
         self.grid = branch.grid
-        if branch.kinks is not None or branch.linear.shape[1] > 1:
+        if branch.max_terms is not None or branch.linear.shape[1] > 1:
             self.grid = compositions(branch.grid.parts, branch.grid.total + 1)
         self._at = lru_cache(max(8, CACHED_NUMBERS // self.grid.size))(self._at_point)
 
@@ -133,7 +133,7 @@ class Coefficients:
 
     @cached_property
     def _polynomial(self) -> Layer:
-        """Without kinks, the coefficients on the whole simplex."""
+        """Without maxima, the coefficients on the whole simplex."""
         vertices = _unit_vertices(self.grid.parts)
         if self.grid is self.branch.grid:
             return self._at(vertices[0])
@@ -162,22 +162,22 @@ class Coefficients:
         return self._follow(self.branch.grid, self._at(_lowest_terms(vertex)), cell.path())
 
     def layers(self, cell: Cell) -> list[Layer]:
-        if self.branch.kinks is None:
+        if self.branch.max_terms is None:
             return [self._follow(self.grid, self._polynomial, cell.path())]
         return [self._vertex_layer(vertex, cell) for vertex in cell.vertices]
 
     def bounding(self, layers: list[Layer]) -> Layer:
         """A polynomial that is at least the branch on the cell, and equal at the vertices."""
-        return layers[0] if self.branch.kinks is None else self._interpolated(layers)
+        return layers[0] if self.branch.max_terms is None else self._interpolated(layers)
 
     def halve(self, cell: Cell, layers: list[Layer], i: int, j: int) -> tuple[Cell, ...]:
         parts = cell.divide(i, j, HALF)
-        grid = self.grid if self.branch.kinks is None else self.branch.grid
+        grid = self.grid if self.branch.max_terms is None else self.branch.grid
         for part, halves in zip(
             parts, zip(*(split(grid, layer, (i, j, HALF)) for layer in layers))
         ):
             part.layers = list(halves)
-        if self.branch.kinks is not None:
+        if self.branch.max_terms is not None:
             middle = split(grid, self._vertex_layer(parts[0].vertices[j], cell), (i, j, HALF))
             for part, lost, layer in zip(parts, (j, i), middle):
                 assert part.layers is not None
@@ -202,7 +202,7 @@ class Search:
         self.run, self.branches, self.tolerance = run, branches, tolerance
         grid = branches[0].grid
         self.k, self.degree = grid.parts, grid.total + 1
-        passes = 1 if branches[0].kinks is None else 4 * self.k
+        passes = 1 if branches[0].max_terms is None else 4 * self.k
         self.work = passes * grid.size * (1 + self.degree // self.k)
         self.roots = [Cell(_unit_vertices(self.k)) for _ in branches]
         self.point = centers[0] if centers else (1,) * self.k
@@ -215,7 +215,7 @@ class Search:
             [
                 cell
                 for part in _through(run, root, centers)
-                for cell in _inside(run, part, branch.walls)
+                for cell in _inside(run, part, branch.halfspaces)
             ]
             for branch, root in zip(branches, self.roots)
         ]

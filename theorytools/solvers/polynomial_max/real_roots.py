@@ -13,7 +13,7 @@ from ...core.ball_arithmetic import precision, to_ball, to_interval
 from ...core.interval import Interval
 from ...core.numbers import Rational
 from ...core.run import Run
-from .averages import Average, Kinks, dot
+from .averages import Average, MaxTerms, dot
 
 
 class Line(NamedTuple):
@@ -52,13 +52,13 @@ def _envelope(
 
 
 def _kink_changes(
-    run: Run[Any], kinks: Kinks, line: Line, monomials: list[Any]
+    run: Run[Any], max_terms: MaxTerms, line: Line, monomials: list[Any]
 ) -> dict[Rational, Any]:
     """What each breakpoint adds to the polynomial."""
     unit = sum(line.start)
-    slopes = [(dot(row, line.start), dot(row, line.step)) for row in kinks.slopes.tolist()]
+    slopes = [(dot(row, line.start), dot(row, line.step)) for row in max_terms.slopes.tolist()]
     changes: dict[Rational, Any] = defaultdict(fmpq_poly)
-    columns = kinks.owner, kinks.weight, kinks.choice, kinks.offsets
+    columns = max_terms.owner, max_terms.weight, max_terms.choice, max_terms.offsets
     for owner, weight, choice, offsets in zip(*(column.tolist() for column in columns)):
         run.tick()
         lines = [(slopes[j][0] - unit * shift, slopes[j][1]) for j, shift in zip(choice, offsets)]
@@ -73,8 +73,8 @@ def _kink_changes(
 def pieces(run: Run[Any], average: Average, line: Line) -> Iterator[Piece]:
     """The polynomials in x that the average equals, wherever it is defined on more than a point."""
     low, high = line.low, line.high
-    for wall in average.walls:
-        a, b = dot(wall, line.start), dot(wall, line.step)
+    for normal in average.halfspaces:
+        a, b = dot(normal, line.start), dot(normal, line.step)
         if b:
             edge = Fraction(-a, b)
             low, high = (max(low, edge), high) if b > 0 else (low, min(high, edge))
@@ -95,8 +95,10 @@ def pieces(run: Run[Any], average: Average, line: Line) -> Iterator[Piece]:
         monomials.append(monomial)
         polynomial += monomial * dot(form, along)
     changes = {low: fmpq_poly()}
-    if average.kinks is not None:
-        changes = _kink_changes(run, average.kinks, line._replace(low=low, high=high), monomials)
+    if average.max_terms is not None:
+        changes = _kink_changes(
+            run, average.max_terms, line._replace(low=low, high=high), monomials
+        )
     cuts = sorted(changes)
     for start, end in zip(cuts, [*cuts[1:], high]):
         polynomial = polynomial + changes[start]
