@@ -152,6 +152,8 @@ def test_a_predicate_from_an_installed_package_is_sent_too(install, tmp_path):
         ("from other import K; return len(F) <= K", "imports other"),
         ("return len(F) <= globals().get('K', 9)", "looks names up"),
         ("import sys; return len(F) <= sys.modules['other'].K", "looks names up"),
+        ("import os; return len(F) <= int(os.environ.get('NO_SUCH_K', 3))", "environment"),
+        ("import os; return len(F) <= int(os.getenv('NO_SUCH_K', 3))", "environment"),
         ("return len(F) <= K and STREAM is not None", "generator"),
     ],
 )

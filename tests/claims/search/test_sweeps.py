@@ -83,17 +83,18 @@ import theorytools as tt
 from theorytools.claims.search import checkpoints
 checkpoints.SECONDS_BETWEEN_SAVES = 0
 tt.settings.threads = 1
+sys.seen = 0  # kept in a library, so that it is no part of the checkpoint's identity
 
 @tt.quantity
 def weight(F):
-    os.environ["SEEN"] = str(int(os.environ.get("SEEN", 0)) + 1)
-    if os.environ["SEEN"] == sys.argv[2]:
+    sys.seen += 1
+    if str(sys.seen) == sys.argv[2]:
         os.kill(os.getpid(), signal.SIGKILL)
     return sum(map(sum, F))
 
 space = tt.spaces.classes(4, max_size=4)
 verdict = tt.check("weight <= 4 * size", space, checkpoint=sys.argv[1] or None)
-print(os.environ["SEEN"], verdict, verdict.slacks)
+print(sys.seen, verdict, verdict.slacks)
 """
 
 

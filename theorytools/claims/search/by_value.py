@@ -204,6 +204,11 @@ class _Writer(cloudpickle.Pickler):
         by_text = (names & _LOOK_UP_BY_TEXT) - function.__globals__.keys()
         if by_text or "import_module" in mentioned or {"sys", "modules"} <= mentioned:
             raise pickle.PicklingError(f"{name} looks names up while it runs")
+        if {"environ", "environb", "getenv"} & mentioned:
+            raise pickle.PicklingError(
+                f"{name} reads an environment variable while it runs; "
+                "read it into a global at the top of the file"
+            )
         for level, _, step in zip(steps, steps[1:], steps[2:]):
             # An import is preceded by its number of leading dots, and the names that it takes.
             if step.opname == "IMPORT_NAME" and (level.argval or self.is_users(step.argval)):
