@@ -188,6 +188,16 @@ def test_a_tie_with_a_computed_float_is_not_decided():
     assert tt.check("lg <= log(size + 1)", tt.spaces.classes(2)).status == "holds"
 
 
+def test_the_rounding_error_of_a_difference_is_not_taken_for_its_sign():
+    @tt.quantity
+    def slack(F):
+        return math.log(243, 3) - 5  # -8.9e-16
+
+    assert tt.check("slack >= 0", tt.spaces.classes(1)).status == "unknown"
+    assert tt.check("slack < 0", tt.spaces.classes(1)).status == "unknown"
+    assert tt.check("slack < 1/10^9", tt.spaces.classes(1)).status == "holds"
+
+
 def test_a_plain_function_obeys_its_timeout_and_that_of_a_search():
     @tt.quantity
     def never(F):

@@ -17,6 +17,10 @@ EXACT_DIGITS = 12
 RELATIVE_ERROR = {2: Fraction(1, 10), 4: Fraction(1, 10**4), 8: Fraction(1, 10**10)}
 """What any other float is trusted to, by its bytes. For a double, this allows 400,000 roundings."""
 
+LEAST_MAGNITUDE = Fraction(1, 100)
+"""A smaller float is given the error of one this large. It is often a difference of larger numbers,
+and then has their error: ``math.log(243, 3) - 5`` is -8.9e-16, which does not show a sign."""
+
 
 def computed_number(value: Any, name: str) -> Any:
     """A rational, an infinity, an exact root or sympy number, or an ``Interval`` around a float.
@@ -39,7 +43,8 @@ def computed_number(value: Any, name: str) -> Any:
     exact, decimal = Fraction(*value.as_integer_ratio()), Decimal(float(value))
     if Context(EXACT_DIGITS).plus(decimal) == exact:
         return lowest(exact)
-    error = abs(exact) * RELATIVE_ERROR[min(getattr(value, "itemsize", 8), 8)]
+    width = min(getattr(value, "itemsize", 8), 8)
+    error = max(abs(exact), LEAST_MAGNITUDE) * RELATIVE_ERROR[width]
     return Interval(exact - error, exact + error)
 
 
