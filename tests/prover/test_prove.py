@@ -178,6 +178,10 @@ def test_a_proof_refuses_bool_and_survives_a_file(tmp_path):
     proof = tt.prove("x^2 >= x")
     with pytest.raises(TypeError, match="status"):
         bool(proof)
+    for other in (proof.status, True, False):
+        with pytest.raises(TypeError, match="status"):
+            _ = proof == other
+    assert proof in {proof}
     tt.save(proof, tmp_path / "proof.json")
     assert tt.load(tmp_path / "proof.json") == proof and "false at x = 1/2" in str(proof)
 

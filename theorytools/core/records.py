@@ -1,5 +1,8 @@
 """The base of structured evidence."""
 
+from dataclasses import fields
+from typing import Any
+
 from .hooks import Displayable
 
 
@@ -12,3 +15,11 @@ class Record(Displayable):
     """
 
     __slots__ = ()
+
+
+def equal_fields(record: Any, other: Any) -> Any:
+    """The ``==`` of a dataclass, for one whose own ``__eq__`` first refuses some comparisons."""
+    if type(other) is not type(record):
+        return NotImplemented
+    compared = [f.name for f in fields(record) if f.compare]
+    return [getattr(record, n) for n in compared] == [getattr(other, n) for n in compared]

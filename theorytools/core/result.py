@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from numbers import Number
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -13,6 +13,7 @@ from .errors import CertificateError, Unfinished, brief, readable
 from .hooks import Displayable, hook, load
 from .interval import Interval
 from .numbers import Rational
+from .records import equal_fields
 from .run import Run, Stop, bounds_meet
 from .watchdog import before_deadline
 
@@ -104,10 +105,7 @@ class Result(Displayable, Verifiable, Generic[Value]):
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Interval | Number):
             raise TypeError(f"{self!r} is a result, not a number; compare its .value")
-        if type(other) is not type(self):
-            return NotImplemented
-        compared = [f.name for f in fields(self) if f.compare]
-        return [getattr(self, n) for n in compared] == [getattr(other, n) for n in compared]
+        return equal_fields(self, other)
 
     def __hash__(self) -> int:
         return hash((self.quantity, self.lower, self.upper))

@@ -18,7 +18,7 @@ from ..claims.language.syntax import Node, call, constant, parse, refuse, show
 from ..claims.language.vocabulary import CONNECTIVES, RELATIONS
 from ..core.errors import brief
 from ..core.numbers import Rational, lowest
-from ..core.records import Record
+from ..core.records import Record, equal_fields
 from ..core.result import Verifiable, require
 from ..core.run import Run, Stop
 from ..core.watchdog import before_deadline
@@ -112,6 +112,11 @@ class Proof(Record, Verifiable):
                 return {"exhaustion"}
             require(question.is_refuted_at(self.point), "the point does not refute the claim")
             return {"example"}
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str | bool):
+            raise TypeError(f"this is a proof, so compare its .status, here {self.status!r}")
+        return equal_fields(self, other)
 
     def __bool__(self) -> bool:
         raise TypeError(f"a proof may be unknown, so compare its .status, here {self.status!r}")

@@ -27,6 +27,10 @@ def test_littlestone_is_not_bounded_by_vc():
     assert repr(verdict.counterexample) in str(verdict)
     with pytest.raises(TypeError, match="status"):
         bool(verdict)
+    for other in (verdict.status, True, False):
+        with pytest.raises(TypeError, match="status"):
+            _ = verdict == other
+    assert verdict in {verdict}
 
 
 def test_true_theorems_with_their_equality_cases():

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from ...core.hooks import load
-from ...core.records import Record
+from ...core.records import Record, equal_fields
 from ...core.result import Result, Verifiable
 
 Members = tuple[tuple[int, ...], ...]
@@ -165,6 +165,11 @@ class Verdict(Finding):
         if self.minimality is None or rechecking.proves_minimality(self, timeout):
             return set()
         return {"minimality"}
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str | bool):
+            raise TypeError(f"this is a verdict, so compare its .status, here {self.status!r}")
+        return equal_fields(self, other)
 
     def __bool__(self) -> bool:
         raise TypeError(f"a verdict may be unknown, so compare its .status, here {self.status!r}")
