@@ -115,3 +115,10 @@ def test_any_float_is_read_as_a_number_near_it_whatever_the_print_options():
         x = rng.uniform(-1, 1) * 10.0 ** rng.randint(-300, 300)
         with np.printoptions(legacy="1.13"):
             assert abs(tt.rational(x) - Fraction(x)) <= 128 * Fraction(math.ulp(x))
+
+
+@pytest.mark.parametrize("levels", [63, 127, 255])
+def test_single_precision_intensities_are_read_as_fractions(levels):
+    # The binary digits of 191/255 repeat, and round to a number of only 18 bits.
+    grid = np.arange(levels + 1, dtype=np.float32) / levels
+    assert [tt.rational(x) for x in grid] == [Fraction(k, levels) for k in range(levels + 1)]

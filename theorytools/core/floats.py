@@ -48,10 +48,9 @@ def read_float(value: float | np.floating) -> Fraction:
     odd_part = top // (top & -top)
     if printed.as_integer_ratio() == (top, bottom):
         return Fraction(top, bottom)
-    readings = [
-        (digits.bit_length(), printed.as_integer_ratio()),
-        (odd_part.bit_length(), (top, bottom)),
-    ]
+    decimal = [(digits.bit_length(), printed.as_integer_ratio())]
+    binary = [(odd_part.bit_length(), (top, bottom))]
+    fractions = []
     # Four units in the last place. A small number is often a difference of numbers near 1, as in
     # linspace(-1, 1, 201), and then has their error: allow that too, up to 128 of its own units.
     allowed = 4 * min(32, max(1, 2 * bottom // top))
@@ -59,10 +58,12 @@ def read_float(value: float | np.floating) -> Fraction:
     for p, q, units in _near_fractions(value, allowed, limits.long):
         bits = (p * q).bit_length()
         if 2 * units < 1:
-            readings.append((bits + _FRACTION_BITS, (p, q)))
+            fractions.append((bits + _FRACTION_BITS, (p, q)))
+            if bits < odd_part.bit_length():  # the added bits count only against a decimal
+                binary = []
         if near is None and bits <= limits.near:
             near = p, q
-    bits, shortest = min(readings, key=lambda reading: reading[0])
+    bits, shortest = min(decimal + binary + fractions, key=lambda reading: reading[0])
     if bits <= limits.short:
         return Fraction(*shortest)
     if near is not None:
