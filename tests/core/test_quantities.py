@@ -1,8 +1,10 @@
+import decimal
 import math
 import pickle
 from dataclasses import replace
 from fractions import Fraction
 
+import mpmath
 import numpy as np
 import pytest
 import sympy
@@ -186,6 +188,24 @@ def test_a_tie_with_a_computed_float_is_not_decided():
 
     assert tt.check("lg <= log(size)", tt.spaces.classes(2)).status == "unknown"
     assert tt.check("lg <= log(size + 1)", tt.spaces.classes(2)).status == "holds"
+
+
+@pytest.mark.parametrize("digits", [5, 15, 50])
+@pytest.mark.parametrize(
+    "log",
+    [mpmath.log, lambda n: decimal.Decimal(n).ln(), lambda n: sympy.log(n).n(mpmath.mp.dps)],
+)
+def test_floats_of_any_precision_are_rounded_too(log, digits):
+    @tt.quantity
+    def lg(F):
+        return log(len(F))
+
+    with mpmath.workdps(digits), decimal.localcontext(prec=digits):
+        for claim in "lg <= log(size)", "lg >= log(size)":
+            assert tt.check(claim, tt.spaces.classes(2)).status == "unknown"
+        assert tt.check("lg <= log(size + 1)", tt.spaces.classes(2)).status == "holds"
+        for short in mpmath.mpf(-2.5), decimal.Decimal("-2.5"), sympy.Float(-2.5):
+            assert tt.Quantity(lambda x: x)(short) == Fraction(-5, 2)
 
 
 def test_the_rounding_error_of_a_difference_is_not_taken_for_its_sign():

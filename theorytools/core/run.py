@@ -10,9 +10,7 @@ from time import monotonic
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-import numpy as np
-
-from .computed import computed_number
+from .computed import computed_number, is_float
 from .errors import brief
 from .hooks import hook
 from .interval import Interval
@@ -148,7 +146,7 @@ class Run(Generic[Value]):
 
     def _ends(self, value: Any) -> tuple[Any, Any]:
         """What a reported number lies between. A rounded float is only an enclosure."""
-        if isinstance(value, float | np.floating) or getattr(value, "is_Float", False):
+        if type(value) is not int and is_float(value):
             value = computed_number(value, self.name)
         if isinstance(value, Interval):
             self.tolerance = max(self.tolerance or 0, value.width)
