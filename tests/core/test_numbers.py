@@ -122,3 +122,12 @@ def test_single_precision_intensities_are_read_as_fractions(levels):
     # The binary digits of 191/255 repeat, and round to a number of only 18 bits.
     grid = np.arange(levels + 1, dtype=np.float32) / levels
     assert [tt.rational(x) for x in grid] == [Fraction(k, levels) for k in range(levels + 1)]
+
+
+@pytest.mark.parametrize("width, bits", [(np.float16, 8), (np.float16, 10), (np.float32, 16)])
+def test_a_table_of_narrow_floats_is_read_on_one_grid(width, bits):
+    steps = range(0, 2**bits, 1 if bits < 16 else 7)
+    F = tt.FunctionClass((np.array(steps) / 2**bits).astype(width)[:, None])
+    assert F.labels == tuple(Fraction(k, 2**bits) for k in steps)
+    typed = tt.FunctionClass(np.array([[0.5], [0.6194], [0.25]], np.float32))
+    assert typed.labels[-1] == Fraction(6194, 10000)

@@ -5,6 +5,7 @@ A float of P bits has a reading of b bits by accident with a chance of about 2^(
 counts only if it is well short of P.
 """
 
+import math
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
@@ -69,6 +70,22 @@ def read_float(value: float | np.floating) -> Fraction:
     if near is not None:
         return Fraction(*near)
     return Fraction(*shortest) if bits <= limits.long else Fraction(printed)
+
+
+def on_binary_grid(values: np.ndarray) -> list[Fraction] | None:
+    """The binary values of a table's floats, if together they are shorter than their own readings.
+
+    Alone, a narrow float such as 40593/65536 may be shorter as a decimal, here 0.6194. Among other
+    multiples of 1/65536 it is not: that decimal would make the common denominator larger.
+    """
+    if values.itemsize >= 8 or not np.isfinite(values).all():
+        return None
+    significands = np.frexp(values.astype(np.float64))[0] * 2 ** _LIMITS[values.itemsize].short
+    if (significands % 1).any():
+        return None
+    binary = [Fraction(*value.as_integer_ratio()) for value in values]
+    alone = math.lcm(*(read_float(value).denominator for value in values))
+    return binary if math.lcm(*(value.denominator for value in binary)) < alone else None
 
 
 def _near_fractions(x: np.floating, units: int, bits: int) -> Iterator[tuple[int, int, Fraction]]:

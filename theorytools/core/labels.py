@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .errors import brief
+from .floats import on_binary_grid
 from .numbers import is_number, rational
 
 Label = Any
@@ -202,7 +203,8 @@ def _number_array(table: np.ndarray) -> tuple[np.ndarray, Sequence[Any]]:
                 offsets = np.searchsorted(present, np.arange(127)).astype(np.int8)[offsets]
             return offsets, [low + offset for offset in present]
     values = np.unique(table)
-    return np.searchsorted(values, table), list(values)
+    grid = on_binary_grid(values) if values.dtype.kind == "f" else None
+    return np.searchsorted(values, table), grid or list(values)
 
 
 def _any_rows(rows: Any) -> tuple[np.ndarray, Sequence[Any], bool]:
