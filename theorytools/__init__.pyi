@@ -1,5 +1,6 @@
 # ruff: noqa: F403
 from . import classes as classes
+from . import define as define
 from . import theorems as theorems
 from .checkers import *
 from .claims import *

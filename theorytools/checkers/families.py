@@ -4,8 +4,12 @@ A quantity declares the tag of a family of checkers, and its results are saved w
 never changes. To move or rename a module of checkers, edit its place here.
 """
 
+from typing import Any
+
+from ..core.arguments import read_class
 from ..core.hooks import load
-from ..core.result import Checker
+from ..core.quantities import find_quantity
+from ..core.result import Checker, Proved, Result, require
 
 MODULES = {
     "adversaries": "checkers.adversaries",
@@ -28,9 +32,33 @@ MODULES = {
     "zero_cover": "checkers.zero_cover",
 }
 
+SHAPES: dict[str, str] = {}
+"""For each shape of ``tt.define``, the module that has ``check_<shape>(result, F)``."""
+
+
+def check_definition(result: Result[Any]) -> Proved:
+    """What the evidence proves of the table that the result carries.
+
+    Under a built-in's name, that must be the table of the built-in's own definition.
+    """
+    F = read_class(result.arguments["F"])
+    if result.definition is None:  # time ran out before the table was made
+        require(result.witness is None and result.proof is None, "the evidence has no table")
+        return Proved()
+    known = find_quantity(result.quantity)
+    if known is not None and known.builtin:
+        same_shape = known.checker == result.checker
+        own = same_shape and known.parts["definition"](**known.bind(**result.arguments))
+        require(own == result.definition, f"the table is not the definition of {known.name}")
+    shape = str(result.checker)
+    proved: Proved = getattr(load(SHAPES[shape]), f"check_{shape}")(result, F)
+    return proved
+
 
 def find_checker(family: str | None, quantity: str) -> Checker | None:
     """The function ``check_<quantity>`` of that family, if there is one."""
+    if family in SHAPES:
+        return check_definition
     if family not in MODULES:
         return None
     return getattr(load(MODULES[family]), f"check_{quantity}", None)

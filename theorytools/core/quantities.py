@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any, Concatenate, Generic, TypedDict, TypeVar, Unpack, cast, overload
 
 from .arguments import READERS
@@ -72,6 +72,9 @@ class Quantity(Generic[Value]):
         The optional functions that ``provides`` has attached, by role.
     """
 
+    _read: Container[str] = READERS
+    """The parameters that reach its search already read."""
+
     def __init__(self, function: Callable[..., Any], **declared: Unpack[Declaration]) -> None:
         if unknown := declared.keys() - Declaration.__annotations__.keys():
             known = ", ".join(Declaration.__annotations__)
@@ -103,7 +106,7 @@ class Quantity(Generic[Value]):
             n: p.default for n, p in self.parameters.items() if p.default is not p.empty
         }
         self._readers = [
-            (n, READERS[n]) for n in self.parameters if n in READERS and self._searches
+            (n, READERS[n]) for n in self.parameters if n in self._read and self._searches
         ]
 
     def bind(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
@@ -158,7 +161,10 @@ class Quantity(Generic[Value]):
     def _result(self, run: Run[Value], arguments: dict[str, Any]) -> Result[Value]:
         ordered = {name: arguments[name] for name in self.parameters}
         evidence = run.witness, run.proof, self.checker
-        return Result(self.name, ordered, run.lower, run.upper, *evidence, run.tolerance)
+        bounds = run.lower, run.upper
+        return Result(
+            self.name, ordered, *bounds, *evidence, run.tolerance, definition=run.definition
+        )
 
     def __call__(self, *args: Any, timeout: float | None = None, **kwargs: Any) -> Value:
         arguments = self.bind(*args, **kwargs)
@@ -234,6 +240,11 @@ class Quantity(Generic[Value]):
             The scales at which the value may change, for ``profile``.
         ``"encoding"``
             Clauses about an unknown class, for SAT synthesis.
+        ``"symmetries"``
+            ``(pool, **other_arguments)`` returns the symmetries that leave the value unchanged on
+            every subclass of ``pool``, which has all the functions of a space.
+        ``"definition"``
+            ``(**arguments)`` returns the table that a result of ``tt.define`` carries.
         """
 
         def attach(part: Part) -> Part:
@@ -247,7 +258,7 @@ class Quantity(Generic[Value]):
         if self.__module__ != "__main__" and getattr(module, self.name, None) is self:
             return self.name
         # A quantity from a script or a notebook travels to worker processes by value.
-        return _declare, (self._function, self._declared), {"parts": self.parts}
+        return _declare, (self._function, self._declared, type(self)), {"parts": self.parts}
 
     def __repr__(self) -> str:
         return f"<quantity {self.name}({', '.join(self.parameters)})>"
@@ -286,8 +297,10 @@ def _is_builtin(function: Callable[..., Any]) -> bool:
     return (function.__module__ or "").startswith("theorytools.")
 
 
-def _declare(function: Callable[..., Any], declared: Declaration) -> Quantity[Any]:
-    made: Quantity[Any] = Quantity(function, **declared)
+def _declare(
+    function: Callable[..., Any], declared: Declaration, kind: type[Quantity[Any]] = Quantity
+) -> Quantity[Any]:
+    made = kind(function, **declared)
     register(made)
     return made
 
@@ -331,12 +344,16 @@ class _Decorator:
     @overload
     def __call__(self, function: Callable[..., Value]) -> Quantity[Value]: ...
     def __call__(self, function: Callable[..., Any]) -> Quantity[Any]:
-        if not _is_builtin(function):
-            for name in (function.__name__, self.declared.get("claim")):
-                known = find_quantity(name) if name else None
-                if known is not None and known.builtin:
-                    raise ValueError(f"{name} is already a built-in quantity; choose another name")
+        require_new_name(function, self.declared)
         return _declare(function, self.declared)
+
+
+def require_new_name(function: Callable[..., Any], declared: Declaration) -> None:
+    if not _is_builtin(function):
+        for name in (function.__name__, declared.get("claim")):
+            known = find_quantity(name) if name else None
+            if known is not None and known.builtin:
+                raise ValueError(f"{name} is already a built-in quantity; choose another name")
 
 
 def _loading() -> Iterator[None]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Number
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -79,6 +79,9 @@ class Result(Displayable, Verifiable, Generic[Value]):
         A tag from the table in ``checkers/families.py``, or a user's function.
     tolerance
         For a value that may be irrational, the width at which the bounds count as exact.
+    definition
+        For a quantity from ``tt.define``, its table on this class. The checker reads that, and so
+        needs none of the user's code.
     """
 
     quantity: str
@@ -89,6 +92,7 @@ class Result(Displayable, Verifiable, Generic[Value]):
     proof: Any = None
     checker: str | Checker | None = None
     tolerance: Rational | None = None
+    definition: Any = field(default=None, kw_only=True)
 
     @property
     def exact(self) -> bool:
@@ -116,7 +120,11 @@ class Result(Displayable, Verifiable, Generic[Value]):
     def _verify(self) -> set[str]:
         if self.checker is None:
             return set()
-        lower, upper = self._checker()(self, **self._read_arguments())
+        families = load("checkers.families")
+        if isinstance(self.checker, str) and self.checker in families.SHAPES:
+            lower, upper = families.check_definition(self)
+        else:
+            lower, upper = self._checker()(self, **self._read_arguments())
         sides = set()
         if lower is not None:
             sides.add(self._side("lower", lower, self.lower))

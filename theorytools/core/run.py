@@ -57,6 +57,8 @@ class Run(Generic[Value]):
         The k of ``at_least(k)``, or None. A search may go straight to that question.
     tolerance
         A search sets it if its value may be irrational. The value is then an ``Interval``.
+    definition
+        A search from ``tt.define`` sets it to the table that its result carries.
     status
         Text to show as progress in place of the bounds.
     """
@@ -64,6 +66,7 @@ class Run(Generic[Value]):
     lower: Any = -math.inf
     upper: Any = math.inf
     proof: Any = None
+    definition: Any = None
     tolerance: Rational | None = None
     status: str | None = None
     parent: Run[Any] | None

@@ -57,6 +57,10 @@ class Statement:
     unclear
         The parameters, as (quantity, parameter), that cost symmetries only because it is not known
         whether the number given for them is a point or a label.
+    derived
+        Its calls of quantities whose symmetries are derived from a table, once a space is known.
+    symmetries_of_the_rest
+        Those that leave its value unchanged if they leave those calls unchanged.
     """
 
     node: Node
@@ -65,6 +69,8 @@ class Statement:
     symmetries: frozenset[str]
     scalars: frozenset[str] = frozenset()
     unclear: tuple[tuple[str, str], ...] = ()
+    derived: tuple[Node, ...] = ()
+    symmetries_of_the_rest: frozenset[str] = NONE
 
     @property
     def names(self) -> set[str]:
@@ -96,7 +102,9 @@ def read_statement(claim: Any, kinds: Mapping[str, str], subjects: Mapping[str, 
         binder = _Binder(claim, subjects)
         node, _ = binder.bind(parse(claim), dict(kinds))
         title, scalars = " ".join(claim.split()), frozenset(binder.scalars)
-        return Statement(node, claim, title, binder.symmetries, scalars, tuple(binder.unclear))
+        unclear, derived, rest = tuple(binder.unclear), tuple(binder.derived), binder.symmetries
+        known = NONE if derived else rest
+        return Statement(node, claim, title, known, scalars, unclear, derived, rest)
     if not callable(claim):
         raise TypeError(
             f"the claim or its premise is {brief(claim)}; give text, a sympy relation or a "
@@ -135,6 +143,7 @@ class _Binder:
         self.symmetries = EVERY
         self.scalars: set[str] = set()
         self.unclear: list[tuple[str, str]] = []
+        self.derived: list[Node] = []
 
     def refuse(self, node: Node, complaint: str) -> NoReturn:
         refuse(self.text, node.at, complaint)
@@ -256,6 +265,14 @@ class _Binder:
 
     def quantity(self, node: Node, q: Quantity[Any], kinds: dict[str, str]) -> Bound:
         given = self.arguments(node, q, kinds)
+        keywords = tuple((name, given[name][0]) for name in q.parameters if name in given)
+        bound = Node("quantity", q, (), keywords, node.at)
+        for name, part in keywords:
+            if part.form == "name" and not may_be_sequence(q, name):
+                self.scalars.add(part.value)
+        if "symmetries" in q.parts and all(p.form in ("name", "constant") for _, p in keywords):
+            self.derived.append(bound)
+            return bound, "value"
         self.symmetries &= q.symmetries
         of_a_dual = any(kind == "dual" for _, kind in given.values())
         if of_a_dual and "points" not in q.symmetries:
@@ -265,10 +282,7 @@ class _Binder:
             self.symmetries &= kept
             if q.symmetries - kept and kind == "value" and is_plain(q, name) is None:
                 self.unclear.append((q.name, name))
-            if part.form == "name" and not may_be_sequence(q, name):
-                self.scalars.add(part.value)
-        keywords = tuple((name, given[name][0]) for name in q.parameters if name in given)
-        return Node("quantity", q, (), keywords, node.at), "value"
+        return bound, "value"
 
     def arguments(self, node: Node, q: Quantity[Any], kinds: dict[str, str]) -> dict[str, Bound]:
         """The arguments by name, with the class, problem, rule or learner that was left out."""

@@ -30,6 +30,7 @@ from ..spaces.kinds import ClassSpace, ProblemSpace, RandomSpace, Space, StagedS
 from ..spaces.pools import COUNTLESS, Pool
 from ..spaces.rule_spaces import DistributionSpace, RuleSpace
 from ..wording import counted, sketch
+from .derived_symmetries import symmetries_over
 
 MAX_RANGE = 1 << 20
 """A range that is given as an iterable is listed, so an endless one must be stopped."""
@@ -339,7 +340,7 @@ def _respected(query: Query, declared: Any) -> frozenset[str]:
     kept = EVERY if declared is None else read_symmetries(declared)
     for statement in query.statements:
         if statement.text is not None or declared is None:
-            kept &= statement.symmetries
+            kept &= symmetries_over(statement, query.ranges)
     for name, values in query.ranges.items():
         if name == query.leader:
             continue

@@ -118,6 +118,8 @@ class _Encoder:
             parts = {field.name: getattr(value, field.name) for field in fields(value)}
             if callable(value.checker):
                 parts["checker"] = None
+            if value.definition is None:
+                del parts["definition"]
             self._add(value, "result", self.named(parts, depth))
         elif (name := tag_of(value.__class__)) is not None:
             parts = {f.name: getattr(value, f.name) for f in fields(value) if f.init}

@@ -35,6 +35,7 @@ RECORDS = {
     ),
     "cubes": Kind("checkers.structure:Cubes", "checkers.structure.Cubes"),
     "curve": Kind("display.curves:Curve", "display.curves.Curve"),
+    "definition": Kind("checkers.definitions:Definition"),
     "demands-apart": Kind(
         "checkers.cover_numbers:ConflictingRequirements",
         "checkers.cover_numbers.DemandsApart",

@@ -1,0 +1,185 @@
+"""Making an ordinary ``Quantity`` of a definition."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Unpack
+
+import numpy as np
+
+from ..core.batch import ClassBatch
+from ..core.errors import TooLarge
+from ..core.function_class import FunctionClass
+from ..core.numbers import is_number, rational
+from ..core.quantities import Declaration, Quantity, register, require_new_name
+from ..core.records import Record
+from ..core.run import Run
+from .batches import pool_of
+from .symmetries import table_symmetries
+from .tables import Table, functions_of, tabulate
+
+SYMMETRY_BYTES = 1 << 23
+"""A larger table is not tested for symmetries, since the test comes before a search's clock."""
+
+
+class DefinedQuantity(Quantity[Any]):
+    """A quantity from ``tt.define``. Its search sets ``run.definition``, for its checker to read.
+
+    A parameter means what the definition makes of it, whatever its name. A number is made exact.
+    """
+
+    _read = ("F",)
+
+    def bind(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return {name: _exact(value) for name, value in super().bind(*args, **kwargs).items()}
+
+
+def _exact(value: Any) -> Any:
+    if is_number(value) and not isinstance(value, bool | np.bool_) and value != math.inf:
+        return rational(value, "a parameter")
+    return value
+
+
+class _Search:
+    """``search(run, F, **arguments)``, with the name and the signature that a quantity reads."""
+
+    __slots__ = ("__dict__", "search")
+
+    def __init__(
+        self, search: Callable[..., None], like: Any, parameters: Iterable[inspect.Parameter]
+    ) -> None:
+        self.search = search
+        self.__name__ = self.__qualname__ = like.__name__
+        self.__module__, self.__doc__ = like.__module__, like.__doc__
+        first = [
+            inspect.Parameter(n, inspect.Parameter.POSITIONAL_OR_KEYWORD) for n in ("run", "F")
+        ]
+        self.__signature__ = inspect.Signature([*first, *parameters])
+
+    def __call__(self, run: Run[Any], **arguments: Any) -> None:
+        self.search(run, **arguments)
+
+
+def declare(
+    like: Any,
+    parameters: Iterable[inspect.Parameter],
+    search: Callable[..., None],
+    parts: Mapping[str, Callable[..., Any]],
+    **declared: Unpack[Declaration],
+) -> Quantity[Any]:
+    """The quantity of F and these parameters that ``search(run, F, **arguments)`` finds.
+
+    It takes its ``__name__``, ``__module__`` and ``__doc__`` from ``like``. ``search`` and the
+    ``parts`` go to worker processes, so make them of module-level functions and ``partial``.
+    """
+    function = _Search(search, like, parameters)
+    require_new_name(function, declared)
+    made = DefinedQuantity(function, **declared)
+    made.parts.update(parts)
+    register(made)
+    return made
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a shape that is described by nodes and sides does with a table.
+
+    Attributes
+    ----------
+    name
+        Also the tag of its checker, in ``checkers.families.SHAPES``.
+    search
+        ``(run, table)`` reports bounds and evidence for the class ``table.F``.
+    batch
+        ``(table, places, starts)`` gives the values for many classes, as a quantity's ``"batch"``
+        part does. Class i has the functions ``places[starts[i]:starts[i + 1]]`` of ``table.F``.
+    parts
+        More parts of the quantity, by role. Each is given the ``Description`` first.
+    declared
+        Defaults for the keywords of ``tt.quantity``.
+    """
+
+    name: str
+    search: Callable[[Run[Any], Table], None]
+    batch: Callable[[Table, np.ndarray, np.ndarray], np.ndarray | None] | None = None
+    parts: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    declared: Declaration = field(default_factory=Declaration)
+
+
+@dataclass(frozen=True)
+class Description:
+    """A shape, and the user's function that yields its nodes.
+
+    ``takes_functions`` says that the nodes depend on the class. Then there is no one table for a
+    space, and so no batches, derived symmetries or encoding.
+    """
+
+    shape: Shape
+    function: Callable[..., Any]
+    takes_functions: bool
+
+    def table(self, F: FunctionClass, **arguments: Any) -> Table:
+        return self._table(F, arguments)
+
+    def _table(
+        self, F: FunctionClass, arguments: Mapping[str, Any], most_bytes: int | None = None
+    ) -> Table:
+        given = {name: _exact(value) for name, value in arguments.items()}
+        if self.takes_functions:
+            given["functions"] = functions_of(F)
+        nodes = self.function(F.points, F.labels, **given)
+        return tabulate(self.function.__name__, F, nodes, most_bytes)
+
+    def definition(self, F: FunctionClass, **arguments: Any) -> Record:
+        return self._table(F, arguments).definition
+
+    def search(self, run: Run[Any], F: FunctionClass, **arguments: Any) -> None:
+        table = self._table(F, arguments)
+        run.definition = table.definition
+        self.shape.search(run, table)
+
+    def batch(self, batch: ClassBatch, /, **arguments: Any) -> np.ndarray | None:
+        assert self.shape.batch is not None
+        pool, places = pool_of(batch)
+        try:
+            return self.shape.batch(self._table(pool, arguments), places, batch.starts)
+        except (ArithmeticError, TooLarge):
+            return None  # it may be so for only some of the classes
+
+    def symmetries(self, pool: FunctionClass, /, **arguments: Any) -> frozenset[str]:
+        try:
+            return table_symmetries(self._table(pool, arguments, SYMMETRY_BYTES))
+        except Exception:  # the search reports it, if it reaches a class on which that happens
+            return frozenset()
+
+
+def define(shape: Shape, function: Callable[..., Any] | None, declared: Declaration) -> Any:
+    """The quantity that ``function`` describes, or if that is None a decorator that makes it."""
+    if function is None:
+        return partial(define, shape, declared=declared)
+    if not callable(function) or not hasattr(function, "__name__"):
+        raise TypeError(f"tt.define.{shape.name} decorates a function; give options by keyword")
+    name, parameters = function.__name__, list(inspect.signature(function).parameters.values())
+    own = [p for p in parameters[2:] if p.name != "functions"]
+    leading = [p for p in parameters[:2] if p.kind != p.KEYWORD_ONLY and p.name != "functions"]
+    if len(leading) < 2 or any(p.name in ("F", "run") for p in own):
+        raise TypeError(
+            f"{name} must take the points and the labels first, and no F or run; write "
+            f"def {name}(points, labels, ...), with a parameter `functions` if it needs the class"
+        )
+    if "checker" in declared:
+        raise TypeError(f"tt.define.{shape.name} has its own checker; leave checker= out")
+    description = Description(shape, function, len(own) < len(parameters) - 2)
+    parts = {"table": description.table, "definition": description.definition}
+    if not description.takes_functions:
+        parts |= {role: partial(part, description) for role, part in shape.parts.items()}
+        if shape.batch is not None:
+            parts["batch"] = description.batch
+        if "symmetries" not in declared:
+            parts["symmetries"] = description.symmetries
+        elif not function.__module__.startswith("theorytools."):
+            raise TypeError(f"the symmetries of {name} are derived from its table; leave them out")
+    options = shape.declared | declared | {"checker": shape.name}
+    return declare(function, own, description.search, parts, **options)
