@@ -50,6 +50,9 @@ class Declaration(TypedDict, total=False):
     checker: str | Checker | None
     certifies: Iterable[str] | Callable[..., Iterable[str]]
     always_finite: bool
+    monotone: bool
+    witness_size: Callable[..., tuple[int, int]] | None
+    ignores_copies: bool
 
 
 class Quantity(Generic[Value]):
@@ -64,6 +67,14 @@ class Quantity(Generic[Value]):
     always_finite
         Whether it has a finite value on every class that it accepts. A SAT search may then skip
         it where it cannot change the answer.
+    monotone
+        Whether it never rises when a function or a point is dropped.
+    witness_size
+        For a quantity whose values are whole and at least 0, a function of k >= 1, and of any other
+        arguments that it names. It gives ``(functions, points)``: a class with the value k or more
+        keeps such a value on some part with at most so many of each.
+    ignores_copies
+        Whether repeating a point leaves it unchanged.
     builtin
         Whether it is part of this package.
     parameters
@@ -88,6 +99,11 @@ class Quantity(Generic[Value]):
         self.symmetries = read_symmetries(declared.get("symmetries", ()))
         self.checker = declared.get("checker")
         self.always_finite = declared.get("always_finite", False)
+        self.monotone = declared.get("monotone", False)
+        self.witness_size = declared.get("witness_size")
+        self.ignores_copies = declared.get("ignores_copies", False)
+        if not (self.witness_size is None or callable(self.witness_size)):
+            raise TypeError("witness_size must be a function of k, as in lambda k: (2**k, k)")
         self.builtin = _is_builtin(function)
         self._declared: Declaration = declared | {"symmetries": sorted(self.symmetries)}
         self.parts: dict[str, Callable[..., Any]] = {}
@@ -321,7 +337,8 @@ def quantity(function: Callable[..., Any] | None = None, /, **declared: Unpack[D
     The function either returns its value, or takes a ``Run`` named ``run`` first and reports
     bounds to that. ``checker(result, **arguments)`` returns the ``(lower, upper)`` that the
     result's evidence proves, with None for a side that has none. ``Quantity`` explains the other
-    keywords: ``claim``, ``latex``, ``symmetries``, ``certifies`` and ``always_finite``.
+    keywords: ``claim``, ``latex``, ``symmetries``, ``certifies``, ``always_finite``,
+    ``monotone``, ``witness_size`` and ``ignores_copies``.
 
     >>> @quantity(symmetries=["points"])
     ... def heaviest_row(F):

@@ -35,6 +35,9 @@ from .scaled_search import longer_sequences
     symmetries=("points", "flip"),
     checker="sequences",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (k + 1, k),
+    ignores_copies=True,
 )
 def eluder_dimension(
     run: Run[int], F: FunctionClass, scale: Scale | None = None, center: Any = None

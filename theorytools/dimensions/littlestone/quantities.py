@@ -39,6 +39,9 @@ from .sparse_search import SparseSplitSearch
     symmetries=("points", "flip"),
     checker="shattering",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (2**k, 2**k - 1),
+    ignores_copies=True,
 )
 def littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     """The depth of a deepest tree that a binary class shatters (Sridharan, Definition 24).
@@ -61,6 +64,9 @@ def littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     symmetries=("points", "flip"),
     checker="shattering",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (2**k, 2**k - 1),
+    ignores_copies=True,
 )
 def sequential_fat_shattering_dimension(run: Run[int], F: FunctionClass, scale: Scale) -> None:
     """The depth of a deepest tree that F shatters at this scale (Sridharan, Definition 25).

@@ -38,6 +38,9 @@ _SMALL_TREE = 500
     symmetries=ANY_LABELS,
     checker="mistakes",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (2**k, 2**k - 1),
+    ignores_copies=True,
 )
 def multiclass_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     """The depth of a deepest complete tree, with two labels at each node, that F shatters.

@@ -33,6 +33,9 @@ LabelPair = tuple[Point, Label, Label]
     symmetries=ANY_LABELS,
     checker="multiclass",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (2**k, k),
+    ignores_copies=True,
 )
 def natarajan_dimension(run: Run[int], F: FunctionClass) -> None:
     """The most points with two labels each, such that F takes every choice between them.
@@ -53,6 +56,9 @@ def natarajan_dimension(run: Run[int], F: FunctionClass) -> None:
     symmetries=ANY_LABELS,
     checker="multiclass",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (2**k, k),
+    ignores_copies=True,
 )
 def graph_dimension(run: Run[int], F: FunctionClass) -> None:
     """The most points with a label each, such that F takes every pattern of equal and unequal.

@@ -32,6 +32,9 @@ _QUICK = {hollow: partial(quick_sizes, hollow) for hollow in (False, True)}
     symmetries=("points", "labels"),
     checker="sequences",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (k + 1, k),
+    ignores_copies=True,
 )
 def star_number(run: Run[int], F: FunctionClass, center: Any = None) -> None:
     """The size of a largest star (Hanneke and Yang, "Minimax analysis of active learning").

@@ -21,6 +21,9 @@ from .game import small_threshold_dimensions, threshold_game
     symmetries=("points", "reverse"),
     checker="sequences",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (k + 1, k),
+    ignores_copies=True,
 )
 def threshold_dimension(run: Run[int], F: FunctionClass, center: Any = None) -> None:
     """The largest k with k points on which a binary class has k + 1 nested traces.

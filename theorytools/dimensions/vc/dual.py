@@ -22,6 +22,9 @@ from .split_search import binary_search, most_shattered
     symmetries=("points", "reverse"),
     checker="multiclass",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (k, 2**k),
+    ignores_copies=True,
 )
 def dual_vc_dimension(run: Run[int], F: FunctionClass) -> None:
     """The most functions of a binary class on which the points take every sign pattern.

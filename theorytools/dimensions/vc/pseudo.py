@@ -22,6 +22,9 @@ from .split_search import DenseSearch, all_shattered, most_shattered
     symmetries=("points", "flip"),
     checker="multiclass",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (2**k, k),
+    ignores_copies=True,
 )
 def pseudo_dimension(run: Run[int], F: FunctionClass) -> None:
     """The most points with a level each, such that F takes every pattern of above and below.

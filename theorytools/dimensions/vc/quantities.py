@@ -37,6 +37,9 @@ from .sparse_search import SparseSetSearch
     symmetries=("points", "flip"),
     checker="shattering",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (2**k, k),
+    ignores_copies=True,
 )
 def vc_dimension(run: Run[int], F: FunctionClass) -> None:
     """The size of a largest set of points on which a binary class takes every sign pattern.
@@ -58,6 +61,9 @@ def vc_dimension(run: Run[int], F: FunctionClass) -> None:
     symmetries=("points", "flip"),
     checker="shattering",
     always_finite=True,
+    monotone=True,
+    witness_size=lambda k: (2**k, k),
+    ignores_copies=True,
 )
 def fat_shattering_dimension(run: Run[int], F: FunctionClass, scale: Scale) -> None:
     """The size of a largest set that F shatters at this scale (Sridharan, Definition 13).
