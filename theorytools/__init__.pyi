@@ -1,6 +1,7 @@
 # ruff: noqa: F403
 from . import classes as classes
 from . import define as define
+from . import solvers as solvers
 from . import theorems as theorems
 from .checkers import *
 from .claims import *

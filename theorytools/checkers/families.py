@@ -27,6 +27,7 @@ MODULES = {
     "rates": "checkers.rates",
     "sequences": "checkers.sequences",
     "shattering": "checkers.shattering",
+    "solvers": "checkers.solvers",
     "structure": "checkers.structure",
     "teaching": "checkers.teaching",
     "zero_cover": "checkers.zero_cover",
