@@ -103,18 +103,14 @@ def test_our_own_latex_is_read_back(read):
         ("a.edges", "node1 node2\nnode3 node4\n", "line 1.*header="),
         ("a.edges", "1 2.0\n2 3.0\n", "'2' and '2.0'"),
         ("a.edges", "% bip unweighted\n1 1\n", "bipartite KONECT"),
-        ("a.edges", "c path\np tw 3 1\n1 2\n", "DIMACS or PACE"),
+        ("a.edges", "c path\np tw 3 1\n1 2\n", "format=.dimacs"),
         ("a.adjlist", "1: 2\n2 3\n", "lines 1 and 2"),
         ("a.net", "*Vertices 2\n*Edges\n1 3\n", "line 3.*from 1 to 2"),
         ("a.net", "*Vertices 2\n*Edges\n1 2\n*Vertices 2\n", "line 4.*one network"),
         ("a.leda", "LEDA.GRAPH\nstring\nint\n-2\n2\n|{a}|\n|{a}|\n0\n", "own label"),
-        ("a.g6", "A_\nA?\n", "2 graphs"),
-        ("a.txt", "%%MatrixMarket matrix array integer general\n1 1\n1\n", "Matrix Market"),
-        ("a.txt", "@RELATION r\n@data\n0,1\n", "ARFF"),
-        ("a.txt", "B\n\n1\n1\n\nf\np\nX\n", "Burmeister"),
+        ("a.txt", "p cnf 2 1\n1 2 0\n", "DIMACS CNF"),
         ("a.txt", "1 2:1\n-1 1:1\n", "LIBSVM"),
-        ("a.hgr", "2 2\n1 2\n1 2\n", "hMETIS"),
-        ("a.mat", PLAIN, "MATLAB.*format="),
+        ("a.mat", PLAIN, "cannot be read as matlab"),
     ],
     ids=lambda value: value[:20],
 )
@@ -198,6 +194,9 @@ def test_a_file_of_two_graphs(read, format):
     text = "\n".join(getattr(nx, f"generate_{format}")(nx.path_graph(2)))
     graph = text[text.index("<graph ") : text.index("</graph>")] + "</graph>"
     assert len(read(f"a.{format}", text.replace(graph, f"<!-- <graph> -->{graph}")).points) == 2
+    if format == "graphml":
+        assert len(read("a.graphml", text.replace(graph, graph * 2))) == 2
+        return
     with pytest.raises(ValueError, match="2 graphs"):
         read(f"a.{format}", text.replace(graph, graph * 2))
 

@@ -29,6 +29,16 @@ TABLES = [
 ]
 SETS = ["A = {1, 2}\nB = {}\n", "1 2\n3\n", 'A: "x y" z\nB: ∅\n']
 TEXTS = {
+    "mtx": [
+        "%%MatrixMarket matrix coordinate integer general\n% c\n2 3 2\n1 1 1\n2 3 -4\n",
+        "%%MatrixMarket matrix array real symmetric\n2 2\n0.5\n1\n2e0\n",
+        "%%MatrixMarket matrix coordinate pattern symmetric\n2 2 1\n2 1\n",
+    ],
+    "arff": ["@relation r\n@attribute a {0,1}\n@attribute b numeric\n@data\n0,1\n1,0.5\n"],
+    "cxt": ["B\n\n2\n2\n\nf\ng\na\nb\nX.\n.X\n"],
+    "points": ["name,x,y\np,0,0.5\nq,1,2\n", "0 1\n2 3\n"],
+    "dimacs": ["c x\np edge 3 2\ne 1 2\ne 2 3\n", "p hs 3 2\n1 2 3\n2\n"],
+    "hmetis": ["2 3\n1 2\n2 3\n", "1 2 11\n5 1 2\n1\n1\n"],
     None: TABLES + SETS[:1],
     "table": TABLES,
     "bits": ["011\n10*\n", "name,bits\nf,+-\ng,--\n"],
@@ -91,6 +101,12 @@ def sound_files(format):
         graphs = nx.path_graph(4), nx.petersen_graph(), nx.DiGraph([("a", "b"), ("b", "1")])
         for file, graph in zip(files, graphs):
             getattr(nx, f"write_{format}")(graph.to_undirected() if "6" in format else graph, file)
+    elif format == "matlab":
+        from scipy import io as scipy_io
+        from scipy import sparse
+
+        for file, matrix in zip(files, (np.eye(2), np.eye(3) > 0, sparse.csc_array(np.eye(2)))):
+            scipy_io.savemat(file, {"A": matrix})
     elif format == "npy":
         rows = [0, 1], [0.5, -1], ["a", "b"], [], [1j, 0], [b"a", b""], [True, False]
         files = [io.BytesIO() for _ in rows]

@@ -1,3 +1,5 @@
+from .axis_parallel import decision_trees as decision_trees
+from .axis_parallel import stumps as stumps
 from .boolean import decision_lists as decision_lists
 from .boolean import dictators as dictators
 from .boolean import monomials as monomials
@@ -21,6 +23,9 @@ from .line import monotone as monotone
 from .line import singletons as singletons
 from .line import small_sets as small_sets
 from .line import thresholds as thresholds
+from .linear import balls as balls
+from .linear import halfspaces as halfspaces
+from .linear import polynomial_thresholds as polynomial_thresholds
 from .named import cantor as cantor
 from .named import chen_cheng_tang as chen_cheng_tang
 from .named import hexagon as hexagon

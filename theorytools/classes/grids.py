@@ -2,21 +2,33 @@
 
 from itertools import product
 from math import gcd
+from typing import Any
 
 import numpy as np
 
 from ..core.function_class import FunctionClass
-from ..core.numbers import whole_number
+from ..core.numbers import is_number, whole_number
+from .axis_parallel import boxes_on
 from .line import intervals
+from .points import read_points
 from .tables import from_codes, power, require_table
 
 
-def boxes(side: int, dimension: int = 2) -> FunctionClass:
-    """The indicators of all axis-parallel boxes on a grid, with the empty box.
+def boxes(side: Any, dimension: int | None = None) -> FunctionClass:
+    """The indicators of all axis-parallel boxes on a grid or on given points, with the empty box.
+
+    A number is the side of a grid, whose ``dimension`` is 2 by default. In its place, give points
+    X. ``F.parameters(f)`` then has the corners ``lower`` and ``upper`` of a closed box.
 
     >>> len(boxes(3)), boxes(3).points[:4]
     (37, ((0, 0), (0, 1), (0, 2), (1, 0)))
     """
+    if not is_number(side):
+        points = read_points(side)
+        if dimension not in (None, points.dimension):
+            raise ValueError(f"the points have {points.dimension} coordinates; leave dimension out")
+        return boxes_on(points)
+    dimension = 2 if dimension is None else dimension
     side, dimension = whole_number(side, "side", 1), whole_number(dimension, "dimension", 1)
     count = power(side * (side + 1) // 2, dimension)
     require_table(count + 4 * dimension, power(side, dimension), f"boxes({side}, {dimension})")

@@ -1,31 +1,43 @@
 """Classes on the points ``0..n-1``."""
 
+from typing import Any
+
 import numpy as np
 
 from ..core.config import require_memory
 from ..core.function_class import FunctionClass
-from ..core.numbers import whole_number
+from ..core.numbers import is_number, whole_number
 from ..core.tree import Tree
+from .axis_parallel import boxes_on, on_a_line, thresholds_on
 from .tables import FORBIDDEN, from_codes, indicators, power, require_table, words
 
 
-def thresholds(n: int) -> FunctionClass:
+def thresholds(n: Any) -> FunctionClass:
     """The n + 1 indicators of ``x >= t`` on n points, from t = n (all 0) to t = 0 (all 1).
 
-    >>> list(thresholds(2))
-    [(0, 0), (0, 1), (1, 1)]
+    In place of n, give numbers to have them as the points. ``F.parameters(f)`` then has ``t``.
+
+    >>> list(thresholds(2)), list(thresholds([5, -1]))
+    ([(0, 0), (0, 1), (1, 1)], [(0, 0), (1, 0), (1, 1)])
     """
+    if not is_number(n):
+        return thresholds_on(on_a_line(n, "thresholds"))
     n = whole_number(n, "n")
     require_table(n + 1, n, f"thresholds({n})")
     return from_codes(np.arange(n) >= np.arange(n, -1, -1)[:, None])
 
 
-def intervals(n: int) -> FunctionClass:
+def intervals(n: Any) -> FunctionClass:
     """The indicators of all runs of consecutive points out of n, with the empty run.
 
-    >>> len(intervals(5))
-    16
+    In place of n, give numbers to have them as the points. ``F.parameters(f)`` then has ``lower``
+    and ``upper``.
+
+    >>> len(intervals(5)), len(intervals([0.5, 3, 0.5]))
+    (16, 4)
     """
+    if not is_number(n):
+        return boxes_on(on_a_line(n, "intervals"), "intervals")
     return interval_unions(n, 1)
 
 

@@ -3,9 +3,10 @@
 import difflib
 import math
 import re
+import sys
 from argparse import Namespace
 from fractions import Fraction
-from os.path import exists, expanduser
+from os.path import exists, expanduser, isfile
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from ..claims.search.query import kind_of, subjects_of
 from ..core.config import settings
 from ..core.errors import brief, import_extra
 from ..core.function_class import FunctionClass
-from ..core.numbers import lowest, rational
+from ..core.numbers import is_number, lowest, rational
 from ..core.problem import LearningProblem
 from ..core.quantities import Quantity
 from ..core.tree import Tree
@@ -28,6 +29,7 @@ from ..files.tables import cells
 from ..files.unread import refuse_suffix
 
 _CALL = re.compile(r"\s*(?:tt\.)?(?:classes\.)?([A-Za-z_]\w*)\s*(\(.*)?", re.S)
+_ON_FILE = re.compile(r"""\(\s*(?:'([^']*)'|"([^"]*)"|([^,()]*?))\s*(?:,(.*))?\)\s*""", re.S)
 _CONSTANTS = {"inf": math.inf, "true": True, "false": False}
 
 
@@ -46,29 +48,54 @@ def prepare(args: Namespace) -> None:
 
 def subject(args: Namespace) -> FunctionClass | LearningProblem:
     """The class or problem that the CLASS argument stands for."""
+    found = _subjects(args)
+    if isinstance(found, list):
+        raise ValueError(
+            f"{args.subject} has {len(found)} classes; give one, or use check or find on them all"
+        )
+    return found
+
+
+def _subjects(args: Namespace) -> FunctionClass | LearningProblem | list[Any]:
+    """The same, or a list of them from a file."""
     text = args.subject
     call = _CALL.fullmatch(text)
     if call is None or exists(expanduser(text)):
-        found = _file(Path(text), args)
+        found = _file(text, args.format, args)
+    elif call[1] in dir(classes) and (on_file := _file_argument(call[2] or "")):
+        name, others = on_file
+        X = _file(name, args.format or "points", args)
+        found = _value(_parsed(f"{call[1]}({others})"), X)
     else:
         if args.graph or args.format or args.drop_column:
             raise ValueError(f"there is no file {text}, and the options for reading need one")
         if call[1] not in dir(classes):
             raise ValueError(_unknown(call[1], dir(classes), "file or catalogue entry"))
         found = literal(call[1] + (call[2] or "()"))
-    if not isinstance(found, FunctionClass | LearningProblem):
+    members = found if isinstance(found, list) and found else [found]
+    if not all(isinstance(member, FunctionClass | LearningProblem) for member in members):
         raise ValueError(f"{text} is a {type(found).__name__}; give a class or a problem")
     return found
 
 
-def _file(path: Path, args: Namespace) -> Any:
+def _file_argument(arguments: str) -> tuple[str, str] | None:
+    """The file of points and the other arguments in ``(points.csv, 2)``. ``-`` is a file too."""
+    if (match := _ON_FILE.fullmatch(arguments)) is None:
+        return None
+    name = match[1] or match[2] or match[3] or ""
+    is_file = name == "-" or Path(name).suffix[1:].isalpha() or isfile(expanduser(name))
+    return (name, match[4] or "") if is_file and not is_number(name) else None
+
+
+def _file(name: str, format: str | None, args: Namespace) -> Any:
     """What the file holds. ``--graph`` means an edge list, unless the suffix names a format."""
-    format, by_suffix = args.format, format_of(path)
+    path = Path(name)
+    by_suffix = format_of(path)
     if args.graph and format is None and not (by_suffix and FORMATS[by_suffix].is_graph):
         refuse_suffix(path.suffix.lower())
         format = "edgelist"
     return load(
-        path,
+        sys.stdin.buffer if name == "-" else name,
         format,
         header=args.header,
         row_names=args.row_names,
@@ -123,14 +150,18 @@ def single_call(
 
 def literal(text: str) -> Any:
     """Numbers, quoted text, lists, ranges, trees, catalogue entries and spaces."""
+    return _value(_parsed(text))
+
+
+def _parsed(text: str) -> Node:
     try:
-        node = parse(text)
+        return parse(text)
     except ValueError as error:
         raise ValueError(str(error).replace("the claim", "the argument", 1)) from None
-    return _value(node)
 
 
-def _value(node: Node) -> Any:
+def _value(node: Node, *first: Any) -> Any:
+    """The value of a literal. If it is a call, ``first`` comes before its own arguments."""
     if node.form == "constant":
         return node.value
     if node.form == "name" and node.value in _CONSTANTS:
@@ -148,7 +179,7 @@ def _value(node: Node) -> Any:
         return lowest(Fraction(rational(parts[0]), divisor))
     if not name.isidentifier():
         raise ValueError(f"{name} cannot be used here; write the value out")
-    return _maker(name)(*parts, **{key: _value(part) for key, part in node.keywords})
+    return _maker(name)(*first, *parts, **{key: _value(part) for key, part in node.keywords})
 
 
 def _maker(name: str) -> Any:
@@ -180,6 +211,6 @@ def scope(args: Namespace) -> Any:
     if not sizes:
         if args.values or args.max_size is not None:
             raise ValueError("--values and --max-size go with --points or --max-points")
-        return args.subject and subject(args)
+        return args.subject and _subjects(args)
     labels = values(args.values or "0,1")
     return claims.spaces.classes(**sizes, values=labels, max_size=args.max_size)

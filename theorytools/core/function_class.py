@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 import numpy as np
 
@@ -28,12 +28,13 @@ from .labels import (
     read_label_among,
     recoding,
 )
-from .numbers import common_denominator, integer_array, rational
+from .numbers import common_denominator, integer_array, is_number, rational
 from .storage import Dense, Storage, blocks, first_rows, scramble
 from .tree import Tree
 
 if TYPE_CHECKING:
     import networkx as nx
+    import pandas as pd
 
 
 class FunctionClass(Displayable):
@@ -46,8 +47,8 @@ class FunctionClass(Displayable):
     ----------
     rows
         Lists of values, strings with a character per point (``"01*"``), a NumPy array, a SciPy
-        sparse matrix or a pandas frame. ``STAR`` in a cell means "undefined here". Signs, and
-        a frame's names and text, mean what they do to ``tt.load``.
+        sparse matrix, a pandas frame, or a matrix pasted as one string. ``STAR`` in a cell means
+        "undefined here". Signs, names and text mean what they do to ``tt.load``.
     points
         A hashable name for each column; ``0..n-1`` by default.
     names
@@ -64,6 +65,8 @@ class FunctionClass(Displayable):
     points: tuple[Point, ...]
     labels: tuple[Label, ...]
     names: tuple[Any, ...] | None
+
+    _realise: Callable[[Row], dict[str, Any]] | None = None
 
     __array_ufunc__ = None  # so that a NumPy scalar times a class comes to __rmul__
 
@@ -100,11 +103,17 @@ class FunctionClass(Displayable):
 
     @classmethod
     def from_functions(
-        cls, functions: Iterable[Callable[[Any], Any]], points: Any, labels: Any = None
+        cls, functions: Iterable[Any] | Mapping[Any, Any], points: Any, labels: Any = None
     ) -> FunctionClass:
-        """The class of these callables on these points."""
-        points = distinct_names(points, None, "points", "columns")
-        return cls([[f(x) for x in points] for f in functions], points, labels=labels)
+        """The class of these callables, or models with ``predict``, on these points.
+
+        The points may be the rows of an array or a frame, and then repeats merge. A model is given
+        them all at once, as they are. The keys of a mapping name the functions.
+        """
+        names = None
+        if isinstance(functions, Mapping):
+            names, functions = list(functions), functions.values()
+        return cls(*sources.evaluated(functions, points), names, labels)
 
     @classmethod
     def from_sets(cls, sets: Iterable[Iterable[Point]], points: Any = None) -> FunctionClass:
@@ -125,7 +134,14 @@ class FunctionClass(Displayable):
         raise AttributeError("a FunctionClass is immutable; build a new one")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.from_storage, (self.storage, self.points, self.labels, self.names, True)
+        parts = self.storage, self.points, self.labels, self.names, True
+        return self.from_storage, parts, self._realise and {"_realise": self._realise}
+
+    def with_parameters(self, realise: Callable[[Row], dict[str, Any]] | None) -> FunctionClass:
+        """The same class, in which ``parameters(f)`` is ``realise(f)``."""
+        made = self.from_storage(self.storage, self.points, self.labels, self.names, True)
+        vars(made)["_realise"] = realise
+        return made
 
     # What the searches read.
 
@@ -182,6 +198,35 @@ class FunctionClass(Displayable):
         """The function at this position in the order of iteration."""
         return next(iter(self.take([number])))
 
+    @overload
+    def __getitem__(self, at: SupportsIndex) -> Row: ...
+    @overload
+    def __getitem__(self, at: slice) -> FunctionClass: ...
+    def __getitem__(self, at: SupportsIndex | slice) -> Row | FunctionClass:
+        """The function at a position, or the subclass in a slice."""
+        if isinstance(at, slice):
+            return self.take(range(len(self))[at])
+        if not isinstance(at, int | np.integer):
+            raise TypeError(
+                f"a class is indexed by a position or a slice, not {brief(at)}; use F.take for "
+                "functions, F.restrict for points, or F.to_pandas().loc for names"
+            )
+        if not -len(self) <= at < len(self):
+            raise IndexError(f"there is no function {at} in a class of {len(self)}")
+        return self.row(int(at))
+
+    def parameters(self, f: Iterable[Any]) -> dict[str, Any]:
+        """Exact parameters that realise the row f, in a class such as ``halfspaces(X)``."""
+        if self._realise is None:
+            raise ValueError(
+                "this class has no parameters; they come with a class of tt.classes that was "
+                "built on given points, such as halfspaces(X), and with its subclasses"
+            )
+        row = tuple(read_label_among(y, self.labels) for y in f) if np.iterable(f) else ()
+        if len(row) != len(self.points) or not len(self.where(dict(zip(self.points, row)))):
+            raise ValueError(f"{brief(f)} is not a function of this class; give a row, like F[0]")
+        return self._realise(row)
+
     @cached_property
     def _rows(self) -> frozenset[Row]:
         require_memory(8 * len(self) * len(self.points), "listing this class")
@@ -229,7 +274,8 @@ class FunctionClass(Displayable):
         chosen = list(dict.fromkeys(numbers[row] for row in rows))
         names = self.names and tuple(self.names[row] for row in chosen)
         storage = self.storage.take_rows(np.array(chosen, np.intp))
-        return self.from_storage(storage, self.points, self.labels, names, distinct=True)
+        taken = self.from_storage(storage, self.points, self.labels, names, distinct=True)
+        return taken.with_parameters(self._realise) if self._realise else taken
 
     def _on(self, points: Iterable[Point]) -> Storage:
         return self.storage.take_columns(np.array([self.column(x) for x in points], np.intp))
@@ -247,6 +293,19 @@ class FunctionClass(Displayable):
             return self.take([])
         matches = traces == recoding(wanted, self.labels)[:-1]
         return self.take(np.flatnonzero(matches.all(axis=1)).tolist())
+
+    def rename(
+        self, points: Mapping[Point, Point] | Callable[[Any], Point] | Iterable[Point]
+    ) -> FunctionClass:
+        """The class on renamed points: a list of all, a function, or a mapping of some of them."""
+        if isinstance(points, Mapping):
+            changed = {self.column(old): new for old, new in points.items()}
+            points = [changed.get(column, x) for column, x in enumerate(self.points)]
+        elif callable(points):
+            points = map(points, self.points)
+        renamed = distinct_names(points, len(self.points), "points", "columns")
+        made = self.from_storage(self.storage, renamed, self.labels, self.names, distinct=True)
+        return made.with_parameters(self._realise)
 
     def dual(self) -> FunctionClass:
         """Rows and columns swapped. The new points are the names, or else the row numbers."""
@@ -339,13 +398,53 @@ class FunctionClass(Displayable):
 
     def __add__(self, h: Any) -> FunctionClass:
         """Every f + h. ``h`` is a number, a row, a mapping, a callable or another class."""
+        if is_number(h):
+            shift = rational(h, "h")
+            return self._numeric("F + h").map(lambda y: y + shift)
         if not isinstance(h, FunctionClass):
             h = FunctionClass([sources.values_on(h, self.points)], self.points)
         return self._numeric("F + h").combine(operator.add, h._numeric("F + h"))
 
     __radd__ = __add__
 
+    def __sub__(self, h: Any) -> FunctionClass:
+        if isinstance(h, FunctionClass):
+            raise TypeError(
+                "F - G may mean two things; write F + -G for every f - g, or "
+                "F.take(i for i, f in enumerate(F) if f not in G) for the functions not in G"
+            )
+        if is_number(h):
+            return self + -rational(h, "h")
+        return self + -FunctionClass([sources.values_on(h, self.points)], self.points)
+
+    def __rsub__(self, h: Any) -> FunctionClass:
+        return -self + h
+
+    def __truediv__(self, divisor: Any) -> FunctionClass:
+        return self * Fraction(1, rational(divisor, "the divisor"))
+
     # Views.
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        """The values: int64 if they fit, and else exact objects, unless a type is asked for."""
+        if copy is False:
+            raise ValueError("a class holds codes, so an array of its values is always a copy")
+        require_memory(8 * len(self) * len(self.points), "a table of this class's values")
+        if not self.is_partial and all(isinstance(label, int) for label in self.labels):
+            values = integer_array(list(self.labels))
+        else:
+            values = np.fromiter((*self.labels, STAR), object)
+        return np.asarray(values[self.codes], dtype)
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A frame of the exact values, with a row per function and a column per point."""
+        import pandas as pd
+
+        index, columns = (
+            None if names is None else pd.Index(list(names), tupleize_cols=False)
+            for names in (self.names, self.points)
+        )
+        return pd.DataFrame(np.asarray(self), index, columns)
 
     def project(self, z: Tree) -> tuple[Tree, ...]:
         """The distinct trees f(z)."""

@@ -12,6 +12,7 @@ HOOKS = {
     "is_isomorphic": "classes.isomorphism:is_isomorphic",
     "latex": "display.tex:latex",
     "learner": "learning.learners:named",
+    "load": "files.loading:load",
     "profile": "complexity.profiles:profile",
     "progress": "display.progress:Progress",
     "read_frame": "files.tables.frames:read_frame",

@@ -1,5 +1,6 @@
 """The forms that a class can be given in, each turned into storage, points, labels and names."""
 
+import re
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from .errors import brief
 from .hooks import hook
-from .labels import Label, Point, distinct_names, encode, label_order
+from .labels import Label, Point, distinct_names, encode, label_order, read_label
 from .numbers import is_number
 from .storage import Dense, Sparse, Storage
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 # A set system with at most this many cells is stored dense, which small searches read faster.
 DENSE_CELLS = 1 << 16
+
+_MATRIX = re.compile(r"[\[{].*[,; ].*[\]}]\)?;?\s*$")
 
 
 Names = int | Iterable[Point] | None
@@ -32,9 +35,33 @@ class Parts(NamedTuple):
     names: tuple[Point, ...] | None
 
 
+def is_pasted(text: str) -> bool:
+    """Whether a string is a matrix itself, and not the name of a file."""
+    return (
+        "\n" in text.strip() or text.lstrip().startswith("\\begin{") or bool(_MATRIX.search(text))
+    )
+
+
+def _pasted(text: str, labels: Iterable[Label] | None) -> Any:
+    if not is_pasted(text):
+        raise TypeError(
+            f"rows is {brief(text)}; give a list with a row of values per function, or a matrix "
+            "as lines of text. To read a file, use tt.load"
+        )
+    try:
+        found = hook("load")(text, labels=labels)
+    except ValueError as error:
+        raise ValueError(f"{error}. For options, give the same text to tt.load") from None
+    if isinstance(found, list):
+        raise ValueError(f"the text has {len(found)} graphs; read them with tt.load")
+    return found
+
+
 def table(rows: Any, points: Names, names: Names, labels: Iterable[Label] | None) -> Parts:
     """From nested lists, an array, a sparse matrix, a data frame or another class."""
     storage: Storage
+    if isinstance(rows, str):
+        rows, labels = _pasted(rows, labels), None
     if hasattr(rows, "storage") and hasattr(rows, "points"):
         points = rows.points if points is None else points
         names = rows.names if names is None else names
@@ -154,6 +181,58 @@ def stacked(top: Storage, bottom: Storage) -> Storage:
         codes = np.concatenate((top.codes, bottom.codes))
         return Sparse(starts, columns, codes, top.width, top.fill)
     return Dense(np.vstack((top.dense(), bottom.dense())))
+
+
+def coordinate_rows(X: Any) -> list[tuple[Any, ...]]:
+    """The rows of an array, a frame or a sequence. A number is a row of one coordinate."""
+    if hasattr(X, "columns") and hasattr(X, "iloc"):
+        if "Unnamed: 0" in X.columns:
+            raise ValueError("the column 'Unnamed: 0' numbers the rows; read it with index_col=0")
+        # Column by column, since a common type could round large integers.
+        return list(zip(*(column.to_numpy() for _, column in X.items())))
+    if hasattr(X, "__array__"):
+        if np.ma.is_masked(X):
+            raise ValueError("X has masked cells; give every coordinate of every point")
+        X = np.asarray(X)
+    if isinstance(X, str | Mapping) or not np.iterable(X):
+        raise TypeError(f"X is {brief(X)}; give a list of numbers or of rows, an array or a frame")
+    rows = [tuple(x) if np.iterable(x) and not isinstance(x, str) else (x,) for x in X]
+    for number, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise ValueError(
+                f"point {number} has {len(row)} coordinates, but point 0 has {len(rows[0])}; "
+                "give each as many"
+            )
+    return rows
+
+
+def point_of(row: tuple[Any, ...]) -> Point:
+    """The point with these coordinates: a tuple, or a number on a line."""
+    return row[0] if len(row) == 1 else row
+
+
+def evaluated(functions: Iterable[Any], X: Any) -> tuple[list[list[Any]], tuple[Point, ...]]:
+    """The row of each callable or model with ``predict``, and the points."""
+    functions = list(functions)
+    is_table = getattr(X, "ndim", 0) == 2
+    if not is_table and not any(hasattr(f, "predict") for f in functions):
+        points = distinct_names(X, None, "points", "columns")
+        return [[f(x) for x in points] for f in functions], points
+    X = X if hasattr(X, "ndim") else list(X)
+    first: dict[Point, int] = {}
+    for at, row in enumerate(coordinate_rows(X)):
+        exact = tuple(read_label(a, f"a coordinate of point {at}") for a in row)
+        first.setdefault(point_of(exact), at)
+    rows = []
+    for number, f in enumerate(functions):
+        if not hasattr(f, "predict"):
+            rows.append([f(getattr(X, "iloc", X)[at]) for at in first.values()])
+            continue
+        values = coordinate_rows(f.predict(X))
+        if len(values) != len(X):
+            raise ValueError(f"model {number} made {len(values)} predictions for {len(X)} points")
+        rows.append([point_of(values[at]) for at in first.values()])
+    return rows, tuple(first)
 
 
 def values_on(h: Any, points: tuple[Point, ...]) -> list[Any]:

@@ -1,45 +1,41 @@
 """``load``: from a path to the reader for its format."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
-from dataclasses import fields
-from functools import partial
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
-from ..core.config import require_memory
+from ..core.config import require_memory, settings
 from ..core.errors import brief
+from ..core.sources import is_pasted
 from . import unread
-from .graphs import edge_lists, networkx_formats, pajek, set_systems
+from .graphs import edge_lists, networkx_formats, numbered, pajek, set_systems
 from .json.decoding import decode
 from .options import Options
-from .tables import arrays, reading, sheets
-from .text import read_text
+from .tables import arrays, contexts, points, reading, scientific, sheets
+from .text import Source, read_text
 
-Reader = Callable[[Path, Options], object]
+Reader = Callable[[Any, Options], object]
 
 
 class Format(NamedTuple):
-    """A format's reader, the options of ``load`` that it takes, and the suffixes that choose it."""
+    """A format's reader, the options of ``load`` that it takes, and the suffixes that choose it.
+
+    ``signature`` is a pattern for a line near the top that only this format has. The reader is
+    given the text, or the source itself if the format ``is_binary``.
+    """
 
     read: Reader
     options: set[str]
     suffixes: tuple[str, ...] = ()
+    signature: str | None = None
+    is_binary: bool = False
 
     @property
     def is_graph(self) -> bool:
         return "closed" in self.options
-
-
-def _of_text(read: Callable[[str, Options], object]) -> Reader:
-    """A reader of paths, from a reader of text."""
-
-    def read_path(path: Path, options: Options) -> object:
-        text = read_text(path, options.encoding)
-        unread.refuse_signature(text.split("\n", options.skip_lines)[-1])
-        return read(text, options)
-
-    return read_path
 
 
 def _table_or_sets(text: str, options: Options, delimited: bool) -> object:
@@ -51,31 +47,54 @@ def _table_or_sets(text: str, options: Options, delimited: bool) -> object:
 
 
 _TABLE = {"header", "row_names", "drop_columns", "skip_lines", "decimal", "missing", "labels"}
+_MATRIX = {"drop_columns", "labels"}
 _LINES = {"header", "skip_lines", "encoding", "comments"}
 _TEXT_TABLE = _TABLE | _LINES | {"delimiter"}
 _TEXT_GRAPH = {"closed", "encoding"}
 
 FORMATS = {
-    "table": Format(_of_text(reading.read), _TEXT_TABLE, (".table",)),
-    "bits": Format(_of_text(reading.read), _TEXT_TABLE, (".bits",)),
-    "losses": Format(_of_text(reading.read), _TEXT_TABLE, (".losses",)),
-    "xlsx": Format(sheets.read, _TABLE | {"sheet"}, (".xlsx", ".xlsm")),
-    "npy": Format(arrays.read, {"drop_columns", "labels"}, (".npy",)),
-    "json": Format(_of_text(lambda text, _: decode(text)), set(), (".json",)),
-    "sets": Format(_of_text(set_systems.read_sets), _LINES, (".sets",)),
+    "table": Format(reading.read, _TEXT_TABLE, (".table",)),
+    "bits": Format(reading.read, _TEXT_TABLE, (".bits",)),
+    "losses": Format(reading.read, _TEXT_TABLE, (".losses",)),
+    "xlsx": Format(sheets.read, _TABLE | {"sheet"}, (".xlsx", ".xlsm"), is_binary=True),
+    "npy": Format(arrays.read, _MATRIX, (".npy",), is_binary=True),
+    "matlab": Format(scientific.read_matlab, _MATRIX | {"sheet"}, (".mat",), is_binary=True),
+    "mtx": Format(
+        scientific.read_matrix_market,
+        _MATRIX | {"encoding"},
+        (".mtx", ".mm"),
+        r"^%%?MatrixMarket\b",
+    ),
+    "arff": Format(
+        scientific.read_arff,
+        _MATRIX | {"missing", "encoding"},
+        (".arff",),
+        r"(?i)^@(?:relation|attribute)[ \t]",
+    ),
+    "cxt": Format(contexts.read, {"encoding"}, (".cxt",), r"\AB *\n.*\n\d+ *\n\d+ *\n"),
+    "points": Format(points.read, _TEXT_TABLE - {"labels", "missing"}),
+    "json": Format(lambda text, _: decode(text), set(), (".json",)),
+    "sets": Format(set_systems.read_sets, _LINES, (".sets",)),
     "edgelist": Format(
-        _of_text(edge_lists.read),
+        edge_lists.read,
         _LINES | {"drop_columns", "delimiter", "closed"},
         (".edgelist", ".edges"),
     ),
-    "adjlist": Format(_of_text(set_systems.read_adjacency), _LINES | {"closed"}, (".adjlist",)),
-    "pajek": Format(_of_text(pajek.read), _TEXT_GRAPH, (".pajek", ".net")),
-    "gml": Format(_of_text(networkx_formats.read_gml), _TEXT_GRAPH, (".gml",)),
-    "leda": Format(_of_text(networkx_formats.read_leda), _TEXT_GRAPH, (".leda",)),
-    "graph6": Format(_of_text(networkx_formats.read_graph6), _TEXT_GRAPH, (".graph6", ".g6")),
-    "sparse6": Format(_of_text(networkx_formats.read_sparse6), _TEXT_GRAPH, (".sparse6", ".s6")),
-    "graphml": Format(networkx_formats.read_xml, {"closed"}, (".graphml",)),
-    "gexf": Format(networkx_formats.read_xml, {"closed"}, (".gexf",)),
+    "adjlist": Format(set_systems.read_adjacency, _LINES | {"closed"}, (".adjlist",)),
+    "dimacs": Format(
+        numbered.read,
+        _TEXT_GRAPH,
+        (".dimacs", ".col", ".clq", ".gr"),
+        rf"^p +(?:{'|'.join(numbered.GRAPHS + numbered.HYPERGRAPHS)})(?: +\d+){{2,4}} *$",
+    ),
+    "hmetis": Format(numbered.read, _TEXT_GRAPH, (".hgr",)),
+    "pajek": Format(pajek.read, _TEXT_GRAPH, (".pajek", ".net")),
+    "gml": Format(networkx_formats.read_gml, _TEXT_GRAPH, (".gml",)),
+    "leda": Format(networkx_formats.read_leda, _TEXT_GRAPH, (".leda",)),
+    "graph6": Format(networkx_formats.read_graph6, _TEXT_GRAPH, (".graph6", ".g6")),
+    "sparse6": Format(networkx_formats.read_graph6, _TEXT_GRAPH, (".sparse6", ".s6")),
+    "graphml": Format(networkx_formats.read_xml, {"closed"}, (".graphml",), is_binary=True),
+    "gexf": Format(networkx_formats.read_xml, {"closed"}, (".gexf",), is_binary=True),
 }
 """Every format, by the name that ``format=`` takes. Those that are refused are in ``unread``."""
 
@@ -84,7 +103,7 @@ _DELIMITED = {"csv": None, "tsv": "\t"}
 
 
 def load(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | IO[Any],
     format: str | None = None,
     *,
     header: bool | None = None,
@@ -103,14 +122,17 @@ def load(
     """The class in a table, a list of sets or a graph, or the object that ``save`` wrote.
 
     Where a file can be read in two ways, the ``ValueError`` names the line and the option that
-    settles it. Loading runs no code from the file.
+    settles it. Loading runs no code from the file. A file of several graphs gives a list.
 
     Parameters
     ----------
+    path
+        A path, an open file, or the text itself if it has several lines or is a matrix in brackets.
     format
         ``"table"``, ``"bits"``, ``"sets"``, ``"edgelist"``, ``"xlsx"``, ``"npy"``, ``"json"``, or
         a graph format such as ``"graphml"``. By default it follows from the file's suffix.
-        ``"losses"`` reads a table as a ``LearningProblem``.
+        ``"losses"`` reads a table as a ``LearningProblem``, and ``"points"`` as a list of rows
+        of coordinates, for ``tt.classes.halfspaces`` and the like.
     header, row_names
         Whether the first line names the points, and the first column the functions.
     drop_columns
@@ -126,17 +148,17 @@ def load(
     closed
         Whether a vertex belongs to its own neighbourhood.
     sheet, encoding
-        The worksheet's name, and the text's encoding.
+        The name of the worksheet or MATLAB variable, and the text's encoding.
     comments
         Whether a line such as ``#1,0,1`` is a comment. With False, no line is.
     """
-    path = Path(path).expanduser()
+    source, name = _source(path, encoding)
     if format in _DELIMITED:
         format, delimiter = "table", delimiter or _DELIMITED[format]
     if format and format not in FORMATS:
         raise ValueError(f"format is {brief(format)}; choose from {', '.join(FORMATS)}")
     options = Options(
-        format=format or format_of(path),
+        format=format or (format_of(source) if isinstance(source, Path) else None),
         header=header,
         row_names=row_names,
         drop_columns=[drop_columns] if isinstance(drop_columns, int | str) else tuple(drop_columns),
@@ -150,13 +172,25 @@ def load(
         encoding=encoding,
         comments=comments,
     )
+    try:
+        return _read(source, options)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
+def _source(given: Any, encoding: str) -> tuple[Source, str]:
+    """What to read, and what an error calls it."""
+    if hasattr(given, "read"):
+        data, name = given.read(settings.memory + 1), str(getattr(given, "name", "the stream"))
+        require_memory(len(data), f"reading {name}")
+        return data.encode(encoding) if isinstance(data, str) else data, name
+    if isinstance(given, str) and is_pasted(given) and not os.path.exists(given):
+        return given.encode(encoding), "the text"
+    path = Path(given).expanduser()
     # Opening it here gives the usual error for a missing file, whichever library reads it.
     with path.open("rb"):
         require_memory(path.stat().st_size, f"reading {path.name}")
-    try:
-        return _read(path, options)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
+    return path, str(path)
 
 
 def format_of(path: Path) -> str | None:
@@ -169,14 +203,36 @@ def _suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _read(path: Path, options: Options) -> object:
-    if options.format is not None:
+def _read(source: Source, options: Options) -> object:
+    suffix = _suffix(source) if isinstance(source, Path) else ""
+    if options.format is None:
+        unread.refuse_suffix(suffix)
+    elif FORMATS[options.format].is_binary:
         _refuse_unused(options, options.format)
-        return FORMATS[options.format].read(path, options)
-    unread.refuse_suffix(_suffix(path))
-    _refuse_unused(options, "table")
-    delimited = _suffix(path).removeprefix(".") in _DELIMITED
-    return _of_text(partial(_table_or_sets, delimited=delimited))(path, options)
+        return FORMATS[options.format].read(source, options)
+    text = read_text(source, options.encoding)
+    top = text.split("\n", options.skip_lines)[-1][: unread.HEAD_CHARACTERS]
+    unread.refuse_signature(top)
+    declared = _declared_format(top)
+    if options.format is None:
+        if declared is None and isinstance(source, bytes) and networkx_formats.is_graph6(text):
+            declared = "graph6"  # as nauty's programs write it to a pipe
+        options = replace(options, format=declared)
+    elif declared and FORMATS[declared].read != FORMATS[options.format].read:
+        raise ValueError(
+            f"it is not {options.format}, by its first lines; give format={declared!r}"
+        )
+    _refuse_unused(options, options.format or "table")
+    if options.format is None:
+        return _table_or_sets(text, options, suffix.removeprefix(".") in _DELIMITED)
+    return FORMATS[options.format].read(text, options)
+
+
+def _declared_format(top: str) -> str | None:
+    for name, format in FORMATS.items():
+        if format.signature and re.search(format.signature, top, re.M):
+            return name
+    return None
 
 
 def _refuse_unused(options: Options, format: str) -> None:

@@ -3,7 +3,9 @@
 import gzip
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
 from itertools import compress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -27,7 +29,20 @@ _REMARK = re.compile(r"\s#(?:\s|$)")
 _MORE_CELLS = re.compile(r"[,;\t|][-+*\d./ ]++[,;\t| ]{0,99}$")
 
 
-def read_text(path: Path, encoding: str) -> str:
+Source = Path | bytes
+"""A file, or the bytes of a stream or of pasted text."""
+
+
+@contextmanager
+def parsing(options: Options) -> Iterator[None]:
+    """Turn whatever another library's parser raises into a ``ValueError``."""
+    try:
+        yield
+    except Exception as error:
+        raise ValueError(f"it cannot be read as {options.format} ({error})") from None
+
+
+def read_text(path: Source, encoding: str) -> str:
     """The text of a file, unpacked if its name ends in ``.gz``."""
     try:
         text = "".join(_blocks(path, "rt", encoding))
@@ -41,12 +56,14 @@ def read_text(path: Path, encoding: str) -> str:
     return text
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Source) -> bytes:
     """The bytes of a file, unpacked if its name ends in ``.gz``."""
     return b"".join(_blocks(path, "rb", None))
 
 
-def _blocks(path: Path, mode: str, encoding: str | None) -> list[Any]:
+def _blocks(path: Source, mode: str, encoding: str | None) -> list[Any]:
+    if isinstance(path, bytes):
+        return [path if encoding is None else TextIOWrapper(BytesIO(path), encoding).read()]
     opener: Callable[..., IO[Any]] = gzip.open if path.suffix.lower() == ".gz" else open
     blocks: list[Any] = []
     try:

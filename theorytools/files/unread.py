@@ -13,16 +13,7 @@ class Unread(NamedTuple):
 
 
 UNREAD = (
-    Unread("Matrix Market", (".mtx", ".mm"), r"^%%?MatrixMarket\b"),
-    Unread("MATLAB", (".mat",)),
-    Unread("ARFF", (".arff",), r"(?i)^@(?:relation|attribute)[ \t]"),
-    Unread("Burmeister context", (".cxt",), r"\AB *\n.*\n\d+ *\n\d+ *\n"),
-    Unread(
-        "DIMACS or PACE",
-        (".dimacs", ".col", ".clq", ".cnf", ".gr"),
-        r"^p +(?:edges?|col|cnf|sp|tw|tdp|td|ds|hs|vc|cep|tww|ocr)(?: +\d+){2,3} *$",
-    ),
-    Unread("hMETIS or PACE hypergraph", (".hgr",)),
+    Unread("DIMACS CNF", (".cnf",), r"^p +cnf +\d+ +\d+ *$"),
     Unread("METIS", (".metis", ".graph")),
     Unread("LIBSVM", (".libsvm", ".svm"), r"\A[-+]?[\d.]++(?: ++\d++:[-+\d.eE]++)++ *$"),
     Unread("bipartite KONECT", (), r"\A% *bip\b"),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from io import BytesIO
 from typing import IO, Any
 from zipfile import ZipFile
 
@@ -11,6 +11,7 @@ from ...core.errors import TooLarge, brief, import_extra
 from ...core.function_class import FunctionClass
 from ...core.problem import LearningProblem
 from ..options import Options
+from ..text import Source
 from . import reading
 from .grid import Grid
 
@@ -23,13 +24,13 @@ _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
 
 
-def read(path: Path, options: Options) -> FunctionClass | LearningProblem:
+def read(path: Source, options: Options) -> FunctionClass | LearningProblem:
     """The table on the one sheet that has any cells, or on the sheet that the options name."""
     openpyxl = import_extra("openpyxl", "xlsx")
     try:
-        with path.open("rb") as file:
+        with BytesIO(path) if isinstance(path, bytes) else path.open("rb") as file:
             unpacked = sum(part.file_size for part in ZipFile(file).infolist())
-            require_memory(unpacked, f"unpacking {path.name}")
+            require_memory(unpacked, "unpacking the workbook")
             # In its other mode, openpyxl builds every cell up to the farthest one with a format.
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             sheets = {sheet.title: _filled_lines(sheet) for sheet in book}

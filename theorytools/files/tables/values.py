@@ -45,7 +45,7 @@ def read_values(texts: list[str], options: Options, delimiter: str, refuse: Refu
             "so a value is missing; say what it stands for, as in missing='*' (undefined) or "
             "missing=0; for an empty corner above names, give header=True and row_names=True",
         )
-    _check_numerals(numerals, options, delimiter, refuse)
+    check_numerals(numerals, options, delimiter, refuse)
     values = []
     for text in texts:
         try:
@@ -93,7 +93,7 @@ def _has_lone_bracket(word: str) -> bool:
     return unbalanced and any(map(str.isalnum, word))
 
 
-def _check_numerals(numerals: list[str], options: Options, delimiter: str, refuse: Refuse) -> None:
+def check_numerals(numerals: list[str], options: Options, delimiter: str, refuse: Refuse) -> None:
     """Refuse numbers that have two readings: ``012``, ``1,000``, or both decimal marks."""
     padded = list(filter(cells.LEADING_ZERO.fullmatch, numerals))
     if padded and options.format in (None, "xlsx"):
