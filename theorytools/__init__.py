@@ -1,7 +1,30 @@
 """Exact dimensions, covers, games and conjecture checking for learning theory.
 
-Names load on first use. Each folder lists its public ones in its ``__init__.pyi``.
+>>> import theorytools as tt
+>>> F = tt.classes.thresholds(7)
+>>> tt.vc_dimension(F), tt.littlestone_dimension(F)
+(1, 3)
+
+Make a class, a table with a row per function and a column per point:
+    tt.FunctionClass(["001", "011"])       from rows, an array, a frame or a pasted matrix
+    tt.classes.halfspaces(X)               on your points; help(tt.classes) has the catalogue
+    tt.load("table.csv")                   from a table, a list of sets or a graph
+
+Compute a quantity. Each has a help page with its definition, and these forms of call:
+    tt.littlestone_dimension(F)            the exact value
+    tt.littlestone_dimension.at_least(3, F)
+    r = tt.littlestone_dimension.solve(F, timeout=10, certify=True)
+    r.lower, r.upper, r.witness, r.verify(), r.draw(), tt.save(r, "r.json")
+
+Test a conjecture:
+    tt.check("vc <= ldim", tt.spaces.classes(max_points=4))
+    tt.find("ldim > vc", tt.spaces.classes(max_points=4))
+    tt.theorems                            published results, as claims
+
+dir(tt) lists every name. In a shell, run ``theorytools --help``.
 """
+
+# Names load on first use. Each folder lists its public ones in its ``__init__.pyi``.
 
 from importlib import import_module
 

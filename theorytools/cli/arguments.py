@@ -4,7 +4,10 @@ import argparse
 import math
 from pathlib import Path
 
-CLASS_HELP = 'a catalogue entry such as "thresholds(7)", or a file'
+CLASS_HELP = (
+    'a catalogue entry such as "thresholds(7)" or "halfspaces(points.csv)", a file, or - for '
+    "standard input"
+)
 
 
 def seconds(text: str) -> float:
@@ -91,7 +94,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     add("--decimal", metavar="C", help="the decimal mark, '.' or ','")
     add("--missing", metavar="VALUE", help="what an empty cell or NA is: '*' for undefined")
     add("--labels", metavar="A,B", help="the label set")
-    add("--sheet", help="which sheet of a workbook")
+    add("--sheet", help="which sheet of a workbook, or variable of a MATLAB file")
     add("--encoding", default="utf-8-sig", help="the encoding of the text (default: UTF-8)")
 
 
