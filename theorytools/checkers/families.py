@@ -33,7 +33,10 @@ MODULES = {
     "zero_cover": "checkers.zero_cover",
 }
 
-SHAPES: dict[str, str] = {}
+SHAPES: dict[str, str] = {
+    "queries": "checkers.defined_games",
+    "tree": "checkers.defined_games",
+}
 """For each shape of ``tt.define``, the module that has ``check_<shape>(result, F)``."""
 
 

@@ -98,6 +98,7 @@ RECORDS = {
     "parity": Kind("model.rules:Parity", "checkers.rules.Parity"),
     "pool": Kind("learning.online.weight_learners:Pool", "learning.weight_learners.Pool"),
     "positions": Kind("checkers.positions:Positions", "checkers.positions.Positions"),
+    "potential": Kind("checkers.defined_games:Potential"),
     "predictor": Kind(
         "learning.online.weight_learners:Predictor", "learning.weight_learners.Predictor"
     ),
