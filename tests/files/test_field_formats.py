@@ -53,6 +53,15 @@ def test_what_scipy_writes(tmp_path, kind, rows):
     assert tt.load(tmp_path / "a.mtx") == tt.load(tmp_path / "a.mat") == tt.FunctionClass(rows)
 
 
+def test_a_matlab_file_that_would_crash_scipy(tmp_path):
+    file = io.BytesIO()
+    scipy.io.savemat(file, {"A": np.eye(2)})
+    doubles = np.array([9, 32], "u4").tobytes()
+    (tmp_path / "a.mat").write_bytes(file.getvalue().replace(doubles, b"\x08" + doubles[1:]))
+    with pytest.raises(ValueError, match="damaged"):
+        tt.load(tmp_path / "a.mat")
+
+
 def test_a_matlab_file_of_two_matrices_needs_a_name(tmp_path):
     scipy.io.savemat(tmp_path / "a.mat", {"A": ROWS, "B": [[1]]}, do_compression=True)
     with pytest.raises(ValueError, match=r"\['A', 'B'\].*sheet="):

@@ -11,10 +11,11 @@ from fractions import Fraction
 from math import comb, gcd, isqrt, prod
 from typing import NamedTuple
 
+import numpy as np
 from flint import fmpz_mat
 
 from ..core.numbers import Rational, common_denominator
-from .subsets import DESCENTS, fits, members, require_size
+from .subsets import DESCENTS, fits, members, require_size, subset
 
 
 def cells(vectors: Sequence[Sequence[Rational]], name: str, both_signs: bool = True) -> list[int]:
@@ -81,6 +82,8 @@ class _Arrangement:
         # In Bareiss's elimination every entry is a minor, which Hadamard's inequality bounds.
         squares = sorted(sum(a * a for a in row) for row in rows)[-len(rows[0]) :]
         self.bytes = (isqrt(prod(squares)) + 1).bit_length() // 8 + 1
+        if self.bytes < 8:  # NumPy unpacks 1, 2, 4 or 8 bytes
+            self.bytes = 1 << (self.bytes - 1).bit_length()
         self.width = 8 * self.bytes
         self.half = 1 << self.width - 1
         self.ones = self._packed([1] * self.n)
@@ -88,9 +91,19 @@ class _Arrangement:
         self.bias = self.ones * self.half
         columns = [self._packed([a + self.half for a in c]) - self.bias for c in zip(*rows)]
         self.whole = self._flat(columns, 1)
+        self.bits = [subset([i]) for i in range(self.n)]
+        self.planes: dict[int, tuple[int, list[int]]] = {}
 
     def _packed(self, entries: list[int]) -> int:
         return int.from_bytes(b"".join(a.to_bytes(self.bytes, "little") for a in entries), "little")
+
+    def _unpacked(self, column: int) -> list[int]:
+        # Flipping the top bit of a biased entry gives its two's complement.
+        data = (column + self.bias ^ self.bias).to_bytes(self.n * self.bytes, "little")
+        if self.bytes <= 8:
+            return np.frombuffer(data, f"<i{self.bytes}").tolist()
+        starts = range(0, len(data), self.bytes)
+        return [int.from_bytes(data[at : at + self.bytes], "little", signed=True) for at in starts]
 
     def _subset(self, top_bits: int) -> int:
         data = top_bits.to_bytes(self.n * self.bytes, "little")
@@ -132,6 +145,8 @@ class _Arrangement:
         rest = cutting ^ first
         if not rest or len(flat.columns) == 1:
             return [positive]
+        if len(flat.columns) == 2:
+            return self._cells_in_plane(flat, cutting)
         start = positive if positive & first else positive ^ support
         found = {start & cutting: start}
         while rest:
@@ -149,6 +164,35 @@ class _Arrangement:
             if len(found) > 1000:
                 require_size(self.copies * len(found), self.n, self.name, "at least")
         return list(found.values())
+
+    def _cells_in_plane(self, flat: _Flat, cutting: int) -> list[int]:
+        """The same for a flat of dimension 2, by turning a point through half a circle."""
+        cell, crossings = self.planes.get(flat.support) or self._crossings(flat)
+        found = [cell]
+        for crossed in crossings:
+            cell ^= crossed
+            if crossed & cutting:
+                found.append(cell)
+        return found[:-1]  # the last is opposite to the first
+
+    def _crossings(self, flat: _Flat) -> tuple[int, list[int]]:
+        """The signs of t w_2 - w_1 for t far below 0, and the subsets that change as t rises."""
+        start = level = 0
+        at_slope: dict[int, int] = {}
+        # Different slopes a/b differ by more than 2^-shift, so their keys differ too.
+        shift = 2 * self.width
+        for bit, a, b in zip(self.bits, *map(self._unpacked, flat.columns)):
+            if b:
+                slope = (a << shift) // b
+                at_slope[slope] = at_slope.get(slope, 0) | bit
+            elif a:
+                level |= bit  # these change as the point passes w_2
+            if (b or a) < 0:
+                start |= bit
+        turn = start, [*map(at_slope.__getitem__, sorted(at_slope)), level]
+        if self.n - flat.support.bit_count() > len(self.whole.columns) - 2:
+            self.planes[flat.support] = turn  # only a degenerate flat is reached again
+        return turn
 
     def estimate(self, rng: random.Random) -> int:
         """Knuth's estimate of the number of pairs, from one random path down the recursion.

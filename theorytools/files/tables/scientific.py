@@ -2,13 +2,15 @@
 
 import csv
 import re
+import struct
+import zlib
 from dataclasses import replace
 from io import BytesIO, StringIO
 from typing import Any
 
 import numpy as np
 
-from ...core.config import require_memory
+from ...core.config import require_memory, settings
 from ...core.errors import brief
 from ...core.function_class import FunctionClass
 from ..options import Options
@@ -23,6 +25,8 @@ _ENTRY = {
     "real": r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?",
 }
 _MATLAB_NUMBERS = re.compile(r"double|single|u?int\d+|logical|sparse")
+_MATLAB_COMPRESSED = 15
+_MATLAB_PLAIN_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16}  # integers, floats and UTF-8
 
 
 def read_matrix_market(text: str, options: Options) -> FunctionClass:
@@ -63,7 +67,7 @@ def read_matrix_market(text: str, options: Options) -> FunctionClass:
 
 def read_matlab(source: Source, options: Options) -> FunctionClass:
     """The one matrix in a file up to version 7, or the variable that ``sheet`` names."""
-    from scipy.io import loadmat, whosmat
+    from scipy.io.matlab import loadmat, matfile_version, varmats_from_mat, whosmat
 
     data = read_bytes(source)
     if data.startswith(b"MATLAB 7.3"):
@@ -76,10 +80,32 @@ def read_matlab(source: Source, options: Options) -> FunctionClass:
         raise ValueError(f"its numeric variables are {brief(list(shapes))}; name one with sheet=")
     require_memory(100 * sum(shapes[name]), f"the matrix {brief(name)}")
     with parsing(options):
+        if is_version_5 := matfile_version(BytesIO(data))[0] == 1:
+            data = dict(varmats_from_mat(BytesIO(data)))[name].getvalue()
+    if is_version_5:
+        _check_element_types(data, options)
+    with parsing(options):
         matrix = loadmat(BytesIO(data), variable_names=[name])[name]
         if hasattr(matrix, "check_format"):
             matrix.check_format(full_check=True)
     return of_matrix(matrix, options)
+
+
+def _check_element_types(data: bytes, options: Options) -> None:
+    """scipy.io crashes the process on an unknown type. The file has one variable."""
+    tag = struct.Struct("<II" if data[126:128] == b"IM" else ">II")
+    element = data[128:]
+    with parsing(options):
+        if tag.unpack_from(element)[0] == _MATLAB_COMPRESSED:
+            element = zlib.decompressobj().decompress(element[8:], settings.memory + 1)
+    require_memory(len(element), "unpacking the matrix")
+    at = 24  # past the matrix's own tag and its flags
+    while at + 8 <= len(element):
+        kind, size = tag.unpack_from(element, at)
+        if kind & 0xFFFF not in _MATLAB_PLAIN_TYPES:
+            raise ValueError("its matrix is damaged; save it again")
+        # An element of up to four bytes has its size in the upper half of its type.
+        at += 8 if kind >> 16 else 8 + size + -size % 8
 
 
 def read_arff(text: str, options: Options) -> Any:
