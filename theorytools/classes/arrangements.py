@@ -37,7 +37,6 @@ def cells(vectors: Sequence[Sequence[Rational]], name: str, both_signs: bool = T
         require_size(copies * estimate, n, name, "about")
     everything = arrangement.whole.support
     found = arrangement.cells(arrangement.whole, everything)
-    found = [cell if cell & 1 else cell ^ everything for cell in found]
     return found + [cell ^ everything for cell in found] if both_signs else found
 
 
@@ -135,45 +134,47 @@ class _Arrangement:
         return self._flat(columns, pivot)
 
     def cells(self, flat: _Flat, cutting: int) -> list[int]:
-        """A generic point from each pair of opposite cells that ``cutting`` makes in the flat.
+        """The cells that the subset ``cutting`` make in the flat, where the first is positive.
 
-        Each point is given by the subset of all the hyperplanes that are positive there.
+        A cell is given by the subset of all the hyperplanes that are positive at a generic point.
         """
-        support, positive = flat.support, flat.positive
+        support = flat.support
         cutting &= support
         first = cutting & -cutting
         rest = cutting ^ first
+        start = flat.positive if flat.positive & first else flat.positive ^ support
         if not rest or len(flat.columns) == 1:
-            return [positive]
+            return [start]
         if len(flat.columns) == 2:
-            return self._cells_in_plane(flat, cutting)
-        start = positive if positive & first else positive ^ support
+            return self._cells_in_plane(flat, cutting, first)
         found = {start & cutting: start}
         while rest:
             bit = rest & -rest
             inner = self._restricted(flat, bit.bit_length() // 8)
+            equal = support ^ inner.support  # the hyperplanes that meet the flat where this does
+            rest &= ~equal
+            if equal & first:
+                continue
             # A small step off the hyperplane, towards the flat's generic point or away from it,
             # changes only the signs that were 0. One of the two cells is new.
-            parallel = support ^ inner.support
-            towards = positive & parallel
-            for cell in self.cells(inner, cutting & bit - 1):
-                for side in (cell | towards, cell | parallel ^ towards):
-                    side = side if side & first else side ^ support
-                    found[side & cutting] = side
-            rest &= ~parallel
+            inside = self.cells(inner, cutting & bit - 1)
+            for step in (equal & start, equal & ~start):
+                for cell in inside:
+                    cell |= step
+                    found[cell & cutting] = cell
             if len(found) > 1000:
                 require_size(self.copies * len(found), self.n, self.name, "at least")
         return list(found.values())
 
-    def _cells_in_plane(self, flat: _Flat, cutting: int) -> list[int]:
+    def _cells_in_plane(self, flat: _Flat, cutting: int, first: int) -> list[int]:
         """The same for a flat of dimension 2, by turning a point through half a circle."""
         cell, crossings = self.planes.get(flat.support) or self._crossings(flat)
-        found = [cell]
+        found = []
         for crossed in crossings:
             cell ^= crossed
             if crossed & cutting:
-                found.append(cell)
-        return found[:-1]  # the last is opposite to the first
+                found.append(cell if cell & first else cell ^ flat.support)
+        return found
 
     def _crossings(self, flat: _Flat) -> tuple[int, list[int]]:
         """The signs of t w_2 - w_1 for t far below 0, and the subsets that change as t rises."""

@@ -55,6 +55,7 @@ def from_subsets(
 ) -> FunctionClass:
     """The indicators of distinct subsets, in lexicographic order, with their ``parameters``."""
     n = len(points)
-    table = b"".join(sorted(subset.to_bytes(n, "little") for subset in subsets))
-    codes = np.frombuffer(table, np.int8).reshape(len(subsets), n)
+    rows = np.fromiter((subset.to_bytes(n, "little") for subset in subsets), f"S{n}", len(subsets))
+    codes = rows.view(np.int8).reshape(len(subsets), n)
+    codes = codes[np.lexsort(np.packbits(codes, axis=1).T[::-1])]
     return from_codes(codes, points).with_parameters(realise)
