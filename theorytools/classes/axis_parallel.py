@@ -148,6 +148,7 @@ def decision_trees(X: Any, depth: int) -> FunctionClass:
     levels = max(len(set(values)) for values in zip(*points.rows)) if depth else 1
     require_size(max(2 << depth, 2 * levels), n, name, "at least")
     axes = _axes(points) if depth else []
+    require_size(_fewest_trees(axes, subset(range(n)), depth), n, name, "at least")
 
     @cache
     def subtrees(inside: int, depth: int) -> list[int]:
@@ -155,9 +156,7 @@ def decision_trees(X: Any, depth: int) -> FunctionClass:
 
     def trees(inside: int, depth: int) -> set[int]:
         found, size = {0, inside}, inside.bit_count()
-        parts = {left for _, _, left in _tests(axes, inside)} if depth else set()
-        # Even splits give the most functions, so a class that is too large shows it soonest.
-        for left in sorted(parts, key=lambda part: abs(2 * part.bit_count() - size)):
+        for left in _parts(axes, inside) if depth else ():
             if len(found) == 1 << size:
                 break
             # A subtree of depth 1 is made again when needed, as there are very many of them.
@@ -172,6 +171,21 @@ def decision_trees(X: Any, depth: int) -> FunctionClass:
     subtrees.cache_clear()
     require_size(len(found), n, name)
     return from_subsets(found, points.names, partial(_decision_tree, points, depth))
+
+
+def _parts(axes: list[Axis], inside: int) -> list[int]:
+    """The sides that pass a test. Even splits, which give the most functions, come first."""
+    size, parts = inside.bit_count(), {left for _, _, left in _tests(axes, inside)}
+    return sorted(parts, key=lambda part: abs(2 * part.bit_count() - size))
+
+
+def _fewest_trees(axes: list[Axis], inside: int, depth: int) -> int:
+    """A lower bound on the size: fix all tests but the last ones, which then vary independently."""
+    if not depth or not (parts := _parts(axes, inside)):
+        return 2
+    if depth == 1:
+        return 2 + len({*parts, *(inside ^ part for part in parts)})
+    return prod(_fewest_trees(axes, side, depth - 1) for side in (parts[0], inside ^ parts[0]))
 
 
 def _tests(axes: list[Axis], inside: int) -> Iterator[tuple[int, Rational, int]]:
