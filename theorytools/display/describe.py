@@ -85,8 +85,26 @@ def _record(record: Any, options: Options) -> Iterator[Block]:
         yield Note("A node is point @ level.")
     elif getattr(record, "cover", None) is not None and hasattr(record, "on"):
         yield from trees.cover(record.on, record.cover, options)
+    elif getattr(record, "evidence", None) is not None and hasattr(record, "minimality"):
+        yield from _verdict(record, options)
     else:
         yield from _fields(record, options)
+
+
+def _verdict(verdict: Any, options: Options) -> Iterator[Block]:
+    """The statement and the example, the sides of each comparison, and each value's witness."""
+    from ..claims.search.verdicts import MOST_SHOWN, bounds_text
+
+    yield from _fields(verdict, options)
+    for comparison in verdict.evidence.comparisons:
+        yield Note(f"{comparison}.")
+    results = verdict.evidence.quantities
+    for text, result in list(results.items())[:MOST_SHOWN]:
+        yield Note(bounds_text(text, result))
+        if result.witness is not None:
+            yield from witnesses.in_context(result, options) or _blocks(result.witness, options)
+    if len(results) > MOST_SHOWN:
+        yield Note(f"{MORE} {len(results) - MOST_SHOWN:,} more in .evidence.quantities")
 
 
 def _fields(record: Record, options: Options) -> Iterator[Block]:

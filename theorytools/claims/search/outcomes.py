@@ -6,6 +6,7 @@ step that is cut short, skipped or never planned can only make the answer "unkno
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -64,6 +65,8 @@ class Conclusion:
         Every case in the scope was evaluated or ruled out. Some may have had no answer.
     settled
         Moreover, none of those stands in the way of "holds", "none", an optimum or a table.
+    seconds_left
+        Of the timeout, for the evidence of an example.
     """
 
     outcomes: tuple[StepOutcome, ...]
@@ -75,6 +78,7 @@ class Conclusion:
     minimality: str | None
     symmetries: frozenset[str]
     proof: Exhaustion | None
+    seconds_left: float = math.inf
 
 
 STATUSES = {"check": ("refuted", "holds"), "find": ("found", "none")}

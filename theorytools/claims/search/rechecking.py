@@ -1,7 +1,8 @@
 """Rechecking a verdict or an optimum from its text, trusting none of its evidence.
 
 The query is read again from the claim, the premise and the ranges. An example is found in the
-ranges and evaluated by the ordinary searches. A proof is held to a formula that is built anew.
+ranges, and evaluated from the bounds that the checkers get from its evidence; a quantity is
+searched for again only if those are not enough. A proof is held to a formula that is built anew.
 The counts and the slacks record what one run met, and are not part of what is proved.
 """
 
@@ -13,7 +14,6 @@ from typing import Any
 
 from ...checkers.lrat import require_refutation
 from ...core.errors import TooLarge
-from ...core.interval import Interval
 from ...core.result import require
 from ...core.run import Run, Stop
 from ..language.evaluation import Scope
@@ -21,6 +21,7 @@ from ..sat.conditions import MAX_POOL, fits
 from ..sat.synthesis import final_formula, to_beat
 from ..spaces.kinds import Space
 from .cases import CaseEvaluator
+from .evidence import checked_outcome, same
 from .local_search import shrink
 from .outcomes import STATUSES, settles
 from .plan import Options, plan
@@ -54,7 +55,8 @@ def recheck(answer: Answer) -> set[str]:
         if answer.example is not None:
             query, scope = _example(answer)
             in_scope = _require_in_scope(run, query, scope) or _is_original(answer)
-            example.record(CaseEvaluator(query).outcome(scope), scope)
+            outcome, _ = checked_outcome(query, scope, getattr(answer, "evidence", None))
+            example.record(outcome, scope)
         if isinstance(answer, Optimum):
             attained, exhausted = _require_optimum(answer, example)
         else:
@@ -68,6 +70,17 @@ def recheck(answer: Answer) -> set[str]:
     if query is not None:
         _require_wording(answer, query)
     return proved
+
+
+def recomputed(verdict: Verdict) -> set[str]:
+    """The parts of the claim whose values on the example do not follow from the checkers."""
+    if verdict.example is None:
+        return set()
+    functions = {"a Python function"} if verdict.claim is None or verdict.where == "" else set()
+    claim, where = _statements(verdict)
+    if claim is None or where == "":
+        return functions
+    return functions | checked_outcome(*_example(verdict), verdict.evidence)[1]
 
 
 def _is_original(answer: Answer) -> bool:
@@ -105,7 +118,7 @@ def _example(answer: Answer) -> tuple[Query, Scope]:
     scope = {name: given[name] for name in query.ranges}
     case = case_of(query, scope)
     require(
-        _same(case.example, answer.example) and _same(case.parameters, answer.parameters),
+        same(case.example, answer.example) and same(case.parameters, answer.parameters),
         "the example is not the case that the parameters give",
     )
     return query, scope
@@ -123,6 +136,7 @@ def _require_verdict(verdict: Verdict, example: RunningTotals) -> tuple[str, str
         left_open = not verdict.finished or verdict.undefined or verdict.undecided
         require(not left_open, "a search that left cases open cannot give this verdict")
     require(verdict.minimality in (None, "local", "proved"), "there is no such minimality")
+    require(example.hits or verdict.evidence is None, "there is evidence but no example")
     require(example.hits or verdict.minimality is None, "there is no example to be smallest")
     return "example", "exhaustion"
 
@@ -135,7 +149,7 @@ def _require_optimum(optimum: Optimum, example: RunningTotals) -> tuple[str, str
     if optimum.claim is not None:
         title = " ".join(optimum.claim.split())
         require(optimum.arguments["expression"] == title, "the expression has changed")
-    require(_same(optimum.witness, optimum.example), "the witness is not the example")
+    require(same(optimum.witness, optimum.example), "the witness is not the example")
     low, high = _maximized_bounds(optimum)
     require(low <= high, "the bounds cross")
     if optimum.example is not None:
@@ -168,15 +182,6 @@ def _require_wording(answer: Answer, query: Query) -> None:
     require(agrees, "the summary states something other than the fields do")
 
 
-def _same(a: object, b: object) -> bool:
-    """Two enclosures are the same parameter if they have the same ends."""
-    if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and all(_same(a[key], b[key]) for key in a)
-    if isinstance(a, Interval) or isinstance(b, Interval):
-        return isinstance(a, Interval) and isinstance(b, Interval) and a.ends == b.ends
-    return a is b or (a == b) is True
-
-
 def _require_in_scope(run: Run[Any], query: Query, scope: Scope) -> bool:
     """Raises if a value is outside its range. Returns whether every range was there to ask."""
     earlier: dict[str, Any] = {}
@@ -197,7 +202,7 @@ def _has(run: Run[Any], values: Any, value: object, earlier: Scope) -> bool:
         return values.admits(value, earlier)
     for member in values if isinstance(values, tuple) else values.for_case(earlier):
         run.tick()
-        if _same(member, value):
+        if same(member, value):
             return True
     return False
 

@@ -14,6 +14,7 @@ from ..language import normal_form, reals
 from ..language.evaluation import Scope
 from ..wording import counted, sketch, stage_text
 from .cases import inequality_texts
+from .evidence import evidence_for
 from .outcomes import Conclusion, Ending
 from .query import Query, Stage
 from .totals import Totals
@@ -88,9 +89,11 @@ def verdict_of(query: Query, conclusion: Conclusion, certify: bool) -> Verdict:
     totals = conclusion.totals
     hit = totals.hits[0] if totals.hits else None
     slacks: tuple[Slack, ...] = ()
+    evidence = None
     sentences = [verdict_opening(query, conclusion.status)]
     if hit is not None:
         sentences += _about_the_example(query, hit, conclusion.minimality)
+        evidence = evidence_for(query, hit, conclusion.seconds_left, certify)
     else:
         sentences += _work(query, conclusion, certify)
         if conclusion.exhausted and not conclusion.settled and not totals.troubles:
@@ -104,6 +107,7 @@ def verdict_of(query: Query, conclusion: Conclusion, certify: bool) -> Verdict:
         minimality=conclusion.minimality,
         slacks=slacks,
         unmeasured=totals.unmeasured if hit is None else 0,
+        evidence=evidence,
     )
     return _with_functions(verdict, query)
 

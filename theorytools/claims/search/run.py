@@ -52,10 +52,10 @@ def run_steps(
     with Run[Any](query.goal, timeout) as run:
         outcomes = list(_outcomes(run, query, options, iter(steps)))
         found = conclude(query, outcomes)
-        if not found.totals.hits or found.minimality is not None or not query.can_shrink:
-            return found
-        shrunk = _run_step(run, query, options, Step("shrink", range(0)), found.totals)
-        return conclude(query, [*outcomes, shrunk])
+        if found.totals.hits and found.minimality is None and query.can_shrink:
+            shrunk = _run_step(run, query, options, Step("shrink", range(0)), found.totals)
+            found = conclude(query, [*outcomes, shrunk])
+        return replace(found, seconds_left=run.remaining())
 
 
 def _outcomes(

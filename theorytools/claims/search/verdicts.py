@@ -5,11 +5,17 @@ from __future__ import annotations
 import math
 import textwrap
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NoReturn
 
-from ...core.hooks import load
+from ...core.errors import readable
+from ...core.hooks import hook, load
+from ...core.interval import Interval
 from ...core.records import Record, equal_fields
 from ...core.result import Result, Verifiable
+
+MOST_SHOWN = 8
+"""How many of the quantities of an example are printed or drawn."""
 
 Members = tuple[tuple[int, ...], ...]
 """For each class of a case, the places of its functions in its pool."""
@@ -35,6 +41,64 @@ class Slack(Record):
     case: Case
     ties: int
     tight: tuple[Case, ...]
+
+
+@dataclass(frozen=True)
+class Comparison(Record):
+    """One comparison of a claim or its premise: its text, and the values of its two sides."""
+
+    left_text: str
+    relation: str
+    right_text: str
+    left: Any
+    right: Any
+    is_true: bool
+
+    def __str__(self) -> str:
+        text = f"{self.left_text} {self.relation} {self.right_text}"
+        values = f"{_value_text(self.left)} {self.relation} {_value_text(self.right)}"
+        return f"{text} reads {values}, which is {'true' if self.is_true else 'false'}"
+
+
+@dataclass(frozen=True)
+class Evidence(Record):
+    """Why a case is an example.
+
+    Attributes
+    ----------
+    quantities
+        By its text in the claim or the premise, the result of each quantity on the example, with
+        the witness and the proof that there was time for.
+    comparisons
+        Those outside any quantifier, if the values of both sides are known.
+    """
+
+    quantities: dict[str, Result[Any]] = field(hash=False)
+    comparisons: tuple[Comparison, ...]
+
+    def __str__(self) -> str:
+        values = [bounds_text(*item) for item in islice(self.quantities.items(), MOST_SHOWN)]
+        if len(self.quantities) > MOST_SHOWN:
+            values.append(f"{len(self.quantities) - MOST_SHOWN:,} more values")
+        sentences = [f"Here {', '.join(values)}."] if values else []
+        for c in self.comparisons:
+            sides = (c.left_text, c.left), (c.right_text, c.right)
+            # Where each side is a number or a quantity, the values above say it all.
+            if not all(text in (*self.quantities, _value_text(value)) for text, value in sides):
+                sentences.append(f"The comparison {c}.")
+        return " ".join(sentences)
+
+
+def _value_text(value: Any) -> str:
+    return str(value) if isinstance(value, Interval) else readable(value)
+
+
+def bounds_text(text: str, result: Result[Any]) -> str:
+    """As in ``ldim = 2``, or ``2 <= ldim <= 3``."""
+    if not result.exact:
+        return f"{readable(result.lower)} <= {text} <= {readable(result.upper)}"
+    value = result.value
+    return f"{text} {'in' if isinstance(value, Interval) else '='} {_value_text(value)}"
 
 
 @dataclass(frozen=True)
@@ -103,6 +167,8 @@ class Finding(Record, Verifiable):
 
     def __str__(self) -> str:
         paragraphs = self.summary.split("\n")
+        if why := str(getattr(self, "evidence", None) or ""):
+            paragraphs.append(why)
         return "\n".join(
             part if part.startswith(" ") else textwrap.fill(part, 88, break_on_hyphens=False)
             for part in paragraphs
@@ -131,6 +197,9 @@ class Verdict(Finding):
         How many cases ``slacks`` leaves out, since a slack was too costly or too vague to find.
     proof
         With ``certify=True``, the evidence for "holds" or "none" if the SAT solver could give any.
+    evidence
+        For an example, the value of each quantity with its witness and proof. It gets two seconds,
+        or with ``certify=True`` what is left of the timeout.
     """
 
     status: str
@@ -138,6 +207,7 @@ class Verdict(Finding):
     slacks: tuple[Slack, ...]
     proof: Exhaustion | None
     unmeasured: int = 0
+    evidence: Evidence | None = field(default=None, compare=False)
 
     @property
     def counterexample(self) -> Any:
@@ -147,6 +217,18 @@ class Verdict(Finding):
     def tight(self) -> tuple[Case, ...]:
         """The first few equality cases of each inequality."""
         return tuple(case for slack in self.slacks for case in slack.tight)
+
+    def explain(self) -> str:
+        """The verdict as text, with the example's table and the witness of each quantity."""
+        return str(hook("text")(self))
+
+    def recomputed(self) -> set[str]:
+        """The quantities of the example that ``verify`` has to search for again.
+
+        They have no checker, or no certificate for the side that matters. If there are none, the
+        example rests on the checkers alone.
+        """
+        return set(load("claims.search.rechecking").recomputed(self))
 
     def unproved(self, proved: set[str], timeout: float | None = None) -> set[str]:
         """What this states beyond ``proved``, which is what ``verify()`` returned.

@@ -27,6 +27,7 @@ RECORDS = {
     "all-trees": Kind("checkers.zero_cover:AllTrees", "checkers.zero_cover.AllTrees"),
     "averaged": Kind("model.rules:Averaged", "checkers.rules.Averaged"),
     "case": Kind("claims.search.verdicts:Case", "claims.verdicts.Case"),
+    "comparison": Kind("claims.search.verdicts:Comparison"),
     "clashes": Kind("checkers.teaching:Clashes", "checkers.teaching.Clashes"),
     "class-space": Kind("claims.spaces.kinds:ClassSpace", "claims.spaces.ClassSpace"),
     "constant": Kind("model.rules:Constant", "checkers.rules.Constant"),
@@ -48,6 +49,7 @@ RECORDS = {
         "claims.spaces.rule_spaces:DistributionSpace", "claims.rule_spaces.DistributionSpace"
     ),
     "erm": Kind("model.rules:Erm", "checkers.rules.Erm"),
+    "example-evidence": Kind("claims.search.verdicts:Evidence"),
     "exhaustion": Kind("checkers.shattering:Exhaustion", "checkers.shattering.Exhaustion"),
     "expert": Kind("learning.online.version_learners:Expert", "learning.version_learners.Expert"),
     "extension": Kind("checkers.structure:Extension", "checkers.structure.Extension"),
