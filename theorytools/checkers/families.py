@@ -34,6 +34,8 @@ MODULES = {
 }
 
 SHAPES: dict[str, str] = {
+    "pattern": "checkers.patterns",
+    "shattered_nodes": "checkers.shattered_nodes",
     "queries": "checkers.defined_games",
     "tree": "checkers.defined_games",
 }

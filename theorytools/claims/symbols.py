@@ -21,6 +21,7 @@ import sympy
 from sympy.core.alphabets import greeks
 
 from ..core.quantities import all_quantities, find_quantity
+from .language.operators import find_operator, operator_names
 from .language.vocabulary import WORDS
 from .symbolic.conversion import to_sympy as parse
 from .symbolic.conversion import to_text as text
@@ -34,10 +35,13 @@ _PARAMETERS = {*ascii_letters, *greeks, "problem", "rule", "learner"}
 
 
 def __getattr__(name: str) -> Name:
-    if name in _PARAMETERS or name in WORDS or (name[0] != "_" and find_quantity(name)):
+    if name in _PARAMETERS or name in WORDS:
+        return Name(name)
+    if name[0] != "_" and (find_quantity(name) or find_operator(name)):
         return Name(name)
     raise AttributeError(f"tt.symbols has no {name!r}; for a parameter, use sympy.Symbol({name!r})")
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *filter(str.isidentifier, WORDS), *(q.claim for q in all_quantities())]
+    functions = [*filter(str.isidentifier, WORDS), *operator_names()]
+    return [*__all__, *functions, *(q.claim for q in all_quantities())]

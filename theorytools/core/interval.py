@@ -50,7 +50,8 @@ class Interval:
         if not (true or false):
             raise Undecided(
                 f"the ends do not settle {self} {sign} {other}; "
-                "compare .lower or .upper, or compute with a smaller tolerance"
+                "compare .lower or .upper, or compute with a smaller tolerance. If it is a float "
+                "from your own code, return an exact number, such as a Fraction or sympy.log(3)"
             )
         return true
 

@@ -89,7 +89,7 @@ class Shape:
     Attributes
     ----------
     name
-        Also the tag of its checker, in ``checkers.families.SHAPES``.
+        Also the tag of its checker in ``checkers.families.SHAPES``, unless ``declared`` has one.
     search
         ``(run, table)`` reports bounds and evidence for the class ``table.F``.
     batch
@@ -181,5 +181,5 @@ def define(shape: Shape, function: Callable[..., Any] | None, declared: Declarat
             parts["symmetries"] = description.symmetries
         elif not function.__module__.startswith("theorytools."):
             raise TypeError(f"the symmetries of {name} are derived from its table; leave them out")
-    options = shape.declared | declared | {"checker": shape.name}
+    options = Declaration(checker=shape.name) | shape.declared | declared
     return declare(function, own, description.search, parts, **options)

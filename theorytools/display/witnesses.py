@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..checkers.packing import Packing
+from ..checkers.patterns import Occurrence
 from ..checkers.shattering import Shattered
 from ..checkers.teaching import Teacher
 from ..claims.wording import counted
@@ -14,7 +15,7 @@ from ..core.labels import STAR, Point
 from ..core.mistake_tree import MistakeTree
 from ..core.result import Result
 from ..core.tree import Tree
-from . import trees, words
+from . import defined_sets, trees, words
 from .blocks import Block, Note, Options
 from .matrices import matrix, row_numbers, values_at
 
@@ -29,6 +30,10 @@ def in_context(result: Result[Any], options: Options) -> Iterator[Block] | None:
         return trees.on_sample(list(witness), chances, options, "instance")
     if not isinstance(F, FunctionClass):
         return None
+    if result.checker == "shattered_nodes":
+        return defined_sets.shattered_nodes(result, F, options)
+    if isinstance(witness, Occurrence):
+        return defined_sets.occurrence(witness, F, options)
     if isinstance(witness, Tree) and on is None and F.is_binary:
         return trees.shattered(F, witness, options)
     if isinstance(witness, Shattered):

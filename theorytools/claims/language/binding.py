@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
@@ -13,7 +13,8 @@ from typing import Any, NoReturn
 from ...core.errors import TooLarge, brief
 from ...core.quantities import Quantity, all_quantities, find_quantity
 from .evaluation import Evaluator
-from .parameters import PLAIN_NAMES, is_plain, may_be_sequence
+from .operators import Operator, find_operator, operator_names
+from .parameters import PLAIN_NAMES, is_plain, is_scalar, may_be_sequence
 from .syntax import Node, call, constant, parse, refuse
 from .vocabulary import (
     CLASS_VALUED,
@@ -171,13 +172,15 @@ class _Binder:
             return self.word(node, WORDS[name], kinds)
         if (found := find_quantity(name)) is not None:
             return self.quantity(node, found, kinds)
+        if (operator := find_operator(name)) is not None:
+            return self.operator(node, operator, kinds)
         if name in SOURCES or name == "sum":
             self.refuse(node, f"{name} belongs in a quantifier, as in sum(1 for x in points)")
         self.refuse_unknown(node, kinds)
 
     def refuse_unknown(self, node: Node, kinds: Mapping[str, str]) -> NoReturn:
         name = node.value
-        known = [*kinds, *WORDS, *CONSTANTS, "Sum", "all", "any"]
+        known = [*kinds, *WORDS, *CONSTANTS, *operator_names(), "Sum", "all", "any"]
         known += [word for q in all_quantities() for word in (q.claim, q.name)]
         spelled = {word.lower(): word for word in known if word.isidentifier()}
         spelled |= {"len": "size", "ln": "log", "choose": "binomial"}
@@ -255,13 +258,38 @@ class _Binder:
         if variable in self.subjects.values() and kind != kinds[variable]:
             self.symmetries = NONE  # the implicit class is now something else
         inner, was_scalar = kinds | {variable: kind}, variable in self.scalars
+        of_the_source = self.symmetries
         condition, _ = self.bind(condition, inner)
         body, body_kind = self.bind(body, inner)
+        if listing == "subsets" and _ranges_over_flips(source, variable, (condition, body), kinds):
+            self.symmetries |= of_the_source & {"flip", "reverse"}
         if not was_scalar:
             self.scalars.discard(variable)  # those uses were not of a parameter with its name
         if body_kind != "value":
             self.symmetries = NONE
         return replace(node, args=(source, condition, body)), "value"
+
+    def operator(self, node: Node, op: Operator, kinds: dict[str, str]) -> Bound:
+        given = [self.bind(part, kinds) for part in node.args]
+        named = {name: self.bind(part, kinds) for name, part in node.keywords}
+        takes_class = next(iter(op.parameters), None) == "F" and "F" not in named
+        if takes_class and not (given and given[0][1] in (*CLASSES, "object")):
+            given.insert(0, (self.subject(node, "class"), "class"))
+        try:
+            arguments = inspect.signature(op.function).bind(*given, **named).arguments
+        except TypeError as error:
+            self.refuse(node, f"{op.name}({', '.join(op.parameters)}): {error}")
+        operands = []
+        for name, value in arguments.items():
+            p = op.parameters[name]
+            many = value.values() if p.kind == p.VAR_KEYWORD else value
+            for part, kind in many if p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) else [value]:
+                operands.append((name, kind))
+                if part.form == "name" and is_scalar(op, name):
+                    self.scalars.add(part.value)
+        self.symmetries &= op.respects(op, operands)
+        keywords = tuple((name, part) for name, (part, _) in named.items())
+        return Node("operator", op, tuple(part for part, _ in given), keywords, node.at), op.gives
 
     def quantity(self, node: Node, q: Quantity[Any], kinds: dict[str, str]) -> Bound:
         given = self.arguments(node, q, kinds)
@@ -317,6 +345,34 @@ class _Binder:
         if waiting:
             self.refuse(waiting[0][0], f"{usage} has no parameter left for this argument")
         return given
+
+
+def _ranges_over_flips(
+    source: Node, variable: str, parts: tuple[Node, ...], kinds: Mapping[str, str]
+) -> bool:
+    """Whether ``... for S in subsets(X)`` sees the case only as ``flip(X, S)`` and plain values.
+
+    Flipping X then only reorders the terms, whether or not each of them respects flips.
+    """
+    flip = Node("operator", find_operator("flip"), (source.args[0], Node("name", variable)))
+    of_the_class = {part.value for part in source.walk() if part.form == "name"}
+
+    def is_closed(node: Node, free: Set[str]) -> bool:
+        if node.form == "name":
+            return node.value in free
+        if node.form == "over":
+            inner = node.value[1]
+            return (
+                inner not in of_the_class | {variable}
+                and is_closed(node.args[0], free)
+                and all(is_closed(part, {*free, inner}) for part in node.args[1:])
+            )
+        return node == flip or all(is_closed(part, free) for part in node.children)
+
+    values = {name for name, kind in kinds.items() if kind == "value"} - {variable}
+    if not flip.value.builtin or variable in of_the_class:
+        return False
+    return all(is_closed(part, values) for part in parts)
 
 
 def _is_of_kind(kind: str | None, wanted: str) -> bool:

@@ -4,7 +4,6 @@ A search by SAT may pass over such a condition where it cannot change the answer
 be evaluated on each class that reaches it, since one undefined case withholds the verdict.
 """
 
-import math
 from fractions import Fraction
 from typing import Any
 
@@ -17,12 +16,21 @@ _ARITHMETIC = ("+", "-", "unary -", "*", "/", "//", "%", "^")
 _NEVER_INFINITE = ("size", "points", "labels", "value at", *CLASS_VALUED)
 _RUN_A_USERS_CODE = {"rule", "learner", "loss", "distribution"}
 
+# What stands for the variable of a quantifier. Each is known by its identity.
+_FINITE_MEMBER: Any = object()
+_ANY_MEMBER: Any = float("inf")
+
 
 def is_defined(node: Node, scope: Scope) -> bool:
     """``scope`` has a ``StandIn`` for each class that varies, and none of those is empty."""
     name, args = node.function, node.args
-    if node.form == "predicate" or (node.form == "quantity" and not _has_a_value(node.value)):
+    if node.form in ("predicate", "operator") or name in ("paths", "subtrees"):
         return False
+    if node.form == "quantity":
+        # A quantity may refuse an argument, such as 0 rounds, that only some classes lead to.
+        others = (part for _, argument in node.keywords[1:] for part in argument.walk())
+        if not _has_a_value(node.value) or any(_may_change(part, scope) for part in others):
+            return False
     if node.form == "name" and callable(scope[node.value]):
         return False  # whatever is given it may call it
     if node.form == "over":
@@ -54,7 +62,8 @@ def _has_a_value(q: Quantity[Any]) -> bool:
 def _inside(over: Node, scope: Scope) -> Scope:
     """The scope of a quantifier's body, where the variable is an infinity if it might be one."""
     source = over.args[0]
-    sort: Any = 0 if source.function in ("labels", "subsets", "range", "between") else math.inf
+    is_finite = source.function in ("labels", "subsets", "range", "between")
+    sort = _FINITE_MEMBER if is_finite else _ANY_MEMBER
     if source.function == "subclasses":
         sort = StandIn()
     elif source.function == "functions" and _varies(source.args[0], scope):
@@ -64,6 +73,14 @@ def _inside(over: Node, scope: Scope) -> Scope:
 
 def _varies(node: Node, scope: Scope) -> bool:
     return node.form == "name" and isinstance(scope[node.value], StandIn)
+
+
+def _may_change(node: Node, scope: Scope) -> bool:
+    """Whether it is a class that varies, or a variable over anything but a class's functions."""
+    if node.form != "name":
+        return node.form == "over"
+    value = scope[node.value]
+    return isinstance(value, StandIn) or value is _FINITE_MEMBER or value is _ANY_MEMBER
 
 
 def _is_positive(node: Node, scope: Scope) -> bool:

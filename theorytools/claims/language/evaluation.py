@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
@@ -12,6 +13,7 @@ import numpy as np
 
 from ...core.computed import computed_number
 from ...core.errors import TooLarge, Undecided, Unfinished, brief
+from ...core.function_class import FunctionClass
 from ...core.interval import Interval
 from ...core.numbers import is_number, rational
 from ...core.quantities import Quantity
@@ -22,9 +24,12 @@ from . import reals
 from .at_least import Bounds, Isolated, costliest, solved
 from .reals import Undefined
 from .syntax import Node
+from .vectorised import GIVING_UP, Vectorised, can_vectorise
 from .vocabulary import CLASS_VALUED, CONSTANTS, MAKERS, RELATIONS, SOURCES, WORDS, Function, number
 
 MEMO_ENTRIES = 1 << 15
+FEWEST_BATCHED = 5
+"""A batch repays its set-up from the subsets of so many points, or of so many functions."""
 COUNTS_OF_A_CLASS = ("size", "points", "labels")
 
 UNDEFINED = (Undefined, ZeroDivisionError)
@@ -69,7 +74,7 @@ def needs_the_class(node: Node) -> bool:
     """Whether this step can be seen to be ``Opaque``, without trying it."""
     if node.form == "over":
         return node.args[0].value not in ("range", "between", "tuple")
-    return node.form == "predicate" or node.function in CLASS_VALUED
+    return node.form in ("predicate", "operator") or node.function in CLASS_VALUED
 
 
 def names_its_class(quantity: Node) -> bool:
@@ -141,6 +146,8 @@ class Evaluator:
             return self._computed(
                 name(*(scope[part.value] for part in args), **named), "a function"
             )
+        if form == "operator":
+            return self._operated(node, scope)
         if form == "over":
             return self._quantified(node, scope)
         if name == "and":
@@ -167,6 +174,21 @@ class Evaluator:
         if name in ("|", "dual", "product", "supervised") or name in MAKERS:
             return self._remembered(name, values, partial(WORDS[name].compute, *values))
         return WORDS[name].compute(*values)
+
+    def _operated(self, node: Node, scope: Scope) -> Any:
+        values = [self.value(part, scope) for part in node.children]
+        if any(isinstance(value, StandIn) for value in values):
+            raise Opaque
+        keys = [key for key, _ in node.keywords]
+
+        def compute() -> Any:
+            given = [_argument(value, values[0]) for value in values]
+            if any(isinstance(value, Interval) for value in given):
+                raise Undecided(f"{node.value.name} was given an irrational number")
+            named = dict(zip(keys, given[len(node.args) :]))
+            return node.value(*given[: len(node.args)], **named)
+
+        return self._remembered((node.value, *keys), values, compute)
 
     def is_open(self, comparison: Node, scope: Scope) -> bool:
         """Whether it asks about a quantity whose value is not yet known."""
@@ -197,8 +219,15 @@ class Evaluator:
                     raise Opaque
                 return values[0].ask((quantity.value, tuple(arguments.items())[1:]))
             bounds = self._bounds(quantity.value, arguments)
+        return self._found(bounds)
+
+    def of_arguments(self, q: Quantity[Any], arguments: dict[str, Any]) -> Any:
+        """A quantity's value, as a value of the language."""
+        return self._found(Bounds(q, arguments))
+
+    def _found(self, bounds: Bounds) -> Any:
         value = _in_time(bounds.value)
-        return value if type(value) is int else self._computed(value, quantity.value.name)
+        return value if type(value) is int else self._computed(value, bounds.q.name)
 
     def _computed(self, value: Any, source: str) -> Any:
         """What a quantity or a Python function returned, as a value of the language."""
@@ -231,24 +260,43 @@ class Evaluator:
         bounds: Bounds = self._remembered((q, *arguments), values, partial(Bounds, q, arguments))
         return bounds
 
-    def _quantified(self, node: Node, scope: Scope) -> Any:
-        (quantifier, variable), (source, condition, body) = node.value, node.args
+    def instances(self, over: Node, scope: Scope) -> Iterator[Scope]:
+        """The scope of a quantifier's body, for each member of its source."""
+        source = over.args[0]
         limits = [self.value(part, scope) for part in source.args]
         if any(isinstance(value, StandIn) for value in limits):
             raise Opaque
+        for member in SOURCES[source.value].compute(*limits):
+            if (run := CURRENT.get()) is not None:
+                run.tick()
+            yield {**scope, over.value[1]: member}
 
-        def scopes() -> Iterator[Scope]:
-            for member in SOURCES[source.value].compute(*limits):
-                if (run := CURRENT.get()) is not None:
-                    run.tick()
-                yield {**scope, variable: member}
+    def _gains_by_batches(self, over: Node, scope: Scope) -> bool:
+        source = over.args[0]
+        if source.value not in ("subsets", "subclasses") or _has_stand_in(scope):
+            return False
+        F = self.value(source.args[0], scope)
+        if not isinstance(F, FunctionClass):
+            return False
+        if len(F.points if source.value == "subsets" else F) < FEWEST_BATCHED:
+            return False
+        # A quantity without batches is better asked ``at_least``, case by case.
+        quantities = [part.value for part in over.walk() if part.form == "quantity"]
+        return all("batch" in q.parts for q in quantities) and can_vectorise(over)
+
+    def _quantified(self, node: Node, scope: Scope) -> Any:
+        quantifier, (_, condition, body) = node.value[0], node.args
+        if self._gains_by_batches(node, scope):
+            with suppress(*GIVING_UP):
+                return Vectorised(self.of_arguments).in_one_case(node, scope)
+        scopes = self.instances(node, scope)
 
         def instance(inner: Scope) -> bool:
             return self.truth(body, inner) if self.truth(condition, inner) else quantifier == "all"
 
         if quantifier in ("all", "any"):
-            return _some(quantifier == "any", (partial(instance, inner) for inner in scopes()))
-        terms = (number(self.value(body, s)) for s in scopes() if self.truth(condition, s))
+            return _some(quantifier == "any", (partial(instance, inner) for inner in scopes))
+        terms = (number(self.value(body, s)) for s in scopes if self.truth(condition, s))
         if quantifier == "sum":
             return reduce(reals.add, terms, 0)
         if quantifier == "max":

@@ -1,9 +1,9 @@
 """What may be given for each parameter of a quantity: a plain number, a point, or a sequence."""
 
+import inspect
 import numbers
-from typing import Any
-
-from ...core.quantities import Quantity
+from collections.abc import Mapping
+from typing import Protocol
 
 PLAIN_NAMES = frozenset(
     {"on", "n", "rounds", "depth", "size", "scale", "p", "epsilon", "delta", "tolerance"}
@@ -19,20 +19,29 @@ _POINT_TYPES = frozenset({"Hashable", "Point", "Label"})
 _SCALAR_TYPES = _NUMBER_TYPES | {"int", "float", "bool", "str", "Fraction"}
 
 
-def _annotation(q: Quantity[Any], name: str) -> str:
+class Declared(Protocol):
+    """A quantity or an operator."""
+
+    @property
+    def builtin(self) -> bool: ...
+    @property
+    def parameters(self) -> Mapping[str, inspect.Parameter]: ...
+
+
+def _annotation(q: Declared, name: str) -> str:
     """The type's bare name, whether the annotation was evaluated or left as text."""
     annotation = q.parameters[name].annotation
     return str(getattr(annotation, "__name__", annotation)).rpartition(".")[2]
 
 
-def is_plain(q: Quantity[Any], name: str) -> bool | None:
+def is_plain(q: Declared, name: str) -> bool | None:
     """Whether a number given for this parameter is neither a point nor a label. None: not known.
 
     A symmetry moves points and labels along with the class. A claim that gives one as a constant
     does not move it, and so loses the symmetry. Points are often integers, so ``int`` says nothing.
     """
     if q.builtin:
-        return name in PLAIN_NAMES
+        return name in PLAIN_NAMES or name == "k"  # the length of a list
     if _annotation(q, name) in _NUMBER_TYPES:
         return True
     if _annotation(q, name) in _POINT_TYPES:
@@ -41,8 +50,13 @@ def is_plain(q: Quantity[Any], name: str) -> bool | None:
     return True if name in PLAIN_NAMES and name != "p" else None
 
 
-def may_be_sequence(q: Quantity[Any], name: str) -> bool:
+def is_scalar(q: Declared, name: str) -> bool:
+    """Whether the parameter is annotated as a number, a truth value or text."""
+    return _annotation(q, name) in _SCALAR_TYPES
+
+
+def may_be_sequence(q: Declared, name: str) -> bool:
     """Whether a tuple could be one value of this parameter."""
     if q.builtin or name in _SEQUENCE_NAMES:
         return name in _SEQUENCE_NAMES
-    return not is_plain(q, name) and _annotation(q, name) not in _SCALAR_TYPES
+    return not is_plain(q, name) and not is_scalar(q, name)

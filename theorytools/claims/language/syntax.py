@@ -59,7 +59,7 @@ class Node:
     ``"constant"`` and ``"name"``, with that as ``value``;
     ``"call"`` of the function or operator named ``value``;
     ``"over"``, with ``value = (quantifier, variable)`` and ``args = (source, condition, body)``;
-    and, once names are resolved, ``"quantity"`` and ``"predicate"``.
+    and, once names are resolved, ``"quantity"``, ``"operator"`` and ``"predicate"``.
     """
 
     form: str

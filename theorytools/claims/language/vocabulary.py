@@ -17,7 +17,7 @@ from ...core.problem import LearningProblem
 from ...core.quantities import SYMMETRIES
 from ...core.tree import Tree
 from . import normal_form as forms
-from . import reals
+from . import operations, reals
 from .reals import NUMBERS, Undefined
 
 MAX_STEPS = 1 << 22
@@ -136,12 +136,8 @@ def _subsets(items: Sequence[Any], least: int = 0) -> Iterator[tuple[Any, ...]]:
     return (part for size in range(least, len(items) + 1) for part in combinations(items, size))
 
 
-def _listed(points: Any) -> Sequence[Any]:
-    return points if isinstance(points, tuple) else (points,)
-
-
 def _restrict(F: Any, points: Any) -> FunctionClass:
-    return read_class(F).restrict([points] if points in F.points else _listed(points))
+    return read_class(F).restrict(operations.named_points(F, points))
 
 
 def _without(F: Any, points: Any) -> FunctionClass:
@@ -158,12 +154,6 @@ def _value_at(f: Any, x: Any) -> Any:
 def _members(F: Any) -> Iterable[Any]:
     """The functions of a class, or the members of a subset, a sample or another tuple."""
     return F if isinstance(F, tuple) else (Function(zip(F.points, row)) for row in read_class(F))
-
-
-def _depth(z: Any) -> int:
-    if not isinstance(z, Tree):
-        raise TypeError(f"depth needs a tree, not {brief(z)}; pass one as a parameter")
-    return z.depth
 
 
 def _quotient(a: Any, b: Any) -> Any:
@@ -206,8 +196,9 @@ _MAPPED = ("class", POINTS)
 _AFFINE = {"class value": _MAPPED, "value class": _MAPPED, "class class": _MAPPED}
 _SHIFTED = _AFFINE | {"class function": _MAPPED}
 _ALIKE = {f"{kind} {kind}": ("value", EVERY) for kind in ("point", "function", "subset", "tuple")}
-_PART = {"class point": ("class", EVERY), "class subset": ("class", EVERY)}
-_COUNTED = {"class": ("value", EVERY), "subset": ("value", EVERY)}
+_PART = {f"class {kind}": ("class", EVERY) for kind in ("point", "subset", "tree")}
+_COUNTED = dict.fromkeys(("class", "subset", "tree"), ("value", EVERY))
+_MEMBERS = {"class": ("function", EVERY), "subset": ("point", EVERY), "tree": ("point", EVERY)}
 
 WORDS: dict[str, Word] = {
     **{s: Word(partial(_compare, s), 2, 2, _ALIKE if s in ("==", "!=") else {}) for s in RELATIONS},
@@ -242,7 +233,9 @@ WORDS: dict[str, Word] = {
     "instances": Word(lambda P: len(read_problem(P).instances), 1, 1),
     "comparators": Word(lambda P: len(read_problem(P).comparators), 1, 1),
     **MAKERS,
-    "depth": Word(_depth, 1, 1, {"tree": ("value", EVERY)}),
+    "depth": Word(
+        lambda z: operations.read_tree(z, "depth").depth, 1, 1, {"tree": ("value", EVERY)}
+    ),
     "|": Word(lambda F, G: read_class(F) | read_class(G), 2, 2, {"class class": ("class", EVERY)}),
     "dual": Word(lambda F: read_class(F).dual(), 1, 1, {"class": ("dual", POINTS | {"reverse"})}),
     "product": Word(
@@ -265,7 +258,9 @@ SOURCES: dict[str, Word] = {
     "tuple": WORDS["tuple"],
     "points": Word(lambda F: read_class(F).points, 1, 1, {"class": ("point", EVERY)}),
     "labels": Word(lambda F: read_class(F).labels, 1, 1, {"class": ("value", EVERY)}),
-    "functions": Word(_members, 1, 1, {"class": ("function", EVERY), "subset": ("point", EVERY)}),
+    "functions": Word(_members, 1, 1, _MEMBERS),
+    "paths": Word(operations.paths, 1, 1, {"tree": ("tree", EVERY)}),
+    "subtrees": Word(operations.subtrees, 1, 1, {"tree": ("tree", EVERY)}),
     "subsets": Word(lambda F: _subsets(read_class(F).points), 1, 1, {"class": ("subset", EVERY)}),
     "subclasses": Word(
         lambda F: map(read_class(F).take, _subsets(range(len(F)), 1)),
@@ -274,7 +269,9 @@ SOURCES: dict[str, Word] = {
         {"class": ("class", EVERY)},
     ),
 }
-"""What a quantifier can range over. The kind in ``forms`` is that of each member."""
+"""What a quantifier can range over. The kind in ``forms`` is that of each member.
+
+A sample, such as a path, has the kind of a tree: symmetries rename the points of both."""
 
 CONNECTIVES = {"and": 2, "or": 2, "all": 2, "any": 2, "not": 1, "if": 3}
 """The functions that need not evaluate every argument, with the fewest that each takes."""
@@ -288,3 +285,8 @@ IMPLICIT_FIRST = {
 """The kind of first argument that may be left out, even if others follow."""
 
 CLASS_VALUED = ("|", "dual", "product", "restrict", "without", "where", "loss_class", "subclasses")
+
+
+def is_reserved(name: str) -> bool:
+    """Whether the name means the same in every claim, so that nothing else can be given it."""
+    return name in WORDS or name in CONNECTIVES or name in CONSTANTS or name in ("sum", "Sum")

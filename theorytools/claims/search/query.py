@@ -52,6 +52,7 @@ class Query:
 
     ``leader`` is the name whose range is cut into chunks: the class or problem, if there is one.
     ``over`` is the name that ``over=`` gave its range to. A generator's range is ``stream``.
+    The first space of trees is listed up to those ``tree_symmetries`` that fix the class.
     """
 
     goal: str
@@ -63,6 +64,7 @@ class Query:
     over: str | None
     symmetries: frozenset[str] = NONE
     stream: Iterator[Any] | None = None
+    tree_symmetries: frozenset[str] = NONE
 
     @property
     def optimizes(self) -> bool:
@@ -133,6 +135,8 @@ class Query:
         values = self.ranges[name]
         if overrides and name in overrides:
             values = overrides[name]()
+        elif self.tree_symmetries and name == self.dependent[0]:
+            values = values.for_case(fixed, self.tree_symmetries)
         elif _depends(values):
             values = map(read_value, values.for_case(fixed))
         for value in values:
@@ -330,7 +334,26 @@ def read_query(
         refuse_ambiguous_tuples(parameters, ranges, kinds, query.statements)
     if symmetries is None and isinstance(ranges.get(leader or ""), ClassSpace):
         warn_of_unused_symmetries(query.statements)
+    query = replace(query, tree_symmetries=_respected_by_trees(query, symmetries))
     return replace(query, symmetries=_respected(query, symmetries))
+
+
+def _respected_by_trees(query: Query, declared: Any) -> frozenset[str]:
+    """The claim's symmetries, if it ranges over one class, trees on its points, and numbers."""
+    trees = [query.ranges[name] for name in query.dependent]
+    others = [kind for name, kind in query.kinds.items() if name not in query.dependent]
+    if (
+        query.goal in ("find_all", "tabulate")  # these report every case
+        or not trees
+        or not all(isinstance(space, TreeSpace) and space.points is None for space in trees)
+        or [kind for kind in others if kind != "value"] != ["class"]
+    ):
+        return NONE
+    kept = EVERY if declared is None else read_symmetries(declared)
+    for statement in query.statements:
+        if statement.text is not None or declared is None:
+            kept &= statement.symmetries
+    return kept
 
 
 def _respected(query: Query, declared: Any) -> frozenset[str]:

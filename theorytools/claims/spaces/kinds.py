@@ -24,6 +24,7 @@ from ...core.records import Record
 from ...core.tree import Tree
 from ..wording import from_to, set_text, size_text, sketch, span
 from .pools import Pool
+from .tree_orbits import automorphisms, least_sequences
 
 MAX_POINTS = 1000
 """A space lists its numbers of points, and no search gets near this many."""
@@ -181,14 +182,25 @@ class TreeSpace(Space):
                 return value.points if isinstance(value, FunctionClass) else value.instances
         raise ValueError("there is no class here to take the points from; give points=")
 
-    def for_case(self, case: Mapping[str, Any]) -> Iterator[Any]:
-        points = self._points(case)
+    def for_case(
+        self, case: Mapping[str, Any], symmetries: frozenset[str] = frozenset()
+    ) -> Iterator[Any]:
+        """With ``symmetries``, one or more from each orbit of those that fix the case's class.
+
+        The case must then have just one class, and nothing else that names its points.
+        """
+        points, group = self._points(case), set()
+        F = next((value for value in case.values() if isinstance(value, FunctionClass)), None)
+        if "points" in symmetries and self.points is None and F is not None:
+            pool = Pool(F.points, F.labels, F.is_partial, 1, None)
+            # A step costs far less than a case, so this takes a small part of the time.
+            group = automorphisms(F, "flip" in pool.usable(symmetries), 4 * self.count(len(points)))
         for depth in self.depths:
-            if self.as_samples:
-                yield from product(points, repeat=depth)
-                continue
-            for nodes in product(points, repeat=(1 << depth) - 1):
-                yield Tree(nodes[(1 << t) - 1 : (2 << t) - 1] for t in range(depth))
+            length = depth if self.as_samples else (1 << depth) - 1
+            for numbers in least_sequences(len(points), length, list(group)):
+                nodes = tuple(points[number] for number in numbers)
+                levels = (nodes[(1 << t) - 1 : (2 << t) - 1] for t in range(depth))
+                yield nodes if self.as_samples else Tree(levels)
 
     def __iter__(self) -> Iterator[Any]:
         return self.for_case({})

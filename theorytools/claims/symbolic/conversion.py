@@ -12,6 +12,7 @@ from sympy.logic.boolalg import BooleanAtom
 from ...core.errors import brief
 from ...core.numbers import Rational, lowest, rational
 from ...core.quantities import find_quantity
+from ..language.operators import find_operator
 from ..language.syntax import ALWAYS, Node, call, constant, parse, show
 from ..language.vocabulary import CLASS_VALUED, OF_A_CLASS
 from .expressions import ARITHMETIC, Call, Name, Total, Unevaluated, is_class, to_operand
@@ -187,7 +188,9 @@ def _called(name: str, args: Sequence[sympy.Basic]) -> Node:
         return constant(args[0].name)
     if name.startswith("over "):
         return Node("over", (name[5:], args[0].name), tuple(map(to_node, args[1:])))
-    of_classes = name in (*CLASS_VALUED, *OF_A_CLASS) or find_quantity(name) is not None
+    of_classes = name in (*CLASS_VALUED, *OF_A_CLASS) or bool(
+        find_quantity(name) or find_operator(name)
+    )
     named = [part for part in args if isinstance(part, Call) and part.function == "="]
     parts = tuple(to_node(part, of_classes) for part in args if part not in named)
     keywords = tuple((part.args[1].name, to_node(part.args[2], True)) for part in named)

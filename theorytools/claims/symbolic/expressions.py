@@ -20,6 +20,7 @@ from sympy.logic.boolalg import Boolean
 from sympy.printing.precedence import PRECEDENCE
 
 from ...core.numbers import rational
+from ..language.operators import gives_a_class
 from ..language.syntax import show
 from ..language.vocabulary import CLASS_VALUED, RELATIONS
 
@@ -30,7 +31,7 @@ def is_class(x: sympy.Basic, names_a_class: Callable[[str], bool]) -> bool:
     """Whether the value of x is a class, given which names are."""
     if isinstance(x, Call):
         if x.function not in ("abs", "if"):
-            return x.function in CLASS_VALUED
+            return gives_a_class(x.function)
         parts = x.operands
     elif isinstance(x, sympy.Add | sympy.Mul | sympy.Abs | sympy.Or):
         parts = x.args

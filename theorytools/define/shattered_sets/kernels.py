@@ -31,22 +31,22 @@ from ...runtime.bitset import (
     words_for,
 )
 from ...runtime.jit import hot, inlined, kernel
-from ...runtime.simd import add_counts, exchange, lesser, no_counts, reaching, taken_from
+from ...runtime.simd import add_counts, lesser, no_counts, reaching, taken_from
 from ...runtime.status import NO, OPEN, YES
 from ...solvers.splits import Sides, in_blocks, place, row_length
+from ..backtracking import takes_task
 
 # The fields of a frame.
 END = 0  # where the tables that it uses end in the pool
 CELLS = 1  # its number of cells
 CHOSEN = 2  # the candidate that it is trying
 
-# The fields of ``state``.
-LEVEL = 0  # the current frame
+# The fields of ``state``, after ``backtracking.TASK``.
+LEVEL = 5  # the current frame
 WANTED = 1  # the number of splits to find
 HALVES = 2  # as in ``Sides``
 STRIDE = 3  # the words that 64 rows of a table take
 SPLITS = 4  # the number of splits
-TASK = 5  # how many first splits this worker has come to, whoever searched them
 
 # The fields of a cell: its entries are those from FIRST up to LAST, and it has ROWS rows.
 FIRST, LAST, ROWS = range(3)
@@ -396,11 +396,8 @@ def advance(worker: SetWorker, next_task: np.ndarray, images: np.ndarray, budget
             continue
         if paired and missing > 1 and not _has_a_first(worker, level, missing):
             continue
-        if level == 0:
-            # All workers come to the same first splits in the same order. The first takes each.
-            worker.state[TASK] += 1
-            if not exchange(next_task, worker.state[TASK] - 1, worker.state[TASK]):
-                continue
+        if level == 0 and not takes_task(worker.state, next_task):
+            continue
         if level < _ORDERLY_LEVELS and len(images):
             budget -= 8 * len(images) * (level + 1)
             if not _comes_first(worker.frames[: level + 1, CHOSEN], images):

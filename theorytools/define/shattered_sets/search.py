@@ -4,21 +4,17 @@ This runs ``kernels.advance``: on one thread at first, then with the table's sym
 on all threads, which divide the choices of a first split between them.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, Protocol
 
 import numpy as np
 
 from ...core.run import Run
-from ...runtime.parallel import work_together
 from ...runtime.status import NO, OPEN, YES
 from ...solvers.automorphisms import NONE, Symmetries
 from ...solvers.splits import Sides, without_repeats
-from .kernels import CHOSEN, TASK, SetWorker, advance, new_worker, smaller_sides
-
-FIRST_BUDGET = (
-    1 << 20
-)  # word operations: enough for a small question to end before any thread starts
+from ..backtracking import FIRST_BUDGET, first_solution
+from .kernels import CHOSEN, SetWorker, advance, new_worker, smaller_sides
 
 
 def most_shattered(size: int, smaller: np.ndarray) -> int:
@@ -61,34 +57,13 @@ class SetSearch:
     ) -> SetWorker | None:
         """Go on with the first worker's search. Returns the worker that holds a set, if any."""
         images = _in_order(self._symmetries.images, first)
-        finder: SetWorker | None = None
-        tasks_wanted = True
-
-        def join(_: int) -> SetWorker | None:
-            return new_worker(self._distinct, count, self.boundary) if tasks_wanted else None
-
-        def step(worker: SetWorker, budget: int) -> int:
-            return advance(worker, next_task, images, budget)
-
-        def is_earlier(worker: SetWorker) -> bool:
-            return finder is None or worker.state[TASK] < finder.state[TASK]
-
-        def settled(workers: list[SetWorker], answers: list[int]) -> bool:
-            nonlocal finder, tasks_wanted
-            for worker, answer in zip(workers, answers):
-                # After NO no task is left, and after YES those that are left come too late.
-                tasks_wanted &= answer == OPEN
-                if answer == YES and is_earlier(worker):
-                    finder = worker
-            if finder is not None and not run.wants_witness:
-                return True
-            # The set to return is the first in the fixed order, so earlier tasks must finish.
-            unfinished = [worker for worker, answer in zip(workers, answers) if answer == OPEN]
-            workers[:] = filter(is_earlier, unfinished)
-            return not workers
-
-        work_together(run, 4 * FIRST_BUDGET, first, join, step, settled)
-        return finder
+        return first_solution(
+            run,
+            4 * FIRST_BUDGET,
+            first,
+            lambda: new_worker(self._distinct, count, self.boundary),
+            lambda worker, budget: advance(worker, next_task, images, budget),
+        )
 
     def find_all(self, run: Run[Any], count: int) -> Iterator[list[int]]:
         """Every set of so many shattered splits."""
@@ -101,6 +76,29 @@ class SetSearch:
             if answer == YES:
                 yield _chosen(worker)
             run.tick()
+
+
+class Search(Protocol):
+    """A search among ``size`` rows, which shatter at most ``limit`` splits or nodes."""
+
+    size: int
+    limit: int
+
+    def find(self, run: Run[Any], count: int) -> list[int] | None: ...
+
+
+def widen(run: Run[int], search: Search, describe: Callable[[list[int]], Any]) -> None:
+    """Report the most splits that are shattered. ``describe`` makes a witness of their numbers."""
+    run.bound_below(0 if search.size else -1, describe([]) if search.size else None)
+    run.bound_above(search.limit)
+    while not run.exact:
+        run.tick()
+        count = run.next_question()
+        found = search.find(run, count)
+        if found is None:
+            run.bound_above(count - 1)
+        else:
+            run.bound_below(count, describe(found))
 
 
 def _in_order(images: np.ndarray, worker: SetWorker) -> np.ndarray:

@@ -13,14 +13,13 @@ from ...core.function_class import FunctionClass
 from ...core.labels import Label, Point
 from ...core.quantities import quantity
 from ...core.run import Run
-from ...define.shattered_sets.search import SetSearch
+from ...define.shattered_sets.search import SetSearch, widen
 from ...define.small_tables import quick_sizes
 from ...runtime.parallel import first_largest
 from ...solvers.literals import literals
 from ...solvers.splits import COLUMN, HIGH_FIRST, LOW_LAST, Sides, packed, require_room
 from ..gaps import BINARY, on_batch, settled_quickly
 from ..labelled_points import ANY_LABELS, as_sample, attach_recomputation
-from ..vc.quantities import widen
 from ..vc.split_search import DenseSearch, all_shattered, binary_search, most_shattered
 from .pseudocubes import pseudocube_tasks
 

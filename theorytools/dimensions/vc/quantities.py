@@ -14,7 +14,7 @@ from ...core.quantities import quantity
 from ...core.roots import Scale
 from ...core.run import Run
 from ...core.storage import Sparse
-from ...define.shattered_sets.search import SetSearch
+from ...define.shattered_sets.search import SetSearch, widen
 from ...define.small_tables import quick_sizes
 from ...solvers.splits import COLUMN
 from ..gaps import (
@@ -105,22 +105,6 @@ def _points(F: FunctionClass, splits: np.ndarray) -> tuple[Point, ...]:
 
 def _points_and_levels(F: FunctionClass, splits: np.ndarray) -> Shattered:
     return Shattered(_points(F, splits), tuple(midpoint(F.labels, split) for split in splits))
-
-
-def widen(
-    run: Run[int], search: SetSearch | SparseSetSearch, describe: Callable[[list[int]], Any]
-) -> None:
-    """Report the most splits that are shattered. ``describe`` makes a witness of their numbers."""
-    run.bound_below(0 if search.size else -1, describe([]) if search.size else None)
-    run.bound_above(search.limit)
-    while not run.exact:
-        run.tick()
-        count = run.next_question()
-        found = search.find(run, count)
-        if found is None:
-            run.bound_above(count - 1)
-        else:
-            run.bound_below(count, describe(found))
 
 
 @vc_dimension.provides("witnesses")

@@ -7,10 +7,9 @@ from ...checkers.shattering import Exhaustion
 from ...core.function_class import FunctionClass
 from ...core.run import Run
 from ...core.storage import Sparse
-from ...define.shattered_sets.search import SetSearch
+from ...define.shattered_sets.search import SetSearch, widen
 from ...solvers.splits import COLUMN
 from ..gaps import BINARY, gap_sides, sparse_sides
-from .quantities import widen
 from .sparse_search import SparseSetSearch
 
 Search = tuple[SetSearch | SparseSetSearch, Callable[[list[int]], Any]]

@@ -91,6 +91,7 @@ RECORDS = {
         "checkers.disambiguation.Obstacles",
         (("drat", "refutation"),),
     ),
+    "occurrence": Kind("checkers.patterns:Occurrence"),
     "online-to-batch": Kind(
         "learning.online.weight_learners:OnlineToBatch", "learning.weight_learners.OnlineToBatch"
     ),
@@ -98,6 +99,7 @@ RECORDS = {
     "packing": Kind("checkers.packing:Packing", "checkers.packing.Packing"),
     "packing-proof": Kind("checkers.packing:PackingProof", "checkers.packing.PackingProof"),
     "parity": Kind("model.rules:Parity", "checkers.rules.Parity"),
+    "pattern": Kind("checkers.patterns:Pattern"),
     "pool": Kind("learning.online.weight_learners:Pool", "learning.weight_learners.Pool"),
     "positions": Kind("checkers.positions:Positions", "checkers.positions.Positions"),
     "potential": Kind("checkers.defined_games:Potential"),

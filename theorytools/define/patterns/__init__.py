@@ -1,0 +1,1 @@
+"""Patterns: given rows as the traces of a class on some distinct points."""
