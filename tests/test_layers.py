@@ -12,6 +12,7 @@ PACKAGE = Path(tt.__file__).parent
 LAYERS = [
     ["cli"],
     ["files", "display"],
+    ["lean"],
     ["theorems"],
     ["prover"],
     ["claims"],

@@ -40,7 +40,7 @@ def add_search(parser: argparse.ArgumentParser, timeout: float | None = None) ->
         "--save",
         type=Path,
         metavar="FILE",
-        help="write the answer to .json, .tex, .pdf, .png or .svg",
+        help="write the answer to .json, .lean, .tex, .pdf, .png or .svg",
     )
     add("--threads", type=count, metavar="N", help="how many threads to use (default: all cores)")
     add("--memory", type=count, metavar="MIB", help="the cap on tables, in MiB (default: 2048)")
@@ -50,7 +50,7 @@ def add_certify(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument(
         "--certify",
         action=argparse.BooleanOptionalAction,
-        help=f"{purpose} (default: only with --save FILE.json)",
+        help=f"{purpose} (default: only with --save to .json or .lean)",
     )
 
 
@@ -60,7 +60,7 @@ def certifies(args: argparse.Namespace) -> bool:
 
     if args.certify is not None:
         return bool(args.certify)
-    return args.save is not None and read_format(args.save.expanduser()) == "json"
+    return args.save is not None and read_format(args.save.expanduser()) in ("json", "lean")
 
 
 def add_parameters(parser: argparse.ArgumentParser) -> None:

@@ -42,7 +42,7 @@ def prepare(args: Namespace) -> None:
     format = args.save and read_format(args.save.expanduser())
     if format in PICTURES:
         import_extra("matplotlib", "plot")
-    elif format not in (None, "json", "tex"):
+    elif format not in (None, "json", "lean", "tex"):
         raise ValueError(f"an answer cannot be saved as .{format}; use .json")
 
 

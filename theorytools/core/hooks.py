@@ -11,6 +11,7 @@ HOOKS = {
     "html": "display.notebook:html",
     "is_isomorphic": "classes.isomorphism:is_isomorphic",
     "latex": "display.tex:latex",
+    "lean": "lean.export:lean",
     "learner": "learning.learners:named",
     "load": "files.loading:load",
     "profile": "complexity.profiles:profile",

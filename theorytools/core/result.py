@@ -57,6 +57,13 @@ class Verifiable:
             reason = ", ".join(a if isinstance(a, str) else brief(a) for a in error.args)
             raise CertificateError(f"the evidence is malformed: {reason}") from error
 
+    def lean(self, native: bool = False) -> str:
+        """The text of a Lean 4 file that proves the sides that have evidence.
+
+        With ``native``, Lean runs the checkers as compiled code, and so trusts its compiler.
+        """
+        return str(hook("lean")(self, native))
+
     def _verify(self) -> set[str]:
         raise NotImplementedError
 
@@ -124,7 +131,7 @@ class Result(Displayable, Verifiable, Generic[Value]):
         if isinstance(self.checker, str) and self.checker in families.SHAPES:
             lower, upper = families.check_definition(self)
         else:
-            lower, upper = self._checker()(self, **self._read_arguments())
+            lower, upper = self._checker()(self, **self.read_arguments())
         sides = set()
         if lower is not None:
             sides.add(self._side("lower", lower, self.lower))
@@ -132,7 +139,7 @@ class Result(Displayable, Verifiable, Generic[Value]):
             sides.add(self._side("upper", upper, self.upper))
         return sides
 
-    def _read_arguments(self) -> Mapping[str, Any]:
+    def read_arguments(self) -> Mapping[str, Any]:
         """A saved result may hold anything, so a built-in checker's arguments are read again."""
         if callable(self.checker):
             return self.arguments

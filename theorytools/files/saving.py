@@ -32,6 +32,8 @@ def save(obj: Any, path: str | os.PathLike[str], format: str | None = None) -> N
         The table of a class or a problem.
     ``cnf``, ``dimacs``
         A SAT formula, with the names of its variables in comments.
+    ``lean``
+        A Lean 4 proof of a result, of a refuted claim, or of each in a list.
     ``tex``, ``pdf``, ``png``, ``svg``
         The object's LaTeX or picture.
     """
@@ -123,6 +125,7 @@ WRITERS: dict[str, Callable[[Any], str | bytes]] = {
     "tsv": lambda obj: _delimited(obj, "\t"),
     "cnf": _dimacs,
     "dimacs": _dimacs,
+    "lean": lambda obj: hook("lean")(obj),
     "tex": lambda obj: hook("latex")(obj) + "\n",
     **{format: _picture(format) for format in PICTURES},
 }

@@ -4,23 +4,30 @@ A result is checked without any search. A verdict's example is computed again.
 The exit status is 0 only if all that the file states is proved. It is 1 if some evidence is wrong,
 and 3 if some statement has none or was not checked in time. The timeout is for the whole file.
 
+With --lean the answer is exported, and Lean checks it. A .lean file is given to Lean as it is:
+it is a program, so run only one that you have read or made.
+
 examples:
   theorytools compute ldim "thresholds(7)" --save result.json
   theorytools verify result.json
+  theorytools verify --lean result.json
 """
 
 import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from ...core.errors import CertificateError, Unfinished
 from ..arguments import add_timeout
+from ..lean_check import verify_answers, verify_text
 from ..output import Status, print_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a .json file from --save or tt.save")
+    parser.add_argument("--lean", action="store_true", help="have Lean check a .json or .lean file")
     add_timeout(parser)
 
 
@@ -28,6 +35,10 @@ def run(args: Namespace) -> int:
     from ...core.run import Run
     from ...files.loading import load
 
+    if args.file.lower().endswith(".lean"):
+        if not args.lean:
+            raise ValueError(f"{args.file} is a Lean file; add --lean to have Lean check it")
+        return verify_text(args, Path(args.file).expanduser().read_text(encoding="utf-8"))
     saved = load(args.file, "json")
     answers = list(saved) if isinstance(saved, list | tuple) else [saved]
     if not answers or not all(hasattr(answer, "verify") for answer in answers):
@@ -35,6 +46,8 @@ def run(args: Namespace) -> int:
             f"{args.file} holds a {type(saved).__name__}, which has no evidence to check; save a "
             "result with `theorytools compute ... --save FILE`"
         )
+    if args.lean:
+        return verify_answers(args, answers)
     with Run[Any]("verify", args.timeout) as limit:
         limit.status = "checking the evidence"
         reports = [_report(answer) for answer in answers]

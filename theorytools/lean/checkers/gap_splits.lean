@@ -27,7 +27,7 @@ theorem exists_highest {A : Type} (value : A → Rat) (P : A → Prop) (F : List
       · exact ⟨g, by grind⟩
     · exact ⟨f, by grind⟩
 
-theorem gap_within {F : Class (Fin m)} {α : Rat} (gaps) (ok : allGaps F α gaps = true) :
+theorem gap_within (F : Class (Fin m)) (α : Rat) (gaps) (ok : allGaps F α gaps = true) :
     Within (fun (q : Fin m × Rat) b f => sign b * (f q.1 - q.2) ≥ α / 2) F (gapSplits gaps) := by
   rintro ⟨x, s⟩ both
   obtain ⟨f, hf, low, top⟩ := exists_highest (· x) _ F (both false)

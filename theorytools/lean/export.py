@@ -1,0 +1,85 @@
+"""``lean``: an answer as the text of a Lean file."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from ..core.arguments import read_flag
+from ..core.errors import brief
+from ..core.hooks import hook, load
+from ..core.result import Result
+from .document import Bounds, Theorem, assemble
+from .syntax import NotExportable, term
+
+Writer = Callable[..., Bounds]
+"""Takes a ``Theorem``, a verified result, and the result's arguments by name."""
+
+WRITERS = {
+    "littlestone_dimension": "shattering",
+    "sequential_fat_shattering_dimension": "shattering",
+    "vc_dimension": "shattering",
+    "fat_shattering_dimension": "shattering",
+}
+"""For each quantity, the module of this folder whose function of that name is its writer."""
+
+
+def lean(answer: Any, native: bool = False) -> str:
+    """A file that proves a result, or each of a list of them."""
+    answers = list(answer) if isinstance(answer, list | tuple) else [answer]
+    if not answers:
+        raise NotExportable("an empty list")
+    native = read_flag(native, "native")
+    return assemble([theorem_of(each, native) for each in answers], native)
+
+
+def theorem_of(answer: Any, native: bool = False) -> Theorem:
+    theorem = Theorem(native)
+    if not isinstance(answer, Result):
+        raise NotExportable(brief(answer), "give a result from .solve(..., certify=True)")
+    _state(theorem, answer)
+    return theorem
+
+
+def writer_of(result: Result[Any]) -> Writer:
+    # A user's quantity may have the name of one of ours, but not a tag for its checker.
+    if not isinstance(result.checker, str) or result.quantity not in WRITERS:
+        raise NotExportable(f"the quantity {brief(result.quantity)}", "it has no Lean definition")
+    return getattr(load(f"lean.{WRITERS[result.quantity]}"), result.quantity)
+
+
+def bounds_of(theorem: Theorem, result: Result[Any]) -> Bounds:
+    writer = writer_of(result)
+    result.verify()
+    return writer(theorem, result, **result.read_arguments())
+
+
+def _state(theorem: Theorem, result: Result[Any]) -> None:
+    """State the sides that have evidence, and no others."""
+    bounds = bounds_of(theorem, result)
+    call = hook("call_text")(result.quantity, result.arguments)
+    if bounds.otherwise:
+        theorem.note(f"{call} = {result.value}")
+        theorem.statement, theorem.proof = bounds.otherwise
+        return
+    if exact := bounds.value:
+        theorem.note(f"{call} = {term(exact.value)}")
+        theorem.statement, theorem.proof = bounds.is_value(term(exact.value)), exact.proof
+        return
+    toward, away = ("≥", "≤") if bounds.largest else ("≤", "≥")
+    sides = []
+    if bounds.attained:
+        value = term(bounds.attained.value)
+        theorem.note(f"{call} {toward} {value}")
+        sides.append((f"{bounds.holds} {value}", bounds.attained.proof))
+    if bounds.limit:
+        value = term(bounds.limit.value)
+        theorem.note(f"{call} {away} {value}")
+        sides.append((f"(∀ w, {bounds.holds} w → w {away} {value})", bounds.limit.proof))
+    if not sides:
+        raise NotExportable(f"{call}, which has no evidence,", "solve it with certify=True")
+    stated = sum(abs(side) != math.inf for side in (result.lower, result.upper))
+    proved = {fact.value for fact in (bounds.attained, bounds.limit) if fact}
+    theorem.complete = len(sides) == stated and proved <= {result.lower, result.upper}
+    statements, proofs = zip(*sides)
+    theorem.statement = " ∧ ".join(statements)
+    theorem.proof = f"⟨{', '.join(proofs)}⟩" if sides[1:] else proofs[0]
