@@ -73,6 +73,7 @@ def check(
         ``certify``: search by SAT where the claim allows, and keep a proof for ``verify``.
         ``executor``, ``checkpoint``: where a sweep runs, and the file that lets it resume.
         ``seed``, ``local_steps``: those of a local search.
+        ``known_examples``: False keeps a long search from first trying the catalogue.
 
     >>> verdict = check("ldim <= vc", over=tt.spaces.classes(max_points=5))
     >>> verdict.status, len(verdict.counterexample), verdict.minimality

@@ -45,6 +45,7 @@ class Options:
     checkpoint: str | os.PathLike[str] | None = None
     seed: int = 0
     local_steps: int | None = None
+    known_examples: bool = True
 
 
 @dataclass(frozen=True)

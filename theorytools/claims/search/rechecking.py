@@ -258,7 +258,8 @@ def proves_minimality(verdict: Verdict, timeout: float | None) -> bool:
         require(query.is_ordered, "the cases of this scope are not ordered by size")
         if query.leader not in query.varying:
             return True
-        exact = Options(timeout=math.inf)  # so that no stage is refused or left to a local search
+        # No stage is to be refused, or left to a method that proves nothing.
+        exact = Options(timeout=math.inf, known_examples=False)
         again = run_steps(query, exact, plan(query, exact), timeout)
     except (Stop, TooLarge):
         return False

@@ -10,13 +10,15 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
+from time import monotonic
 from typing import Any
 
 from ...core.errors import TooLarge
 from ...core.run import Run, Stop
 from ..sat import synthesis
 from ..wording import stage_text
-from . import local_search
+from . import known_examples, local_search
+from .cases import Outcome
 from .chunks import Chunk
 from .outcomes import Conclusion, Ending, StepOutcome, conclude
 from .plan import Options, Step, local_step, plan
@@ -26,20 +28,31 @@ from .totals import RunningTotals, Totals
 
 SECONDS_BEFORE_REFUSING = 1.5
 """Time for the small stages of a search that is out of reach. A refusal should still be prompt."""
+FIRST_TRY_SECONDS = 0.25
+"""A search that ends so soon is not kept waiting for the known examples."""
+SMALL_POOL = 1 << 10
+"""With at most so many possible functions an exact search goes first, for it proves minimality."""
+
+KNOWN = Step("known", range(0))
+_CUT_SHORT = Ending.TIMED_OUT, Ending.GAVE_UP
 
 
 def search(query: Query, options: Options) -> Conclusion:
     """Plan and run a search. One that is out of reach is refused, unless a small stage ends it."""
     steps: list[Step] = []
+    started = monotonic()
     try:
         for step in plan(query, options):
             steps.append(step)  # those before a refusal are needed below
     except TooLarge:
-        if not steps or query.optimizes:
+        if query.optimizes:
             raise
         limit = math.inf if options.timeout is None else options.timeout
         here = replace(options, executor=None, checkpoint=None)
         conclusion = run_steps(query, here, steps, min(limit, SECONDS_BEFORE_REFUSING))
+        if not conclusion.totals.hits and _may_try_known(query, options):
+            left = None if options.timeout is None else max(0.0, limit - (monotonic() - started))
+            conclusion = run_steps(query, here, [KNOWN], left)
         if not conclusion.totals.hits:
             raise
         return conclusion
@@ -62,8 +75,21 @@ def _outcomes(
     run: Run[Any], query: Query, options: Options, steps: Iterator[Step]
 ) -> Iterator[StepOutcome]:
     totals, without_sat = Totals(), set()
+    untried = _may_try_known(query, options)
     while (step := next(steps, None)) is not None:
-        outcome = _run_step(run, query, options, step, totals)
+        seconds = _seconds_before_known(run, query, step) if untried else None
+        if seconds is None:
+            outcome = _run_step(run, query, options, step, totals)
+        else:
+            with Run[Any](run.name, seconds) as first_try:
+                whole = replace(step, half_time=False)
+                outcome = _run_step(first_try, query, options, whole, totals)
+            if first_try.remaining() == 0 and outcome.ending in _CUT_SHORT:
+                untried, known = False, _run_step(run, query, options, KNOWN, totals)
+                if known.totals.hits:
+                    outcome = known
+                elif seconds <= FIRST_TRY_SECONDS:
+                    outcome = _run_step(run, query, options, step, totals)
         yield outcome
         totals, first = outcome.totals, step.numbers.start
         if totals.hits:
@@ -73,6 +99,25 @@ def _outcomes(
         elif outcome.ending is Ending.UNSUITABLE:
             without_sat.add(first)
             steps = _replanned(plan(query, options, first, without_sat), outcome.note)
+
+
+def _may_try_known(query: Query, options: Options) -> bool:
+    chosen = options.method != "auto" or options.symmetry is not None or options.checkpoint
+    return options.known_examples and not chosen and known_examples.applies_to(query)
+
+
+def _seconds_before_known(run: Run[Any], query: Query, step: Step) -> float | None:
+    """How long a step runs before the known examples are tried. None: to its end."""
+    if step is KNOWN or (step.method == "sweep" and not step.half_time):
+        return None
+    if step.method == "local":
+        return 0.0
+    pools = [pool for stage in step.stages(query) for pool in stage.values()]
+    if any(pool.function_count > SMALL_POOL for pool in pools):
+        return min(FIRST_TRY_SECONDS, run.remaining() / 4)
+    if step.half_time or run.remaining() == math.inf:
+        return None  # the first is followed by a local search, and the second has no deadline
+    return run.remaining() - min(known_examples.SECONDS, run.remaining() / 10)
 
 
 def _replanned(steps: Iterator[Step], reason: str) -> Iterator[Step]:
@@ -166,6 +211,14 @@ def _by_annealing(
     return StepOutcome(step, Ending.GAVE_UP, totals.frozen(), note=note)
 
 
+def _by_known_examples(
+    run: Run[Any], query: Query, options: Options, step: Step, totals: RunningTotals
+) -> StepOutcome:
+    if (hit := known_examples.first_hit(query)) is not None:
+        totals.record(Outcome("hit"), hit)
+    return StepOutcome(step, Ending.PARTIAL, totals.frozen())
+
+
 def _by_shrinking(
     run: Run[Any], query: Query, options: Options, step: Step, totals: RunningTotals
 ) -> StepOutcome:
@@ -181,5 +234,6 @@ RUNNERS: dict[str, Callable[[Run[Any], Query, Options, Step, RunningTotals], Ste
     "sweep": _by_sweep,
     "sat": _by_sat,
     "local": _by_annealing,
+    "known": _by_known_examples,
     "shrink": _by_shrinking,
 }
