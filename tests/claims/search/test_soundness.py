@@ -228,7 +228,7 @@ def test_the_small_stages_are_searched_before_a_hopeless_one_is_refused(monkeypa
     # The stages that can be listed are searched to the end, and that is no "holds".
     monkeypatch.setattr(plan, "MAX_LISTED_POOL", 8)
     with pytest.raises(tt.TooLarge, match="4 points"):
-        tt.check(lambda F: len(F.points) < 4, classes(max_points=4))
+        tt.check(lambda F: len(F.points) < 4, classes(max_points=4), known_examples=False)
 
 
 def test_tabulate():
