@@ -37,6 +37,8 @@ def random_arguments(q, rng):
         "n": [1, 2],
         "rounds": [1, 2],
         "mistakes": [0, 1],
+        "k": [1, 2],
+        "perturbations": [{0: (0, 1)}],
         "epsilon": ["1/2", 0.3],
         "tolerance": ["1/100"],
         "notion": ["all-i-loo", "uniform-ro"],

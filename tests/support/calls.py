@@ -17,6 +17,7 @@ def arguments_for(quantity, F, size, on=None, scale=1):
         "on": lambda: size if on is None else on,
         "scale": lambda: scale,
         "n": lambda: size,
+        "k": lambda: 1,
         "rounds": lambda: size,
         "epsilon": lambda: f"1/{size + 1}",
         "notion": lambda: "all-i-loo",

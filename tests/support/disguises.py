@@ -117,6 +117,9 @@ class Disguise:
         shares = [Fraction(D[x], self.columns.count(x)) for x in self.columns]
         return dict(zip(self.points, shares))
 
+    def _perturbations(self, near):
+        return {self.point(x): set(map(self.point, others)) for x, others in near.items()}
+
     def _family(self, family):
         return list(map(self._distribution, family))
 

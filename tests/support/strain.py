@@ -82,6 +82,8 @@ def _choices(rng, F, P, most):
         "notion": lambda: rng.choice(NOTIONS),
         "loss": lambda: rng.choice(["zero-one", "absolute", "squared"]),
         "mistakes": lambda: rng.randint(0, 2),
+        "k": lambda: rng.randint(1, 2),
+        "perturbations": lambda: {x: {x, rng.choice(F.points)} for x in F.points},
         **dict.fromkeys(["n", "rounds"], lambda: size),
         **dict.fromkeys(["total", "proper", "labelled", "one_sided"], either),
         **dict.fromkeys(["randomized", "realizable"], either),

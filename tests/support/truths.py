@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tests.support.cases import BINARY, MANY
 from tests.support.oracles import (
     covering,
+    definitions,
     games,
     neighbours,
     optimal,
@@ -201,6 +202,15 @@ def fillings(dimension):
     return of_rows(oracle, TWO, 5, 3, partial=0.9)
 
 
+def perturbed(call, rng):
+    points = range(call.points)
+    call.perturbations = {x: {x, *rng.choices(points, k=rng.randint(0, 1))} for x in points}
+
+
+def labelled(oracle, **options):
+    return Truth(lambda c: oracle(c.rows, c.points, c.labels), FEW, **options)
+
+
 TRUTHS = {
     "vc_dimension": of_rows(shattering.vc, BINARY, 24, 5, partial=0.3),
     "littlestone_dimension": of_rows(shattering.littlestone, BINARY, 24, 5, partial=0.3),
@@ -221,6 +231,32 @@ TRUTHS = {
     "bandit_littlestone_dimension": Truth(
         lambda c: neighbours.bandit_littlestone(c.rows, c.points, c.labels), FEW, 10, partial=0.3
     ),
+    "list_littlestone_dimension": Truth(
+        lambda c: definitions.list_littlestone(c.rows, c.points, c.labels, c.k),
+        FEW,
+        functions=30,
+        points=3,
+        partial=0.3,
+        adjust=setting(k=[1, 2]),
+    ),
+    "scaled_littlestone_dimension": labelled(definitions.scaled_littlestone, partial=0.3, degree=1),
+    "robust_littlestone_dimension": Truth(
+        lambda c: definitions.robust_littlestone(c.rows, c.points, c.labels, c.perturbations),
+        FEW,
+        partial=0.3,
+        repeat_points=False,
+        adjust=perturbed,
+    ),
+    "membership_query_complexity": labelled(definitions.membership_queries),
+    "equivalence_query_complexity": labelled(
+        lambda rows, n, labels: definitions.equivalence_queries(rows, n, product(labels, repeat=n)),
+        functions=8,
+        points=3,
+    ),
+    "proper_equivalence_query_complexity": of_rows(
+        lambda rows, n: definitions.equivalence_queries(rows, n, rows), FEW, 8
+    ),
+    "extended_teaching_dimension": labelled(definitions.extended_teaching),
     "randomized_littlestone_dimension": Truth(
         randomized, TWO, 8, partial=0.3, adjust=setting(rounds=[None, ...])
     ),

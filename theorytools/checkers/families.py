@@ -28,6 +28,7 @@ MODULES = {
     "sequences": "checkers.sequences",
     "shattering": "checkers.shattering",
     "solvers": "checkers.solvers",
+    "specifying_sets": "checkers.specifying_sets",
     "structure": "checkers.structure",
     "teaching": "checkers.teaching",
     "zero_cover": "checkers.zero_cover",

@@ -53,6 +53,8 @@ class _Search:
         self.search = search
         self.__name__ = self.__qualname__ = like.__name__
         self.__module__, self.__doc__ = like.__module__, like.__doc__
+        if inspect.isfunction(like):
+            self.__wrapped__ = like  # which is how doctest and ``inspect`` find its source
         first = [
             inspect.Parameter(n, inspect.Parameter.POSITIONAL_OR_KEYWORD) for n in ("run", "F")
         ]

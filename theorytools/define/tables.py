@@ -98,6 +98,11 @@ def functions_of(F: FunctionClass) -> tuple[Function, ...]:
     return tuple(Function(zip(F.points, row)) for row in ticking(F))
 
 
+def require_sides(count: int, name: str) -> None:
+    """For a definition that knows how many sides it will yield: refuse too many at once."""
+    require_memory(_SIDE_BYTES * count, f"the table of {name}")
+
+
 def tabulate(name: str, F: FunctionClass, nodes: Any, most_bytes: int | None = None) -> Table:
     """The table of these nodes. It raises ``TooLarge`` past ``most_bytes`` or the memory cap.
 

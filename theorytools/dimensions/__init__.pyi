@@ -11,6 +11,9 @@ from .littlestone.quantities import (
 from .littlestone.randomized import (
     randomized_littlestone_dimension as randomized_littlestone_dimension,
 )
+from .littlestone.variants import list_littlestone_dimension as list_littlestone_dimension
+from .littlestone.variants import robust_littlestone_dimension as robust_littlestone_dimension
+from .littlestone.variants import scaled_littlestone_dimension as scaled_littlestone_dimension
 from .multiclass.littlestone import bandit_littlestone_dimension as bandit_littlestone_dimension
 from .multiclass.littlestone import (
     multiclass_littlestone_dimension as multiclass_littlestone_dimension,
@@ -23,6 +26,12 @@ from .one_inclusion.quantities import one_inclusion_outdegree as one_inclusion_o
 from .orders.quantities import best_order_mistake_bound as best_order_mistake_bound
 from .orders.quantities import worst_order_mistake_bound as worst_order_mistake_bound
 from .orders.self_directed import self_directed_complexity as self_directed_complexity
+from .queries.extended_teaching import extended_teaching_dimension as extended_teaching_dimension
+from .queries.quantities import equivalence_query_complexity as equivalence_query_complexity
+from .queries.quantities import membership_query_complexity as membership_query_complexity
+from .queries.quantities import (
+    proper_equivalence_query_complexity as proper_equivalence_query_complexity,
+)
 from .star.quantities import hollow_star_number as hollow_star_number
 from .star.quantities import star_number as star_number
 from .structure.corner_peeling import corners as corners

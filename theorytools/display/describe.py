@@ -15,7 +15,7 @@ from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Result
 from ..core.tree import Tree
-from . import curves, matrices, texwords, trees, witnesses, words
+from . import curves, defined_games, matrices, texwords, trees, witnesses, words
 from .blocks import MORE, Block, Caption, Note, Options, Table
 
 PICTURED = (FunctionClass, Tree, MistakeTree)
@@ -65,10 +65,14 @@ def _result(result: Result[Any], options: Options) -> Iterator[Block]:
     if options.kind == "proof":
         if result.proof is None:
             raise ValueError("this result has no proof; solve it with certify=True")
-        if isinstance(result.proof, Strategy):
+        if result.checker in defined_games.SHAPES:
+            yield from defined_games.proof(result, options)
+        elif isinstance(result.proof, Strategy):
             yield from trees.learner(result.arguments["F"], result.proof, options)
         else:
             yield from _blocks(result.proof, options)
+    elif result.witness is not None and result.checker in defined_games.SHAPES:
+        yield from defined_games.witness(result, options)
     elif result.witness is not None:
         yield from witnesses.in_context(result, options) or _blocks(result.witness, options)
 

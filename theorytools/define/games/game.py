@@ -11,7 +11,7 @@ from ...checkers.definitions import WeightedNode
 from ...core.errors import TooLarge
 from ...core.numbers import Rational, common_denominator, lowest
 from ...core.run import ticking
-from ...runtime.bitset import transposed
+from ...runtime.bitset import from_words, transposed
 from ...runtime.hashing import EMPTY, slots_for
 from ...solvers.literals import Literals
 from ...solvers.splits import Sides, require_room
@@ -26,7 +26,11 @@ from .kernels import (
     advance,
     ceilings_by_size,
     inseparable_from,
+    star_around,
 )
+
+STAR_WORK = 1 << 24
+"""The word operations for ``Game.star``. In a larger table it tries only some of the centres."""
 
 
 def weighted(table: Table) -> list[WeightedNode]:
@@ -109,6 +113,19 @@ class Game:
             if (other := inseparable_from(row, *self._arrays)) >= 0:
                 return 1 << row | 1 << other
         return 0
+
+    def star(self) -> int:
+        """A set of rows in which each query has an answer that drops at most one.
+
+        So it takes a query for each row but one, which search would take long to prove.
+        """
+        words, starts, sides = self._arrays
+        stride = 1 + self.size * (len(sides) + len(starts) * words.shape[1]) // STAR_WORK
+        stars = (
+            (from_words(star_around(row, words, starts, sides)) & self.everything) | 1 << row
+            for row in ticking(range(0, self.size, stride))
+        )
+        return max(stars, key=int.bit_count)
 
     @cached_property
     def ceilings(self) -> np.ndarray:

@@ -297,3 +297,29 @@ def inseparable_from(row: int, words: np.ndarray, starts: np.ndarray, sides: np.
         if others:
             return 64 * word + lowest_bit(others)
     return -1
+
+
+@kernel
+def star_around(row: int, words: np.ndarray, starts: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """Other rows, of which no node drops two if it is answered with the first side of this row.
+
+    They are, for each node, the first row that it alone drops. A bit past the last row may be set,
+    but only if there is a single node.
+    """
+    answers = np.empty(len(starts) - 1, np.int64)
+    for node in range(len(answers)):
+        edge = starts[node]
+        while not words[sides[edge], row >> 6] & bit(row):
+            edge += 1
+        answers[node] = sides[edge]
+    star, is_served = np.zeros(words.shape[1], np.uint64), np.zeros(len(answers), np.bool_)
+    for word in range(len(star)):
+        once = twice = ZERO
+        for side in answers:
+            once, twice = once | ~words[side, word], twice | (once & ~words[side, word])
+        for node in range(len(answers)):
+            alone = ~twice & ~words[answers[node], word]
+            if alone and not is_served[node]:
+                star[word] |= bit(lowest_bit(alone))
+                is_served[node] = True
+    return star

@@ -73,8 +73,12 @@ def search_queries(run: Run[Any], table: Table) -> None:
     # Without such a pair, some query makes progress in every subclass.
     if pair := game.inseparable_pair():
         return _settle(run, math.inf, None, (pair, math.inf))
-    ask = _general_search(run, game)
-    if run.certify:
+    star = game.star()
+    by_star = -game.lightest * (star.bit_count() - 1)
+    ask = _general_search(run, game, by_star)
+    if run.certify and run.lower == game.value(by_star):
+        run.proof = Potential(((star, run.lower),))
+    elif run.certify:
         run.proof = _potential(run, game, ask, run.lower)
 
 
@@ -138,11 +142,12 @@ def _complete_tree(game: Game, moves: np.ndarray) -> MistakeTree:
     return trees[0]
 
 
-def _general_search(run: Run[Any], game: Game) -> Ask:
+def _general_search(run: Run[Any], game: Game, most: int = HUGE) -> Ask:
+    """``most`` is a bound on the score that is already proved."""
     if not game.moves:
         run.bound_above(0)
         return lambda target, rows: 0
-    high, low, search = int(game.ceilings[-1]), int(game.floors[-1]), game.search()
+    high, low, search = min(most, int(game.ceilings[-1])), int(game.floors[-1]), game.search()
 
     def ask(target: int, rows: int) -> int:
         return search.ask(run, target, rows) - HUGE

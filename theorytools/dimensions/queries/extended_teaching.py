@@ -1,0 +1,64 @@
+"""Extended teaching dimension, which bounds the number of membership queries on both sides."""
+
+from ...checkers.rowsets import everything, functions_by_label
+from ...core.arguments import require_total
+from ...core.config import require_memory
+from ...core.function_class import FunctionClass
+from ...core.labels import Row
+from ...core.quantities import quantity
+from ...core.run import Run
+from ..labelled_points import ANY_LABELS, attach_recomputation
+
+
+@quantity(
+    claim="xtd",
+    latex=r"\operatorname{XTD}",
+    symmetries=ANY_LABELS,
+    checker="specifying_sets",
+    always_finite=True,
+)
+def extended_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
+    """The most, over all labellings h, of the fewest points on which at most one f agrees with h.
+
+    It is from Hegedüs, "Generalized teaching dimensions and the query complexity of learning". The
+    empty class has dimension 0. The witness is a hardest h, which need not be in the class.
+
+    >>> extended_teaching_dimension(tt.classes.singletons(5))
+    4
+    """
+    require_total(F, "extended_teaching_dimension")
+    run.bound_below(0)
+    run.bound_above(max(0, min(len(F.points), len(F) - 1)))
+    while not run.exact:
+        size = run.next_question()
+        if (h := _unspecified(run, F, size - 1)) is None:
+            run.bound_above(size - 1)
+        else:
+            run.bound_below(size, h)
+    attach_recomputation(run)
+
+
+def _unspecified(run: Run[int], F: FunctionClass, size: int) -> Row | None:
+    """A labelling with which two functions agree on each set of so many points, if there is one.
+
+    It labels the points in order, and backtracks once a set of those labelled leaves at most one.
+    Each subclass that such a set leaves is kept with the fewest points that leave it.
+    """
+    at = functions_by_label(F)
+    pending: list[tuple[Row, int, dict[int, int]]] = [((), everything(F), {everything(F): 0})]
+    while pending:
+        run.tick()
+        h, side, before = pending.pop()
+        left = dict(before)
+        for alive, used in before.items():
+            if used < size and left.get(alive & side, size + 1) > used + 1:
+                left[alive & side] = used + 1
+        if all(alive & (alive - 1) for alive in left):
+            if len(h) == len(F.points):
+                return h
+            require_memory(len(left) * len(F.points) * (100 + len(F) // 8), "this search")
+            # A label that no function has there is no harder than any other. The commonest is
+            # taken first.
+            sides = sorted(at(F.points[len(h)]).items(), key=lambda item: item[1].bit_count())
+            pending += [((*h, y), having, left) for y, having in sides]
+    return None
