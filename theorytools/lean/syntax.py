@@ -8,6 +8,8 @@ from ..core.errors import brief
 from ..core.numbers import Rational
 
 WIDTH = 100
+LONGEST_LIST = 25
+"""Lean reads a long list in pieces of unknown type, and then takes quadratic time over numerals."""
 
 
 class NotExportable(ValueError):
@@ -46,7 +48,7 @@ def _bare(value: object) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(map(_bare, value))})"
     if isinstance(value, list):
-        return f"[{', '.join(map(_bare, value))}]"
+        return _list([_bare(item) for item in value], ", ")
     top, bottom = rational(value).as_integer_ratio()
     return _whole(top) if bottom == 1 else f"{_whole(top)}/{_whole(bottom)}"
 
@@ -57,7 +59,14 @@ def _whole(number: int) -> str:
 
 def lines(items: Iterable[str]) -> str:
     """A list of terms, one to a line."""
-    return "[" + ",".join(f"\n  {item}" for item in items) + "]"
+    return _list([f"\n  {item}" for item in items], ",")
+
+
+def _list(items: list[str], comma: str) -> str:
+    if len(items) <= LONGEST_LIST:
+        return f"[{comma.join(items)}]"
+    parts = [_list(items[i : i + LONGEST_LIST], comma) for i in range(0, len(items), LONGEST_LIST)]
+    return f"(List.flatten {_list(parts, ', ')})"
 
 
 def rows(table: Iterable[Iterable[object]]) -> str:
