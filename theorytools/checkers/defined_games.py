@@ -137,13 +137,17 @@ def _listed(proof: Any, whole: int) -> dict[int, Total]:
 
 def multiplicity(sides: Iterable[int]) -> int:
     """The most of these sides that one function is on."""
-    on_so_many = [-1]  # entry i is the set of functions that are on i sides or more
-    for side in sides:
-        more = [fewer & side for fewer in on_so_many]
-        on_so_many = [-1, *map(or_, more, [*on_so_many[1:], 0])]
-        if not on_so_many[-1]:
-            on_so_many.pop()
-    return len(on_so_many) - 1
+    digits: list[int] = []  # entry i is the set of functions whose count has the binary digit i
+    for carry in sides:
+        for i, digit in enumerate(digits):
+            digits[i], carry = digit ^ carry, digit & carry
+        if carry:
+            digits.append(carry)
+    most, leaders = 0, -1
+    for i, digit in reversed(list(enumerate(digits))):
+        if leaders & digit:
+            most, leaders = most + (1 << i), leaders & digit
+    return most
 
 
 def _by_size(step: Callable[[int], Steps]) -> Callable[[int], Total]:

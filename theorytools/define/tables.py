@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NoReturn
 
@@ -17,6 +18,8 @@ from ..core.run import ticking
 
 # What Python's objects take, roughly: for a side of a node, and for a point of a distinct side.
 _SIDE_BYTES, _POINT_BYTES = 100, 300
+
+_PLAIN = frozenset({int, str, Fraction})
 
 _SIDE_FORMS = "a mapping such as {x: y}, a predicate of f, or a pair (side, weight)"
 
@@ -135,6 +138,7 @@ class _Reader:
         self.F, self.functions_on = F, functions_on_side(F)
         self.numbers: dict[Condition, int] = {}
         self.members: list[int] = []
+        self.seen: dict[tuple[Point, Any], int] = {}
         self.bytes = 0
         self.alone = {y: frozenset([y]) for y in F.labels}
         self.collections = tuple({type(y) for y in F.labels} & {tuple, frozenset})
@@ -149,7 +153,7 @@ class _Reader:
         numbers, weights = [], []
         for given in ticking(node):
             side, weight = given, 1
-            if isinstance(given, tuple | list) and len(given) == 2 and is_number(given[1]):
+            if isinstance(given, (tuple, list)) and len(given) == 2 and is_number(given[1]):
                 side, weight = given[0], rational(given[1], "a weight")
                 if weight < 0:
                     raise ValueError(f"a side has the weight {weight}; give 0 or more")
@@ -166,6 +170,18 @@ class _Reader:
         return tuple(numbers), tuple(weights)
 
     def number(self, side: Any) -> int:
+        # Most sides are about one point, and many come again and again. Only the plainest types
+        # are looked up, since a float may equal another number than the one that it stands for.
+        if type(side) is dict and len(side) == 1:
+            ((x, y),) = side.items()
+            if type(y) in _PLAIN or (type(y) is set and _PLAIN.issuperset(map(type, y))):
+                key = x, frozenset(y) if type(y) is set else y
+                if key not in self.seen:
+                    self.seen[key] = self._number(side)
+                return self.seen[key]
+        return self._number(side)
+
+    def _number(self, side: Any) -> int:
         condition: Condition
         if isinstance(side, Mapping):
             allowed = sorted((self.F.column(x), self.labels(y)) for x, y in side.items())

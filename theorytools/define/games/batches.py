@@ -5,6 +5,7 @@ from operator import or_
 
 import numpy as np
 
+from ...checkers.definitions import WeightedNode
 from ...core.config import require_memory
 from ...runtime.memo import new_table
 from ...runtime.packed_sets import unpack
@@ -26,7 +27,12 @@ def tree_values(table: Table, places: np.ndarray, starts: np.ndarray) -> np.ndar
         rows.flags.writeable = False  # as a class's codes are, so that the kernel is the same
         depths = quick_depths(rows, starts, np.array([1, 2]), halves)
         return np.ma.masked_equal(depths, HARD) if depths.min(initial=0) == HARD else depths
-    nodes, size = weighted(table), len(table.F)
+    return heaviest_trees(len(table.F), weighted(table), places, starts)
+
+
+def heaviest_trees(
+    size: int, nodes: list[WeightedNode], places: np.ndarray, starts: np.ndarray
+) -> np.ndarray | None:
     # A class that has one of these functions is left to be solved alone, and is infinite.
     endless = reduce(or_, map(on_every_side, nodes), 0)
     nodes = [[(side & ~endless, weight) for side, weight in node] for node in nodes]

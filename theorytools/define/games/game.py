@@ -1,6 +1,7 @@
 """A table in the form that the searches take: useful nodes only, each once, with whole weights."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 
@@ -9,6 +10,7 @@ import numpy as np
 from ...checkers.defined_games import multiplicity
 from ...checkers.definitions import WeightedNode
 from ...core.errors import TooLarge
+from ...core.mistake_tree import MistakeTree
 from ...core.numbers import Rational, common_denominator, lowest
 from ...core.run import ticking
 from ...runtime.bitset import from_words, transposed
@@ -32,6 +34,9 @@ from .kernels import (
 STAR_WORK = 1 << 24
 """The word operations for ``Game.star``. In a larger table it tries only some of the centres."""
 
+Fork = Callable[[int, dict[int, MistakeTree]], MistakeTree]
+"""Makes a fork of a witness, from the number of a node and the subtree for each of its sides."""
+
 
 def weighted(table: Table) -> list[WeightedNode]:
     """Each side as its set of functions, with its weight."""
@@ -46,8 +51,10 @@ class Game:
     sides to that side's score. The searches need the value to be finite.
     """
 
-    def __init__(self, sign: int, size: int, nodes: list[WeightedNode]) -> None:
-        self.sign, self.size, self.nodes = sign, size, nodes
+    def __init__(
+        self, sign: int, size: int, nodes: list[WeightedNode], fork: Fork = MistakeTree
+    ) -> None:
+        self.sign, self.size, self.nodes, self.fork = sign, size, nodes, fork
         self.everything = (1 << size) - 1
         useful = {n: node for n, node in enumerate(ticking(nodes)) if self._is_useful(node)}
         weights = list({weight for node in useful.values() for _, weight in node})

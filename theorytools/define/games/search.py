@@ -19,15 +19,16 @@ from ...checkers.definitions import WeightedNode
 from ...core.config import require_memory, settings
 from ...core.errors import TooLarge, brief
 from ...core.mistake_tree import MistakeTree
-from ...core.run import Later, Run, ticking
+from ...core.run import Later, Run, Stop, ticking
 from ...core.trampoline import Steps, trampoline
+from ...solvers.subclass_games.search import GameSearch
 from ..tables import Table
 from ..trees.search import SplitSearch
 from .game import Game, weighted
 from .kernels import HUGE, QUERIES, TREE, next_target
 
-SMALL_TREE = 500
-"""The most forks in the witness for a bound that may yet be beaten."""
+LATE_SECONDS = 0.1
+"""How long a search that was cut short may take to build the witness for its bound."""
 
 LEAF = MistakeTree()
 
@@ -44,9 +45,14 @@ def search_tree(run: Run[Any], table: Table) -> None:
         if on_every_side(node):
             return _settle(run, math.inf, MistakeTree(number))
     game = Game(TREE, size, nodes)
-    ask = _split_search(run, game) if game.is_splits else _general_search(run, game)
+    ask = heaviest_tree(run, game)
     if run.certify:
         run.proof = _potential(run, game, ask, run.upper)
+
+
+def heaviest_tree(run: Run[Any], game: Game) -> Ask:
+    """Report the value of a tree, which must be finite, and a witness."""
+    return _split_search(run, game) if game.is_splits else _general_search(run, game)
 
 
 def on_every_side(node: WeightedNode) -> int:
@@ -137,7 +143,7 @@ def _complete_tree(game: Game, moves: np.ndarray) -> MistakeTree:
         if (key := (move, id(low), id(high))) not in made:
             below, number = dict(zip(game.moves[move], (low, high))), game.numbers[move]
             edges = {edge: below[side] for edge, (side, _) in enumerate(game.nodes[number])}
-            made[key] = MistakeTree(number, edges)
+            made[key] = game.fork(number, edges)
         trees[at] = made[key]
     return trees[0]
 
@@ -152,36 +158,44 @@ def _general_search(run: Run[Any], game: Game, most: int = HUGE) -> Ask:
     def ask(target: int, rows: int) -> int:
         return search.ask(run, target, rows) - HUGE
 
-    def witness(score: int, room: int = SMALL_TREE) -> MistakeTree | None:
-        """A tree that reaches the score, or None if it has more than ``room`` distinct forks."""
-        best: dict[int, tuple[int, MistakeTree]] = {}
-
-        def grow(state: tuple[int, int]) -> Steps:
-            nonlocal room
-            rows, target = state
-            if rows.bit_count() == 1 or (game.sign == TREE and target <= 0):
-                return 0, LEAF
-            if rows not in best or best[rows][0] < target:
-                if (room := room - 1) < 0:
-                    raise TooLarge
-                ask(target, rows)
-                number, least, edges = game.numbers[search.move], HUGE, {}
-                for edge, (side, weight) in enumerate(game.nodes[number]):
-                    if 0 != rows & side != rows:
-                        gain = game.score_of[weight]
-                        below, edges[edge] = yield rows & side, target - gain
-                        least = min(least, gain + below)
-                best[rows] = least, MistakeTree(number, edges)
-            return best[rows]
-
-        with suppress(TooLarge):
-            return trampoline(grow, (game.everything, score), memoised=False)[1]
+    def late_witness(score: int) -> MistakeTree | None:
+        with suppress(Stop), Run[Any](run.name, LATE_SECONDS) as late:
+            return _witness(late, game, search, score)
         return None
 
-    score = _narrow(run, game, low, high, ask, witness)
+    score = _narrow(run, game, low, high, ask, lambda score: Later(partial(late_witness, score)))
     if run.wants_witness:
-        run.witness = witness(score, settings.memory // (1000 + game.size // 4))
+        run.witness = _witness(run, game, search, score)
     return ask
+
+
+def _witness(run: Run[Any], game: Game, search: GameSearch, score: int) -> MistakeTree | None:
+    """A tree that reaches the score, or None if it does not fit in memory."""
+    best: dict[int, tuple[int, MistakeTree]] = {}
+    room = settings.memory
+
+    def grow(state: tuple[int, int]) -> Steps:
+        nonlocal room
+        rows, target = state
+        if rows.bit_count() == 1 or (game.sign == TREE and target <= 0):
+            return 0, LEAF
+        if rows not in best or best[rows][0] < target:
+            search.ask(run, target, rows)
+            number, least, edges = game.numbers[search.move], HUGE, {}
+            for edge, (side, weight) in enumerate(game.nodes[number]):
+                if 0 != rows & side != rows:
+                    gain = game.score_of[weight]
+                    below, edges[edge] = yield rows & side, target - gain
+                    least = min(least, gain + below)
+            room -= 1000 + 100 * len(edges) + game.size // 4
+            if room < 0:
+                raise TooLarge
+            best[rows] = least, game.fork(number, edges)
+        return best[rows]
+
+    with suppress(TooLarge):
+        return trampoline(grow, (game.everything, score), memoised=False)[1]
+    return None
 
 
 def _potential(run: Run[Any], game: Game, ask: Ask, value: Any) -> Potential:

@@ -1,35 +1,31 @@
 """Littlestone dimension for many labels, with full feedback and with bandit feedback."""
 
-from contextlib import suppress
-
 import numpy as np
 
+from ...checkers.definitions import WeightedNode
+from ...checkers.rowsets import functions_by_label
 from ...core.batch import ClassBatch
-from ...core.config import settings
-from ...core.errors import TooLarge
+from ...core.config import require_memory
 from ...core.function_class import FunctionClass
+from ...core.labels import Label, Point
 from ...core.mistake_tree import MistakeTree
 from ...core.quantities import quantity
-from ...core.run import Run
-from ...core.trampoline import Steps, trampoline
+from ...core.run import Run, ticking
 from ...core.tree import EMPTY
+from ...define.batches import pool_of
+from ...define.games.batches import heaviest_trees
+from ...define.games.game import Game
+from ...define.games.kernels import TREE
+from ...define.games.search import heaviest_tree
 from ...define.small_tables import quick_depths
 from ...define.trees.search import SplitSearch
-from ...solvers.literals import as_integers, literals, without_repeats
 from ..gaps import BINARY, on_batch, settled_quickly
 from ..labelled_points import (
     ANY_LABELS,
     attach_recomputation,
-    over_batch,
-    settled_at_once,
-    wanted_codes,
 )
 from ..littlestone.quantities import Labelled, deepen
-from .bandit_game import bandit_game, small_bandit_dimensions
 from .quantities import label_pairs
-
-_SMALL_TREE = 500
-"""The most nodes in the witness for a depth that may yet be beaten."""
 
 
 @quantity(
@@ -86,54 +82,35 @@ def bandit_littlestone_dimension(run: Run[int], F: FunctionClass) -> None:
     >>> bandit_littlestone_dimension(tt.classes.all_functions(2, 3))
     4
     """
-    if settled_at_once(run, F, small_bandit_dimensions, wanted_codes(F)):
-        return
-    run.bound_below(0, MistakeTree())
-    sets = literals(F.codes, len(F.labels), unequal=True)
-    counts = np.diff(sets.starts)
-    # A wrong guess rules out a label at a point, and the commonest takes its share of the class.
-    labels = int(counts.max(initial=2))
-    most, left = 0, len(F) * (labels - 1) // labels
-    while left:
-        most, left = most + 1, left * (labels - 1) // labels
-    run.bound_above(min(most, int(np.maximum(counts - 1, 0).sum())))
-    sets = without_repeats(run, sets)
-    game = bandit_game(sets, run.upper)
-    others = as_integers(sets) if run.wants_witness else []
+    if len(F):
+        run.bound_below(0, MistakeTree())
+        run.bound_above(min(len(F) - 1, len(F.points) * max(0, len(F.labels) - 1)))
+        guesses, nodes = _wrong_guesses(F)
 
-    def tree(depth: int, room: int) -> MistakeTree | None:
-        """A witness for this depth, or None if it has more than ``room`` distinct nodes."""
+        def fork(number: int, below: dict[int, MistakeTree]) -> MistakeTree:
+            x, labels = guesses[number]
+            return MistakeTree(x, {labels[side]: tree for side, tree in below.items()})
 
-        def grow(state: tuple[int, int]) -> Steps:
-            nonlocal room
-            alive, depth = state
-            room -= 1
-            if room < 0:
-                raise TooLarge
-            if depth == 0:
-                return leaf
-            game.reaches(run, depth, alive)
-            column, children = game.move, {}
-            for side in range(*sets.starts[column : column + 2]):
-                if alive & ~others[side]:
-                    children[F.labels[sets.codes[side]]] = yield alive & others[side], depth - 1
-            return MistakeTree(F.points[column], children)
-
-        with suppress(TooLarge):
-            return trampoline(grow, (game.everything, depth))
-        return None
-
-    leaf = MistakeTree()
-    while not run.exact:
-        depth = run.next_question()
-        if not game.reaches(run, depth, game.everything):
-            run.bound_above(depth - 1)
-        else:  # a large tree costs more than the search, so only the last one is built
-            run.bound_below(depth, tree(depth, _SMALL_TREE) if others and run.witness else None)
+        heaviest_tree(run, Game(TREE, len(F), nodes, fork))
+    else:
+        run.exactly(-1)
     attach_recomputation(run)
-    if others and run.witness is None:
-        node_bytes = 1000 + len(F) // 4
-        run.witness = tree(run.lower, settings.memory // node_bytes)
+
+
+def _wrong_guesses(F: FunctionClass) -> tuple[list[tuple[Point, list[Label]]], list[WeightedNode]]:
+    """Each point with its labels, and its node: the functions left if each guess is wrong.
+
+    A label that no function has there is never the learner's best guess, so it needs no side.
+    """
+    sides = len(F.points) * min(len(F.labels), len(F))
+    require_memory(sides * (len(F) // 2 + 300), f"searching {sides} labelled points")
+    at, guesses, nodes = functions_by_label(F), [], []
+    for x in ticking(F.points):
+        if len(having := at(x)) > 1:
+            defined = sum(having.values())
+            guesses.append((x, list(having)))
+            nodes.append([(defined - rows, 1) for rows in having.values()])
+    return guesses, nodes  # type: ignore[return-value]
 
 
 @multiclass_littlestone_dimension.provides("batch")
@@ -143,4 +120,5 @@ def _multiclass_batch(batch: ClassBatch) -> np.ndarray | None:
 
 @bandit_littlestone_dimension.provides("batch")
 def _bandit_batch(batch: ClassBatch) -> np.ndarray | None:
-    return over_batch(batch, small_bandit_dimensions, partial=True)
+    pool, places = pool_of(batch)
+    return heaviest_trees(len(pool), _wrong_guesses(pool)[1], places, batch.starts)

@@ -1,12 +1,14 @@
 """Extended teaching dimension, which bounds the number of membership queries on both sides."""
 
+from itertools import chain
+
 from ...checkers.rowsets import everything, functions_by_label
 from ...core.arguments import require_total
 from ...core.config import require_memory
 from ...core.function_class import FunctionClass
 from ...core.labels import Row
 from ...core.quantities import quantity
-from ...core.run import Run
+from ...core.run import Run, ticking
 from ..labelled_points import ANY_LABELS, attach_recomputation
 
 
@@ -29,6 +31,8 @@ def extended_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     require_total(F, "extended_teaching_dimension")
     run.bound_below(0)
     run.bound_above(max(0, min(len(F.points), len(F) - 1)))
+    if not run.exact:
+        _bound_by_neighbours(run, F)
     while not run.exact:
         size = run.next_question()
         if (h := _unspecified(run, F, size - 1)) is None:
@@ -36,6 +40,24 @@ def extended_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
         else:
             run.bound_below(size, h)
     attach_recomputation(run)
+
+
+def _bound_by_neighbours(run: Run[int], F: FunctionClass) -> None:
+    """Try each function of the class as h, and then the majority vote.
+
+    A function that differs from h at just one point agrees with it on any set without that point.
+    So a specifying set has all such points, or all but one if h is not in the class.
+    """
+    columns, whole = list(map(functions_by_label(F), F.points)), everything(F)
+    vote = tuple(max(having, key=lambda y: having[y].bit_count()) for having in columns)
+    for h in ticking(chain(F, [vote])):
+        differing = [whole - having[y] for having, y in zip(columns, h)]
+        once = twice = 0
+        for functions in differing:
+            once, twice = once | functions, twice | (once & functions)
+        needed = sum(1 for functions in differing if functions & ~twice) - (once == whole)
+        if needed > run.lower:
+            run.bound_below(needed, h)
 
 
 def _unspecified(run: Run[int], F: FunctionClass, size: int) -> Row | None:

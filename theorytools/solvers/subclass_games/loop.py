@@ -59,13 +59,12 @@ def resumable(step: Step) -> Advance:
 def small_class_solver(
     start: Callable[[Literals, int], tuple[GameStack, Any]],
     advance: Advance,
-    unequal: bool = False,
     first_depth: int = 0,
     depth_step: int = 1,
 ) -> Callable[[np.ndarray, np.ndarray, int, np.ndarray], np.ndarray]:
     """A kernel that gives the value of each of many small classes, or -2 where that is hard.
 
-    ``start(sets, levels)`` makes a stack and a state, and ``unequal`` goes to ``pack_literals``.
+    ``start(sets, levels)`` makes a stack and a state.
     The value is the greatest k for which the class reaches ``first_depth + k * depth_step``.
     """
 
@@ -74,7 +73,7 @@ def small_class_solver(
         budget: Any = np.int64(QUICK_BUDGET)  # a literal would compile ``advance`` a second time
         for number in range(len(found)):
             rows = codes[starts[number] : starts[number + 1]]
-            sets = pack_literals(rows, top, wanted, np.bool_(unequal))
+            sets = pack_literals(rows, top, wanted, np.bool_(False))
             # Every move, or in a game of two kinds of move every other one, drops a row.
             stack, state = start(sets, depth_step * len(rows) + 3)
             memo = new_table(min(4 * len(rows), 1024), stack.words + 1)
