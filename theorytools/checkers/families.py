@@ -18,6 +18,7 @@ MODULES = {
     "disambiguation": "checkers.disambiguation",
     "entropy": "checkers.entropy",
     "games": "checkers.games",
+    "log_loss": "checkers.log_loss",
     "mistakes": "checkers.mistakes",
     "multiclass": "checkers.multiclass",
     "one_inclusion": "checkers.one_inclusion",
@@ -37,6 +38,7 @@ MODULES = {
 SHAPES: dict[str, str] = {
     "pattern": "checkers.patterns",
     "shattered_nodes": "checkers.shattered_nodes",
+    "protocol": "checkers.protocols",
     "queries": "checkers.defined_games",
     "tree": "checkers.defined_games",
 }

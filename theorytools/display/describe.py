@@ -15,7 +15,7 @@ from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Result
 from ..core.tree import Tree
-from . import curves, defined_games, matrices, texwords, trees, witnesses, words
+from . import curves, defined_games, matrices, protocols, texwords, trees, witnesses, words
 from .blocks import MORE, Block, Caption, Note, Options, Table
 
 PICTURED = (FunctionClass, Tree, MistakeTree)
@@ -80,6 +80,8 @@ def _result(result: Result[Any], options: Options) -> Iterator[Block]:
 def _record(record: Any, options: Options) -> Iterator[Block]:
     if isinstance(record, curves.Curve):
         yield from curves.rates(record, options)
+    elif isinstance(record, protocols.STRATEGIES):
+        yield from protocols.strategy(record, options)
     elif isinstance(record, Profile):
         yield from curves.profile(record, options)
     elif isinstance(record, Strategies | SupervisedStrategies):
