@@ -1,8 +1,9 @@
-"""Moving from a case to its neighbours: shrinking an example, and annealing towards one.
+"""Local search for an example: simulated annealing on the cells of the table, and shrinking.
 
-Shrinking drops points and runs of functions while the case stays an example, as in delta
-debugging. Simulated annealing minimises how far the claim's comparisons are from going the other
-way. Neither can show that a claim holds. Every example is evaluated exactly.
+Annealing lowers the distance of the case from what is sought, which ``distances`` defines. As in
+WalkSAT, most moves change a cell that takes part in a violated condition. Shrinking drops points
+and runs of functions while the case stays an example, as in delta debugging. Neither can show
+that a claim holds. Every example is evaluated exactly.
 """
 
 from __future__ import annotations
@@ -10,7 +11,6 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -19,25 +19,22 @@ import numpy as np
 
 from ...core.function_class import FunctionClass
 from ...core.run import Run
-from ..language import reals
-from ..language.evaluation import UNSETTLED, Scope
-from ..language.syntax import Node
-from ..language.vocabulary import RELATIONS
+from ..language.evaluation import Scope
 from ..spaces.kinds import ClassSpace, RandomSpace, random_class
 from ..spaces.pools import Pool
-from .cases import CaseEvaluator, rationed
+from .cases import CaseEvaluator
+from .distances import FAR, Distances, Violation
 from .query import Query, Stage
 from .totals import RunningTotals
 
-# These only steer. The default is about a dozen restarts, each from a new class and temperature.
+# These only steer.
 STEPS_WITHOUT_TIMEOUT = 20_000
-STEPS_PER_RESTART = 1500
-TEMPERATURES = (0.05, 0.15, 0.4)
-"""Costs mostly differ by 1, and such a step uphill is then taken almost never, or up to 8%."""
-FAR = 10**6
-"""The cost of a case with no value. One that misses the premise costs half, and any other less."""
-STEERING_SECONDS = 1.0
-"""A cost needs the values on both sides, which may be far harder than comparing them was."""
+GROWING = 300, (0.05, 0.15, 0.4)
+REPAIRING = 3000, (0.5, 0.7, 1.0)
+"""For the two kinds of run: how many steps without a new least distance end the first one, and
+the temperatures. Distances mostly differ by 1. The last violations take long to repair."""
+FOCUS = 0.7
+"""The share of moves that go to a violation, when one is known."""
 
 
 def shrink(run: Run[Any], query: Query, hits: list[Scope], frozen: bool = False) -> bool:
@@ -99,30 +96,45 @@ def anneal(
     steps: int | None,
 ) -> None:
     """Simulated annealing with restarts, until a hit, the deadline or a fixed number of steps."""
-    rng, evaluator = random.Random(seed), CaseEvaluator(query)
+    rng, distances = random.Random(seed), Distances(query)
     if steps is None and run.remaining() == math.inf:
         steps = STEPS_WITHOUT_TIMEOUT
+    restarts, restart_at = 0, 0
     for step in count() if steps is None else range(steps):
-        if step % STEPS_PER_RESTART == 0:
-            stage = stages[step // STEPS_PER_RESTART % len(stages)]
-            classes = {name: _start(rng, pool) for name, pool in stage.items()}
-            cost, temperature = math.inf, rng.choice(TEMPERATURES)
-        name = rng.choice(list(stage))
-        trial = classes | {name: _neighbour(rng, stage[name], classes[name])}
-        trial_cost: float = FAR
         run.tick()
-        if cost < math.inf and set(trial[name]) == set(classes[name]):
+        if step >= restart_at:
+            stage = stages[restarts // 2 % len(stages)]
+            trial = classes = {name: _start(rng, pool) for name, pool in stage.items()}
+            cost = least = math.inf
+            distances.keeps_upper_bounds = restarts % 2 == 0
+            patience, temperatures = GROWING if distances.keeps_upper_bounds else REPAIRING
+            patience += patience * restarts // 5
+            temperature = rng.choice(temperatures)
+            restarts += 1
+            violations: list[Violation] = []
+        elif violations and rng.random() < FOCUS:
+            name, cells = rng.choice(violations)
+            moved = _neighbour(rng, stage[name], classes[name], cells(rng))
+            trial = classes | {name: moved}
+        else:
+            name = rng.choice(list(stage))
+            trial = classes | {name: _neighbour(rng, stage[name], classes[name])}
+        if cost < math.inf and all(trial[name] is classes[name] for name in stage):
             continue
+        # The Metropolis rule: a rise of d is accepted with probability exp(-d / temperature).
+        allowed = cost - temperature * math.log(1 - rng.random())
+        nearest: tuple[float, list[Violation]] = FAR, []
         for scope in query.scopes(trial):
             run.tick()
-            outcome = evaluator.outcome(scope, totals.least)
+            outcome = distances.evaluator.outcome(scope, totals.least)
             totals.record(outcome, scope)
             if totals.hits:
                 return
-            trial_cost = min(trial_cost, _cost(evaluator, scope, outcome.kind, outcome.detail))
-        # The Metropolis rule: a rise of d is accepted with probability exp(-d / temperature).
-        if trial_cost <= cost - temperature * math.log(1 - rng.random()):
-            classes, cost = trial, trial_cost
+            nearest = min(nearest, distances.of(scope, outcome), key=lambda pair: pair[0])
+        if nearest[0] <= allowed:
+            classes, (cost, violations) = trial, nearest
+        if cost < least:
+            least, restart_at = cost, step + patience
         run.status = f"{totals.checked:,} cases tried"
 
 
@@ -132,60 +144,47 @@ def _start(rng: random.Random, pool: Pool) -> FunctionClass:
     return random_class(rng, replace(pool, max_size=most))
 
 
-def _neighbour(rng: random.Random, pool: Pool, F: FunctionClass) -> FunctionClass:
-    """F with a function added, dropped or changed, or with one point's values redrawn."""
-    rows = set(map(tuple, F.codes.tolist()))
-    old, width = rng.choice(sorted(rows)), len(pool.points)
-    letters = pool.code_range
+def _neighbour(
+    rng: random.Random, pool: Pool, F: FunctionClass, cell: tuple[int, int] | None = None
+) -> FunctionClass:
+    """F after one move, which is at ``cell`` if that is given. It is F itself if nothing changes.
+
+    A move changes a cell, adds a function that differs from one in that cell, drops a function,
+    or redraws a point's values.
+    """
+    row, point = cell or (rng.randrange(len(F)), rng.randrange(len(pool.points)))
+    table, letters = np.array(F.codes, np.int8), pool.code_range
+    new = table[row].copy()
     if pool.source is not None:
-        new = pool.codes[rng.randrange(pool.function_count)].tolist()
+        new = pool.codes[rng.randrange(pool.function_count)]
+    elif len(letters) > 1:
+        new[point] = rng.choice([letter for letter in letters if letter != new[point]])
+    move = rng.choices(("change", "drop", "add", "point"), (8, 2, 0, 0) if cell else (4, 1, 4, 1))[
+        0
+    ]
+    if move == "drop":
+        table = np.delete(table, row, axis=0)
+    elif move == "add":
+        table = np.vstack([table, new])
+    elif move == "change" or pool.source is not None:
+        table[row] = new
     else:
-        new = list(old)
-        for _ in range(rng.choice((1, 1, 1, 2, width))):
-            new[rng.randrange(width)] = rng.choice(letters)
-    moved = rng.choice((rows | {tuple(new)}, rows - {old}, rows - {old} | {tuple(new)}))
-    if pool.source is None and rng.random() < 0.2:
-        # The new values are a function of those at another point: a copy, a flip or a constant.
-        x, other = rng.randrange(width), rng.randrange(width)
-        image = {letter: rng.choice(letters) for letter in letters}
-        moved = {(*row[:x], image[row[other]], *row[x + 1 :]) for row in rows}
-    if len(moved) not in pool.sizes:
+        # Among the functions that agree with this one at another point, the new values are a
+        # function of those at a third: a copy, a flip or a constant.
+        given, other = (rng.randrange(len(pool.points)) for _ in range(2))
+        chosen = (table[:, given] == table[row, given]) | (rng.random() < 0.5)
+        image = np.array([rng.choice(letters) for _ in letters])
+        table[chosen, point] = image[table[chosen, other] - letters.start]
+    rows = _distinct_rows(table)
+    if len(rows) not in pool.sizes or rows.keys() == _distinct_rows(F.codes).keys():
         return F
     if pool.source is not None:
-        return pool.take([i for i, row in enumerate(pool.codes.tolist()) if tuple(row) in moved])
-    return pool.with_codes(np.array(sorted(moved), np.int8))
+        return pool.take([i for key, i in _distinct_rows(pool.codes).items() if key in rows])
+    return pool.with_codes(table[list(rows.values())])
 
 
-def _cost(evaluator: CaseEvaluator, scope: Scope, kind: str, value: Any) -> float:
-    """How far a case seems from what is sought. Floats only steer; they decide nothing."""
-    query = evaluator.query
-    with suppress(*UNSETTLED), rationed(STEERING_SECONDS):
-        if kind == "unmet" and query.where is not None:
-            return FAR / 2 + _distance(evaluator, query.where.node, scope, True)
-        if kind == "value":
-            return -_rough(value)
-        if kind == "miss":
-            return _distance(evaluator, query.claim.node, scope, query.goal != "check")
-    return FAR
-
-
-def _rough(value: Any) -> float:
-    return float(reals.larger(-FAR // 4, reals.smaller(value, FAR // 4)))
-
-
-def _distance(evaluator: CaseEvaluator, node: Node, scope: Scope, wanted: bool) -> float:
-    name = node.function
-    if name == "not":
-        return _distance(evaluator, node.args[0], scope, not wanted)
-    if name in ("and", "all", "or", "any"):
-        parts = [_distance(evaluator, part, scope, wanted) for part in node.args]
-        return sum(parts) if (name in ("and", "all")) == wanted else min(parts)
-    try:
-        if evaluator.truth(node, scope) == wanted:
-            return 0.0
-        sides = [evaluator.value(part, scope) for part in node.args] if name in RELATIONS else []
-        if sides and all(isinstance(side, reals.NUMBERS) for side in sides):
-            return 0.5 + abs(_rough(reals.subtract(*sides)))
-    except UNSETTLED:
-        pass
-    return 1.0
+def _distinct_rows(table: np.ndarray) -> dict[bytes, int]:
+    """A place for each different row."""
+    table = np.ascontiguousarray(table, np.int16)
+    keys = table.view(f"V{table.shape[1] * table.itemsize}").ravel().tolist()
+    return dict(zip(keys, count()))
