@@ -15,7 +15,7 @@ classes = tt.spaces.classes
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_distance_from_an_upper_bound_counts_shattered_sets(seed):
-    F = tt.classes.random(6, 14, seed=seed)
+    F = tt.classes.random(14, 6, seed=seed)
     traces = [Counter(tuple(f[x] for x in S) for f in F) for S in combinations(range(6), 3)]
     expected = sum(min(trace.values()) for trace in traces if len(trace) == 8)
     for text in ("vc <= 2", "3 > vc", "not vc >= 3"):

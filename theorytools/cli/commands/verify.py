@@ -67,10 +67,13 @@ def _report(answer: Any) -> dict[str, Any]:
 
     claims = _claims(answer)
     proved: set[str] = set()
+    recomputed: set[str] = set()
     unproved, error, finished = set(claims), None, True
     try:
         proved = answer.verify()
         unproved -= proved
+        if "example" in proved:
+            recomputed = answer.recomputed()
         if hasattr(answer, "unproved"):  # a verdict may also say that its example is a smallest one
             unproved = answer.unproved(proved)
             proved |= claims.keys() - unproved
@@ -86,6 +89,7 @@ def _report(answer: Any) -> dict[str, Any]:
         "claims": claims,
         "proved": sorted(proved),
         "unproved": sorted(unproved),
+        "recomputed": sorted(recomputed),
         "error": error,
         "finished": finished,
     }
@@ -138,3 +142,5 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     otherwise = "no evidence in the file" if report["finished"] else "not checked in time"
     for part, claim in report["claims"].items():
         yield f"  {claim}: {'proved' if part in report['proved'] else otherwise}"
+    if report["recomputed"]:
+        yield f"  computed again, for lack of a certificate: {', '.join(report['recomputed'])}"
