@@ -106,11 +106,11 @@ def cases():
         partial(sweep, "vc"),
     )
     for define, plain, function, F in (
-        (tt.define.shattering, plain_shattering, three_labels, valued(600, 24, 3)),
-        (tt.define.shattering, plain_shattering, avoiding_each_label, valued(60, 22, 2)),
+        (tt.define.shattering, plain_shattering, three_labels, valued(600, 17, 3)),
+        (tt.define.shattering, plain_shattering, avoiding_each_label, valued(60, 16, 2)),
         (tt.define.pattern, plain_pattern, defined_threshold, random(40, 14)),
-        (tt.define.pattern, plain_pattern, defined_star, random(100, 13)),
-        (tt.define.pattern, plain_pattern, defined_cube, random(100, 14)),
+        (tt.define.pattern, plain_pattern, defined_star, random(100, 12)),
+        (tt.define.pattern, plain_pattern, defined_cube, random(100, 12)),
     ):
         name = f"{function.__name__}, random {len(F)} x {len(F.points)}"
         yield Case(

@@ -164,8 +164,8 @@ def test_overlapping_nodes_may_have_more_choices_than_there_are_functions():
         for x in points[::2]:
             yield [{x: 0}, {x + 1: 0}]
 
-    result = one_zero_of_two.solve(tt.classes.small_sets(20, 1), certify=True)
-    assert (result.value, result.verify()) == (10, BOTH)
+    result = one_zero_of_two.solve(tt.classes.small_sets(28, 1), certify=True)
+    assert (result.value, result.verify()) == (14, BOTH)
 
 
 def test_forged_witnesses_are_refused():

@@ -20,7 +20,8 @@ FULL = -3
 LEVEL = 1  # the field of ``state`` with the current frame
 FIRST, LAST, COUNT, TRIED = range(4)  # a frame's range of cells, and its candidates: all and tried
 
-MOST_COMPARED = 256  # cells that a new one is compared with; this changes only the speed
+# These change only the speed. Comparing cells costs more than it saves until there are many.
+FEW_CELLS, MOST_COMPARED = 1 << 11, 256
 
 
 class Nodes(NamedTuple):
@@ -93,7 +94,7 @@ def _within(cells: np.ndarray, small: int, large: int) -> bool:
 def _cut(nodes: Nodes, worker: NodeWorker, level: int, node: int) -> int:
     """Write the cells of the next level after this level's. Returns where they end, or FULL."""
     cells, first = worker.cells, worker.frames[level, LAST]
-    end = first
+    end, is_crowded = first, nodes.parts == 1 and first - worker.frames[level, FIRST] > FEW_CELLS
     for cell in range(worker.frames[level, FIRST], first):
         for side in range(nodes.starts[node], nodes.starts[node + 1]):
             if end == len(cells):
@@ -101,7 +102,7 @@ def _cut(nodes: Nodes, worker: NodeWorker, level: int, node: int) -> int:
             for word in range(cells.shape[1]):
                 cells[end, word] = cells[cell, word] & nodes.sides[side, word]
             is_new = True
-            for other in range(first, min(end, first + MOST_COMPARED) if nodes.parts == 1 else 0):
+            for other in range(first, min(end, first + MOST_COMPARED) if is_crowded else 0):
                 if _within(cells, end, other):
                     for word in range(cells.shape[1]):
                         cells[other, word] = cells[end, word]

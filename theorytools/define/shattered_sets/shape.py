@@ -91,7 +91,7 @@ class NodeSearch:
         self.limit = len(kept) if self.size else -1
         if parts > 1:  # each choice of sides has a row of its own
             self.limit = min(self.limit, next(k for k in count() if parts ** (k + 1) > self.size))
-        self.room = 2 * self.size + 64
+        self.room = 2 * self.size + (64 if parts > 1 else general.FEW_CELLS)
 
     def worker(self, wanted: int) -> general.NodeWorker:
         cells, candidates = self.room * self.nodes.sides.shape[1], wanted * len(self.numbers)
