@@ -118,6 +118,17 @@ def test_pattern_agrees_with_brute_force():
         agrees(random_pattern, classes, expected)
 
 
+def test_list_natarajan_agrees_with_brute_force():
+    for rng in seeds(20):
+        F = random_class(rng, 3, 4, 150)
+        for k in (1, 2, 3, 4):
+            result = tt.list_natarajan_dimension.solve(F, k, certify=True)
+            assert (result.value, result.verify()) == (
+                oracle.list_natarajan(F, 3, range(4), k),
+                BOTH,
+            )
+
+
 def test_short_definitions_equal_the_built_ins():
     tt.define.shattering(defined_vc), tt.define.shattering(defined_natarajan)
     tt.define.pattern(defined_star, flips=True), tt.define.pattern(defined_threshold)
@@ -126,7 +137,7 @@ def test_short_definitions_equal_the_built_ins():
     binary += " and defined_threshold == threshold"
     assert tt.check(binary, tt.spaces.classes(max_points=4)).status == "holds"
     assert tt.check(binary, [tt.classes.random(70, 9, seed=s) for s in range(3)]).status == "holds"
-    many = "defined_natarajan == natarajan"
+    many = "defined_natarajan == natarajan == list_natarajan(1)"
     assert tt.check(many, tt.spaces.classes(2, (0, 1, 2))).status == "holds"
 
 
@@ -166,6 +177,15 @@ def test_overlapping_nodes_may_have_more_choices_than_there_are_functions():
 
     result = one_zero_of_two.solve(tt.classes.small_sets(28, 1), certify=True)
     assert (result.value, result.verify()) == (14, BOTH)
+
+
+def test_repeated_nodes_count_if_their_sides_overlap():
+    @tt.define.shattering
+    def repeated_nodes(points, labels):
+        return [[{0: 0}, {1: 0}], [{1: 0}, {2: 0}]] * 20 + [[{0: 0}, {0: 1}]]
+
+    result = repeated_nodes.solve(tt.classes.cube(3), certify=True)
+    assert (result.value, result.verify()) == (40, BOTH)
 
 
 def test_forged_witnesses_are_refused():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tests.support.cases import BINARY, MANY
 from tests.support.oracles import (
     covering,
+    defined_sets,
     definitions,
     games,
     neighbours,
@@ -222,6 +223,14 @@ TRUTHS = {
     ),
     "dual_vc_dimension": of_rows(neighbours.dual_vc, BINARY, 8, 10, partial=0.3),
     "pseudo_dimension": of_rows(neighbours.pseudo, functions=20, partial=0.3),
+    "list_natarajan_dimension": Truth(
+        lambda c: defined_sets.list_natarajan(c.rows, c.points, c.labels, c.k),
+        FEW,
+        functions=30,
+        points=3,
+        partial=0.3,
+        adjust=setting(k=[1, 2]),
+    ),
     "natarajan_dimension": of_rows(neighbours.natarajan, functions=20, partial=0.3),
     "graph_dimension": of_rows(neighbours.graph, functions=20, partial=0.3),
     "ds_dimension": of_rows(neighbours.ds, functions=20, partial=0.3),

@@ -7,6 +7,8 @@ from ..core.result import Proved, Result, require
 from .definitions import Condition, Definition, weighted_nodes
 from .rowsets import everything
 
+MOST_COMPARED = 256  # comparing sets takes quadratic time, and only ever saves time
+
 
 def described(definition: Definition, position: int) -> tuple[Any, ...]:
     """The sides of a node as a user writes them. A predicate is the numbers of its functions."""
@@ -25,7 +27,7 @@ def cut(cells: set[int], sides: list[int]) -> set[int]:
     A set that contains another may be left out, since whatever meets the smaller one meets it.
     """
     parts = {cell & side for cell in cells for side in sides}
-    if _are_disjoint(sides):
+    if _are_disjoint(sides) or len(parts) > MOST_COMPARED:
         return parts
     least: list[int] = []
     for part in sorted(parts, key=int.bit_count):

@@ -14,6 +14,7 @@ from .littlestone.randomized import (
 from .littlestone.variants import list_littlestone_dimension as list_littlestone_dimension
 from .littlestone.variants import robust_littlestone_dimension as robust_littlestone_dimension
 from .littlestone.variants import scaled_littlestone_dimension as scaled_littlestone_dimension
+from .multiclass.list_natarajan import list_natarajan_dimension as list_natarajan_dimension
 from .multiclass.littlestone import bandit_littlestone_dimension as bandit_littlestone_dimension
 from .multiclass.littlestone import (
     multiclass_littlestone_dimension as multiclass_littlestone_dimension,

@@ -1,8 +1,10 @@
 """Operators on classes and trees, formulas, and quantifiers that are evaluated in batches."""
 
+import multiprocessing
 import pickle
 import random
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from itertools import combinations, permutations, product
 
@@ -231,6 +233,23 @@ def test_sat_does_not_skip_a_quantity_whose_argument_varies():
     for method in ("sweep", "sat"):
         with pytest.raises(ValueError, match="0"):
             tt.check(claim, tt.spaces.classes(3), method=method)
+
+
+def test_definitions_travel_to_workers_and_resume_from_a_checkpoint(tmp_path):
+    @tt.define.operator
+    def first_half(F):
+        return F.take(range((len(F) + 1) // 2))
+
+    @tt.define.pattern(flips=True)
+    def two_opposite_rows(d):
+        return [[0] * d, [1] * d]
+
+    tt.define.formula("widest_pair", "max(two_opposite_rows(G) for G in subclasses)")
+    claim, space = "widest_pair(first_half(F)) <= two_opposite_rows", tt.spaces.classes(3)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as executor:
+        for _ in range(2):
+            verdict = tt.check(claim, space, executor=executor, checkpoint=tmp_path / "sweep")
+            assert (verdict.status, verdict.checked) == ("holds", 255)
 
 
 def test_a_tie_with_a_float_says_what_to_return():

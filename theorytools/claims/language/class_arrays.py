@@ -128,7 +128,7 @@ class Classes:
         return self._on(self._matches(S).nonzero()[2].reshape(S.members.shape))
 
     def without(self, S: Subsets) -> Classes:
-        kept = ~self._matches(S).any(axis=1)
+        kept = self._matches(S).sum(axis=1) == 0
         return self._on(kept.nonzero()[1].reshape(len(kept), kept.shape[1] - S.members.shape[1]))
 
     def flip(self, S: Subsets) -> Classes:
