@@ -104,6 +104,7 @@ def add_scope(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("in place of CLASS, every class").add_argument
     add("--points", type=count, metavar="N", help="on exactly N points")
     add("--max-points", type=count, metavar="N", help="on 1 to N points")
+    add("--all", action="store_true", help="on any number of points")
     add("--values", metavar="A,B", help="with these values (default: 0,1); * is undefined")
     add("--max-size", type=count, metavar="N", help="of at most N functions")
     parser.add_argument("--where", metavar="PREMISE", help="only the cases that meet this")

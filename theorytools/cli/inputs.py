@@ -206,11 +206,12 @@ def scope(args: Namespace) -> Any:
     """The class or space that a claim ranges over. None if its classes are parameters."""
     sizes = {"points": args.points, "max_points": args.max_points}
     sizes = {name: size for name, size in sizes.items() if size is not None}
-    if len(sizes) + (args.subject is not None) > 1 or not (sizes or args.subject or args.let):
-        raise ValueError("give one of CLASS, --points N and --max-points N")
-    if not sizes:
+    given = len(sizes) + args.all + (args.subject is not None)
+    if given > 1 or not (given or args.let):
+        raise ValueError("give one of CLASS, --points N and --max-points N, or --all")
+    if not (sizes or args.all):
         if args.values or args.max_size is not None:
-            raise ValueError("--values and --max-size go with --points or --max-points")
+            raise ValueError("--values and --max-size go with --points or --max-points, or --all")
         return args.subject and _subjects(args)
     labels = values(args.values or "0,1")
     return claims.spaces.classes(**sizes, values=labels, max_size=args.max_size)

@@ -148,21 +148,23 @@ def size(F: UnknownClass) -> Ladder:
     return Ladder(range(1, len(F.members) + 1), at_least)
 
 
-def gap_splits(F: UnknownClass, far_apart: Callable[[Label, Label], bool]) -> list[list[Split]]:
-    """For each point, the ways to cut it into low and high labels that are far enough apart."""
-    count = len(F.labels)
+def gap_cuts(
+    labels: Sequence[Label], far_apart: Callable[[Label, Label], bool]
+) -> list[tuple[range, range]]:
+    """The ways to cut the codes into low and high ones whose labels are far enough apart."""
+    count = len(labels)
     firsts = {}  # for each first high label, the last low one: a narrower cut is never better
     for low in range(count):
-        highs = [high for high in range(low + 1, count) if far_apart(F.labels[low], F.labels[high])]
+        highs = [high for high in range(low + 1, count) if far_apart(labels[low], labels[high])]
         if highs:
             firsts[highs[0]] = low
-    return [
-        [
-            (F.having(x, range(low + 1)), F.having(x, range(high, count)))
-            for high, low in firsts.items()
-        ]
-        for x in range(len(F.points))
-    ]
+    return [(range(low + 1), range(high, count)) for high, low in firsts.items()]
+
+
+def gap_splits(F: UnknownClass, far_apart: Callable[[Label, Label], bool]) -> list[list[Split]]:
+    """For each point, the rows on the two sides of each of those cuts."""
+    cuts, points = gap_cuts(F.labels, far_apart), range(len(F.points))
+    return [[(F.having(x, low), F.having(x, high)) for low, high in cuts] for x in points]
 
 
 def shattered_tree(F: UnknownClass, splits: list[list[Split]]) -> Ladder:

@@ -1,9 +1,4 @@
-"""A claim about unknown classes as a SAT formula.
-
-A comparison becomes a decision diagram over the values of its quantities, and the ordinary exact
-evaluator fills in the leaves. A part that has no encoding is taken to be possibly true and
-possibly false, and possibly undefined unless its form shows otherwise. So every case that is
-sought or undefined is among the models, perhaps with others.
+"""A claim about unknown classes as a SAT formula, with a variable for each possible function.
 
 A saved proof is checked against this formula, so any change to its clauses or their order
 invalidates saved proofs.
@@ -13,43 +8,38 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import combinations, groupby, permutations, product
+from itertools import combinations, permutations, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core.config import require_memory
-from ...core.errors import TooLarge, Undecided
+from ...core.labels import Label
 from ...core.quantities import Quantity
 from ...core.roots import read_scale
 from ...core.run import Run
 from ...encodings import unknown_class
 from ...encodings.formula import FALSE, TRUE, Formula
 from ...encodings.unknown_class import Circuit, Ladder, UnknownClass, gap_splits
-from ..language.definedness import is_defined
 from ..language.evaluation import (
-    UNDEFINED,
-    Evaluator,
     Opaque,
     Question,
     Scope,
-    Split,
     StandIn,
     names_its_class,
     needs_the_class,
 )
-from ..language.syntax import Node, call, constant
+from ..language.syntax import Node
 from ..search.query import Query, Stage
 from ..search.verdicts import Members
 from ..spaces.pools import Pool, orbit_leaders, same_pool
+from .diagrams import Diagrams
 
 # There is a variable per possible function, and the gates for a dimension outnumber those many
 # times over. These are 14 and 10 binary points.
 MAX_POOL = 1 << 14
 MAX_AUTOMATIC_POOL = 1 << 10
-# Each leaf of a diagram is a run of the evaluator, and each choice of parameters a copy of the
-# claim. Past the first limit a condition is left to refinement, and the second bars SAT.
-MAX_LEAVES = 1 << 17
+# Each choice of parameters is a copy of the claim.
 MAX_COMBINATIONS = 1 << 10
 # Symmetry breaking is sound however little of it there is, and its first comparisons prune the
 # most. So it compares a prefix for each symmetry, and only so many variables in all.
@@ -59,14 +49,20 @@ BREAKING_CELLS = 1 << 15
 CLAUSE_BYTES = 300
 
 
+def far_apart(labels: Sequence[Label], scale: Any) -> Callable[[Any, Any], bool] | None:
+    """Whether two labels may be the sides of a split. None if the scale does not suit them."""
+    if scale is None:
+        return (lambda low, high: True) if len(labels) <= 2 else None
+    gap = read_scale(scale)
+    if gap <= 0 or not all(hasattr(label, "denominator") for label in labels):
+        return None
+    return lambda low, high: high - low >= gap
+
+
 def _shattering(shape: Callable[..., Ladder]) -> Callable[..., Ladder | None]:
     def encoding(F: UnknownClass, scale: Any = None) -> Ladder | None:
-        if scale is None:
-            return shape(F, gap_splits(F, lambda low, high: True)) if len(F.labels) <= 2 else None
-        gap = read_scale(scale)
-        if gap <= 0 or not all(hasattr(label, "denominator") for label in F.labels):
-            return None
-        return shape(F, gap_splits(F, lambda low, high: high - low >= gap))
+        test = far_apart(F.labels, scale)
+        return None if test is None else shape(F, gap_splits(F, test))
 
     return encoding
 
@@ -83,9 +79,9 @@ def _encoding(q: Quantity[Any]) -> Callable[..., Ladder | None] | None:
     return q.parts.get("encoding") or _BUILT_IN.get(q.name)
 
 
-def _atoms(node: Node) -> Iterator[Node]:
+def atoms_of(node: Node) -> Iterator[Node]:
     if node.function in ("and", "or", "all", "any", "not"):
-        yield from (atom for part in node.args for atom in _atoms(part))
+        yield from (atom for part in node.args for atom in atoms_of(part))
     else:
         yield node
 
@@ -100,7 +96,7 @@ def _is_encodable(atom: Node) -> bool:
     return True
 
 
-def fits(query: Query, stage: Stage, most_functions: int) -> bool:
+def fits(query: Query, stage: Stage, most_functions: float) -> bool:
     """Whether the stage's classes can be variables, with the other names written out."""
     if not stage or query.dependent:
         return False
@@ -120,21 +116,13 @@ class Encodability(NamedTuple):
 def encodability(query: Query, stage: Stage) -> Encodability:
     if not fits(query, stage, MAX_AUTOMATIC_POOL):
         return Encodability(False, False)
-    atoms = [atom for statement in query.statements for atom in _atoms(statement.node)]
+    atoms = [atom for statement in query.statements for atom in atoms_of(statement.node)]
     encodable = [atom for atom in atoms if _is_encodable(atom)]
     telling = any(n.form == "quantity" or n.function == "size" for a in encodable for n in a.walk())
     return Encodability(telling, len(encodable) == len(atoms))
 
 
-class Truth(NamedTuple):
-    """Literals: it may be true, it may be false, and it may have no value."""
-
-    true: int
-    false: int
-    undefined: int = FALSE
-
-
-class _WatchedFormula(Formula):
+class WatchedFormula(Formula):
     """A formula that obeys the deadline and the memory cap while it grows."""
 
     def __init__(self, run: Run[Any]) -> None:
@@ -182,11 +170,13 @@ class _Unknown(StandIn):
         return self._unions[other]
 
 
-class Conditions:
+class Conditions(Diagrams):
     """The formula for one stage. Building it is deterministic, so a proof can be rechecked.
 
     With ``generators``, which permute the points, only the invariant classes are models.
     """
+
+    gates: Circuit
 
     def __init__(
         self,
@@ -195,13 +185,12 @@ class Conditions:
         stage: Stage,
         generators: Sequence[Sequence[int]] = (),
     ) -> None:
-        self.run, self.query, self.stage = run, query, stage
-        self.formula = _WatchedFormula(run)
+        super().__init__(run, query)
+        self.stage = stage
+        self.formula = WatchedFormula(run)
         self.gates = Circuit(self.formula, self.formula.tick)
-        self.evaluator = Evaluator()
         self.unknowns = {name: self._unknown(name, stage[name], generators) for name in stage}
         self.scopes = list(query.scopes(self.unknowns))
-        self._leaves = 0
         if not generators:
             self._break_symmetries()
 
@@ -228,6 +217,9 @@ class Conditions:
             return TRUE
         return ladder.at_least(size) if size in ladder.values else FALSE
 
+    def _ladder(self, F: Any, question: Question) -> Any:
+        return F.ladder(question)
+
     def _break_symmetries(self) -> None:
         """Lex-leader constraints: the first class must come first among some of its images.
 
@@ -245,100 +237,6 @@ class Conditions:
             cells += len(moved)
             if cells > BREAKING_CELLS:
                 return
-
-    # The claim.
-
-    def sought(self, best: Any = None) -> tuple[int, int]:
-        """Literals: some case may be a hit, or beat ``best``; and some case has no value."""
-        query, gates = self.query, self.gates
-        node = query.claim.node
-        if query.optimizes and best is None:
-            node = call("==", node, node)  # true wherever it has a value
-        elif query.optimizes:
-            node = call(">" if query.goal == "maximize" else "<", node, constant(best))
-        elif query.goal == "check":
-            node = call("not", node)
-        if query.where is not None:
-            node = call("and", query.where.node, node)
-        truths = [self.truth(node, scope) for scope in self.scopes]
-        return gates.any_of(t.true for t in truths), gates.any_of(t.undefined for t in truths)
-
-    def premise(self) -> int:
-        where = self.query.where
-        return self.gates.any_of(
-            self.truth(where.node, s).true if where else TRUE for s in self.scopes
-        )
-
-    def truth(self, node: Node, scope: Scope) -> Truth:
-        name, gates = node.function, self.gates
-        if name == "not":
-            true, false, undefined = self.truth(node.args[0], scope)
-            return Truth(false, true, undefined)
-        if name in ("or", "any"):
-            negated = (call("not", part) for part in node.args)
-            return self.truth(call("not", call("and" if name == "or" else "all", *negated)), scope)
-        if name not in ("and", "all"):
-            self._leaves = 0
-            try:
-                return self._diagram(node, scope)
-            except Opaque:
-                return self._open(is_defined(node, scope))
-        whole = Truth(TRUE, FALSE)
-        for part in node.args:
-            if whole.true == FALSE and name == "and":
-                break
-            true, false, undefined = self.truth(part, scope)
-            # "and" stops at the first false part; "all" may try its parts in any order.
-            reached = whole.true if name == "and" else TRUE
-            whole = Truth(
-                gates.all_of([whole.true, true]),
-                gates.any_of([whole.false, false]),
-                gates.any_of([whole.undefined, gates.all_of([reached, undefined])]),
-            )
-        return whole
-
-    def _open(self, defined: bool) -> Truth:
-        """A condition that the formula does not follow. An optimum skips the undefined cases."""
-        return Truth(TRUE, TRUE, FALSE if defined or self.query.optimizes else TRUE)
-
-    def _diagram(self, node: Node, scope: Scope) -> Truth:
-        """Evaluate a condition, branching on the value of each quantity that it asks for."""
-        self.run.tick()
-        self._leaves += 1
-        try:
-            return Truth(TRUE, FALSE) if self.evaluator.truth(node, scope) else Truth(FALSE, TRUE)
-        except Split as split:
-            F, question = split.stand_in, split.question
-        except UNDEFINED:
-            return Truth(FALSE, FALSE, TRUE)
-        except Opaque:
-            return self._open(is_defined(node, scope))
-        except (Undecided, TooLarge, TypeError, ValueError):
-            return self._open(False)  # if a class gets here, evaluating it will tell
-        ladder = F.ladder(question)
-        if ladder is None or self._leaves > MAX_LEAVES:
-            raise Opaque
-        below = []
-        try:
-            for value in ladder.values:
-                F.answers[question] = value
-                below.append(self._diagram(node, scope))
-        finally:
-            F.answers.pop(question, None)
-        return Truth(*(self._chosen(ladder, [truth[i] for truth in below]) for i in range(3)))
-
-    def _chosen(self, ladder: Ladder, literals: list[int]) -> int:
-        """A literal that can be true if ``literals[i]`` is, where the quantity is ``values[i]``."""
-        assert ladder.below is not None
-        runs, start = [], 0
-        for literal, equal in groupby(literals):
-            stop = start + len(list(equal))
-            if literal != FALSE:
-                low = ladder.at_least(ladder.values[start]) if start else TRUE
-                high = ladder.below(ladder.values[stop]) if stop < len(literals) else TRUE
-                runs.append(self.gates.all_of([low, high, literal]))
-            start = stop
-        return self.gates.any_of(runs)
 
     # Models.
 

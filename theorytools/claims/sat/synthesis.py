@@ -21,7 +21,7 @@ from ..language import reals
 from ..search.cases import CaseEvaluator
 from ..search.query import Query, Stage
 from ..search.totals import RunningTotals
-from ..search.verdicts import Members, StageProof
+from ..search.verdicts import Members, StageProof, TableProof
 from ..wording import stage_text
 from .conditions import MAX_AUTOMATIC_POOL, MAX_COMBINATIONS, MAX_POOL, Conditions, fits
 
@@ -49,11 +49,11 @@ class Synthesis:
     exhausted: bool = False
     gave_up: bool = False
     smallest: bool = False
-    proof: StageProof | None = None
+    proof: StageProof | TableProof | None = None
 
 
-class _GaveUp(Exception):
-    pass
+class GaveUp(Exception):
+    """A search reached a limit of its own."""
 
 
 def require_encodable(query: Query, stage: Stage) -> None:
@@ -128,7 +128,7 @@ def search(
         refinement = _Refinement(run, conditions, solver, totals)
         try:
             refinement.exhaust()
-        except _GaveUp:
+        except GaveUp:
             note = f"A search by SAT of {searched} gave up; give it a timeout to go on."
             if refinement.only_undefined_left:
                 note += (
@@ -139,7 +139,7 @@ def search(
         if totals.hits:
             try:
                 refinement.minimize_size()
-            except (_GaveUp, Stop, TooLarge):
+            except (GaveUp, Stop, TooLarge):
                 return Synthesis()
             return Synthesis(smallest=not generators)
     if generators:
@@ -171,7 +171,7 @@ class _Refinement:
         self.models -= 1
         answer = self.solver.attempt(self.run, assumptions, conflicts)
         if answer is None or self.models < 0:
-            raise _GaveUp
+            raise GaveUp
         if not answer:
             return False
         members = self.conditions.members(self.solver.model())
@@ -212,7 +212,7 @@ class _Refinement:
         first, *others = conditions.unknowns.values()
         self.models = MODELS_FOR_MINIMALITY
         if len(first.F.members) > MAX_AUTOMATIC_POOL:
-            raise _GaveUp  # counting so many functions would dwarf the rest of the formula
+            raise GaveUp  # counting so many functions would dwarf the rest of the formula
 
         def total(unknowns: list[Any], size: int) -> int:
             """The literal for "these classes have this many functions in all, or more"."""

@@ -39,7 +39,7 @@ def _read(
             f"executor is {brief(options.executor)}; give a concurrent.futures.Executor, "
             "such as a Dask client's get_executor(pure=False)"
         )
-    if options.symmetry is not None and options.method in ("sweep", "local"):
+    if options.symmetry is not None and options.method in ("sweep", "table", "local"):
         raise ValueError("symmetry= is a search by SAT; leave method= out")
     return read_query(goal, claim, over, where, keywords, options.symmetries), options
 
@@ -67,7 +67,7 @@ def check(
     **parameters
         The range of each other name in the claim, and these options:
 
-        ``method``: ``"auto"``, ``"sweep"``, ``"sat"`` or ``"local"``.
+        ``method``: ``"auto"``, ``"sweep"``, ``"sat"``, ``"table"`` or ``"local"``.
         ``symmetries``: those that a predicate respects; ``()`` makes any search skip nothing.
         ``symmetry``: ``"cyclic"``, ``"dihedral"`` or permutations, to try only invariant classes.
         ``certify``: search by SAT where the claim allows, and keep a proof for ``verify``.

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from .plan import Step
 from .query import Query
 from .totals import Totals
-from .verdicts import Exhaustion, StageProof
+from .verdicts import Exhaustion, StageProof, TableProof
 
 
 class Ending(Enum):
@@ -51,7 +51,7 @@ class StepOutcome:
     totals: Totals
     minimality: str | None = None
     symmetries: frozenset[str] = frozenset()
-    proof: StageProof | None = None
+    proof: StageProof | TableProof | None = None
     note: str = ""
 
 
@@ -67,6 +67,9 @@ class Conclusion:
         Moreover, none of those stands in the way of "holds", "none", an optimum or a table.
     seconds_left
         Of the timeout, for the evidence of an example.
+    note, reduced
+        For a search of every finite class: what was done, and the finite query that settled it,
+        whose steps are the ``outcomes``.
     """
 
     outcomes: tuple[StepOutcome, ...]
@@ -79,6 +82,8 @@ class Conclusion:
     symmetries: frozenset[str]
     proof: Exhaustion | None
     seconds_left: float = math.inf
+    note: str = ""
+    reduced: Query | None = None
 
 
 STATUSES = {"check": ("refuted", "holds"), "find": ("found", "none")}
@@ -89,7 +94,7 @@ def conclude(query: Query, outcomes: Sequence[StepOutcome]) -> Conclusion:
     totals = outcomes[-1].totals if outcomes else Totals()
     covering = [outcome for outcome in outcomes if outcome.ending is Ending.COVERED]
     covered = {number for outcome in covering for number in outcome.step.numbers}
-    exhausted = covered == set(range(len(query.stages)))
+    exhausted = not query.is_unbounded and covered == set(range(len(query.stages)))
     settled = exhausted and settles(query, totals)
 
     with_example, without = STATUSES.get(query.goal, ("unknown", "unknown"))
@@ -116,6 +121,23 @@ def conclude(query: Query, outcomes: Sequence[StepOutcome]) -> Conclusion:
         minimality=minimality,
         symmetries=frozenset().union(*(outcome.symmetries for outcome in outcomes)),
         proof=Exhaustion(query.ranges, proofs) if certified else None,
+    )
+
+
+def conclude_by_reduction(query: Query, reduced: Query, finite: Conclusion, why: str) -> Conclusion:
+    """The conclusion over every class, which is that of a finite search that it reduces to."""
+    proof = finite.proof and replace(finite.proof, ranges=query.ranges)
+    return replace(finite, proof=proof, note=why, reduced=reduced)
+
+
+def conclude_from_part(
+    query: Query, totals: Totals, minimality: str | None, note: str
+) -> Conclusion:
+    """The conclusion over every class, after a search of only some."""
+    status = STATUSES[query.goal][0] if totals.hits else "unknown"
+    found = bool(totals.hits)
+    return Conclusion(
+        (), totals, status, False, False, found, minimality, frozenset(), None, note=note
     )
 
 

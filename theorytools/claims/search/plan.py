@@ -14,19 +14,25 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from ...core.errors import TooLarge
-from ..sat import synthesis
-from ..sat.conditions import encodability
+from ..sat import synthesis, table_search
+from ..sat.conditions import MAX_AUTOMATIC_POOL, MAX_POOL, encodability
+from ..sat.table_formulas import MAX_ROWS
 from ..wording import stage_text
 from .chunks import is_batched
 from .query import Query, Stage
 
-METHODS = ("auto", "sweep", "sat", "local")
+METHODS = ("auto", "sweep", "sat", "table", "local")
 
 # Numbers of cases: for a claim that is evaluated class by class, and for one that is batched.
 SAT_IS_QUICKER = (10**5, 3 * 10**6)
 """A sweep of more takes seconds, which is longer than it takes to build a formula."""
 HOPELESS = (10**8, 10**10)
 """A sweep of more takes hours."""
+
+FEW_FUNCTIONS = 64
+"""With a variable for each of so few functions, a formula is small whatever it says."""
+ROWS_PER_FUNCTION = 4
+"""A table is the better unknown if the possible functions outnumber its rows so many times."""
 
 MAX_LISTED_POOL = 1 << 16
 """Orderly generation numbers the functions in 16 bits."""
@@ -94,6 +100,8 @@ def plan(
         yield from _opening_sweep(swept)
         swept = 0
         yield step
+        if step.method == "table" and step.half_time:  # it cannot cover even this stage
+            yield (step := local_step(query, number))
         if step.method == "local":
             return
     yield from _opening_sweep(swept)
@@ -114,7 +122,7 @@ def _step(query: Query, options: Options, number: int, sat_allowed: bool) -> Ste
     if method == "local":
         return local_step(query, number)
     if _shares_its_time(query, options, stage, method):
-        if not _is_listable(stage):
+        if not _is_listable(stage) and method != "table":
             return local_step(query, number)
         return Step(method, alone, half_time=True)
     if method == "sweep":
@@ -124,6 +132,13 @@ def _step(query: Query, options: Options, number: int, sat_allowed: bool) -> Ste
 
 def _method(query: Query, options: Options, stage: Stage) -> str:
     method = "sat" if options.symmetry is not None else options.method
+    if method == "table" and not table_search.has_one_table(query, stage):
+        raise ValueError(
+            'method="table" needs one class from tt.spaces.classes, and no range that depends on '
+            "it; leave method= out"
+        )
+    if method == "sat" and options.symmetry is None and _suits_a_table(query, stage, MAX_POOL):
+        return "table"
     if method == "sat":
         synthesis.require_encodable(query, stage)
     if method == "local" and not stage:
@@ -133,9 +148,33 @@ def _method(query: Query, options: Options, stage: Stage) -> str:
     encoded = encodability(query, stage)
     slow = query.cases(stage) > SAT_IS_QUICKER[is_batched(query)]
     wants_a_sweep = options.executor or options.checkpoint
-    if encoded.every and (options.certify or (slow and not wants_a_sweep)):
-        return "sat"
+    if options.certify or (slow and not wants_a_sweep):
+        endless = options.timeout in (None, math.inf)
+        if _suits_a_table(query, stage, math.inf if endless else MAX_AUTOMATIC_POOL):
+            return "table"
+        if encoded.every:
+            return "sat"
     return "sat" if encoded.some and _is_hopeless(query, stage) else "sweep"
+
+
+def _suits_a_table(query: Query, stage: Stage, largest_pool: float) -> bool:
+    """Whether the table should be the unknown, rather than a variable for each function.
+
+    Past ``largest_pool`` functions, it should even if it cannot hold every class in question.
+    """
+    if not table_search.has_one_table(query, stage):
+        return False
+    functions, encoded = stage[query.staged[0]].function_count, encodability(query, stage)
+    if encoded.every and functions <= FEW_FUNCTIONS:
+        return False
+    rows = table_search.rows_to_decide(query, stage)
+    if rows == math.inf:
+        return False
+    if encoded.every:
+        # Counting is far harder in a table, whose rows can be permuted.
+        counts = any(node.function == "size" for node in query.nodes)
+        return rows * ROWS_PER_FUNCTION <= functions and not counts
+    return rows <= MAX_ROWS or functions > largest_pool
 
 
 def _is_listable(stage: Stage) -> bool:
@@ -151,6 +190,8 @@ def _shares_its_time(query: Query, options: Options, stage: Stage, method: str) 
     chosen = options.method != "auto" or options.symmetry is not None or options.checkpoint
     if chosen or not stage or options.timeout in (None, math.inf):
         return False
+    if method == "table":
+        return table_search.rows_to_decide(query, stage) > MAX_ROWS
     if method == "sat" and encodability(query, stage).every:
         return False
     return _is_hopeless(query, stage)

@@ -26,7 +26,15 @@ from ..language.binding import Statement, read_statement
 from ..language.evaluation import Scope, read_value
 from ..language.syntax import Node
 from ..language.vocabulary import EVERY, NONE
-from ..spaces.kinds import ClassSpace, ProblemSpace, RandomSpace, Space, StagedSpace, TreeSpace
+from ..spaces.kinds import (
+    AllClasses,
+    ClassSpace,
+    ProblemSpace,
+    RandomSpace,
+    Space,
+    StagedSpace,
+    TreeSpace,
+)
 from ..spaces.pools import COUNTLESS, Pool
 from ..spaces.rule_spaces import DistributionSpace, RuleSpace
 from ..wording import counted, sketch
@@ -84,6 +92,11 @@ class Query:
         if self.leader is None or not isinstance(self.ranges[self.leader], StagedSpace):
             return []
         return [name for name, values in self.ranges.items() if isinstance(values, StagedSpace)]
+
+    @property
+    def is_unbounded(self) -> bool:
+        """Whether some name ranges over every finite class, of which ``stages`` has only a part."""
+        return any(isinstance(values, AllClasses) for values in self.ranges.values())
 
     @property
     def varying(self) -> list[str]:
@@ -326,6 +339,12 @@ def read_query(
     statement = read_statement(claim, kinds, subjects)
     premise = None if where is None else read_statement(where, kinds, subjects)
     query = Query(goal, statement, premise, ranges, kinds, leader, subject, NONE, stream)
+    unbounded = [name for name in ranges if isinstance(ranges[name], AllClasses)]
+    if unbounded and (goal in ("find_all", "tabulate") or unbounded != query.staged):
+        raise ValueError(
+            "classes() has no end, so it cannot be listed, nor go beside a finite space; "
+            "give it points= or max_points="
+        )
     used = {name for statement in query.statements for name in statement.names}
     unused = [name for name in parameters if name not in used and name != leader]
     if strict and unused and all(isinstance(ranges[name], TreeSpace) for name in query.dependent):

@@ -13,11 +13,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...checkers.lrat import require_refutation
-from ...core.errors import TooLarge
+from ...core.errors import CertificateError, TooLarge
 from ...core.result import require
 from ...core.run import Run, Stop
 from ..language.evaluation import Scope
+from ..sat import table_search
 from ..sat.conditions import MAX_POOL, fits
+from ..sat.reduction import NoReduction, reduction
 from ..sat.synthesis import final_formula, to_beat
 from ..spaces.kinds import Space
 from .cases import CaseEvaluator
@@ -38,7 +40,7 @@ from .report import (
 )
 from .run import run_steps
 from .totals import RunningTotals
-from .verdicts import Optimum, StageProof, Unsaved, Verdict
+from .verdicts import Optimum, StageProof, TableProof, Unsaved, Verdict
 
 Answer = Verdict | Optimum
 
@@ -209,6 +211,11 @@ def _has(run: Run[Any], values: Any, value: object, earlier: Scope) -> bool:
 
 def _require_exhausted(run: Run[Any], answer: Answer, query: Query, example: RunningTotals) -> None:
     assert answer.proof is not None
+    if query.is_unbounded:
+        try:
+            query = reduction(run, query, to_beat(query, example)).query
+        except NoReduction as error:
+            raise CertificateError(f"no finite search settles this, since {error}") from None
     totals = _set_aside(run, query, answer.proof.stages)
     totals.merge(example)
     require(settles(query, totals.frozen()), "the proof leaves out an open case, or every case")
@@ -219,11 +226,17 @@ def _require_exhausted(run: Run[Any], answer: Answer, query: Query, example: Run
         require(low <= best, "the proof shows that the bound is not attained")
 
 
-def _set_aside(run: Run[Any], query: Query, proofs: tuple[StageProof, ...]) -> RunningTotals:
+def _set_aside(
+    run: Run[Any], query: Query, proofs: tuple[StageProof | TableProof, ...]
+) -> RunningTotals:
     """Evaluate the classes that the proofs set aside, and check that no other is in question."""
     evaluator, totals = CaseEvaluator(query), RunningTotals()
     require(0 < len(proofs) == len(query.stages), "there is not one proof for each stage")
-    for stage, (excluded, proof) in zip(query.stages, proofs):
+    for stage, given in zip(query.stages, proofs):
+        if isinstance(given, TableProof):
+            table_search.require_proof(run, query, stage, given, totals)
+            continue
+        excluded, proof = given
         require(fits(query, stage, MAX_POOL), "this scope has no formula")
         for members in excluded:
             classes = {}

@@ -227,23 +227,24 @@ def _solved(query: Query, conclusion: Conclusion) -> list[Stage]:
     return [
         stage
         for outcome in conclusion.outcomes
-        if outcome.step.method == "sat" and outcome.ending is Ending.COVERED
-        for stage in outcome.step.stages(query)
+        if outcome.step.method in ("sat", "table") and outcome.ending is Ending.COVERED
+        for stage in outcome.step.stages(conclusion.reduced or query)
     ]
 
 
 def _work(query: Query, conclusion: Conclusion, certify: bool) -> Iterator[str]:
     """What was and was not searched."""
     totals, symmetries = conclusion.totals, conclusion.symmetries
+    yield conclusion.note
     yield from (outcome.note for outcome in conclusion.outcomes)
     if solved := _solved(query, conclusion):
         others = "every case that was not evaluated among " if totals.checked else ""
-        yield f"A SAT solver ruled out {others}{stage_text(*solved)}."
+        classes = "those classes" if conclusion.reduced else stage_text(*solved)
+        yield f"A SAT solver ruled out {others}{classes}."
     if conclusion.outcomes and conclusion.outcomes[-1].ending is Ending.TIMED_OUT:
         yield "Time ran out before the whole scope was searched."
     if conclusion.proof is not None:
-        lines = sum(proof.count("\n") + 1 for _, proof in conclusion.proof.stages)
-        yield f"Its proof has {counted(lines, 'line')}."
+        yield f"Its proof has {counted(conclusion.proof.line_count(), 'line')}."
     elif certify and conclusion.exhausted:
         yield "There is no proof for the whole scope."
 

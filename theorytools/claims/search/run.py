@@ -15,9 +15,10 @@ from typing import Any
 
 from ...core.errors import TooLarge
 from ...core.run import Run, Stop
-from ..sat import synthesis
+from ..sat import synthesis, table_search
 from ..wording import stage_text
 from . import known_examples, local_search
+from .all_classes import search_all
 from .cases import Outcome
 from .chunks import Chunk
 from .outcomes import Conclusion, Ending, StepOutcome, conclude
@@ -39,6 +40,8 @@ _CUT_SHORT = Ending.TIMED_OUT, Ending.GAVE_UP
 
 def search(query: Query, options: Options) -> Conclusion:
     """Plan and run a search. One that is out of reach is refused, unless a small stage ends it."""
+    if query.is_unbounded:
+        return search_all(query, options, search)
     steps: list[Step] = []
     started = monotonic()
     try:
@@ -181,7 +184,11 @@ def _by_sat(
     invariant = options.symmetry is not None
     symmetries = frozenset() if invariant else _usable_symmetries(query, stage)
     try:
-        found = synthesis.search(run, query, stage, totals, options.symmetry, options.certify)
+        if step.method == "table":
+            symmetries &= {"points"}
+            found = table_search.search(run, query, stage, totals, options.certify)
+        else:
+            found = synthesis.search(run, query, stage, totals, options.symmetry, options.certify)
     except Stop:
         return StepOutcome(step, Ending.TIMED_OUT, totals.frozen(), None, symmetries)
     except TooLarge as error:
@@ -233,6 +240,7 @@ def _by_shrinking(
 RUNNERS: dict[str, Callable[[Run[Any], Query, Options, Step, RunningTotals], StepOutcome]] = {
     "sweep": _by_sweep,
     "sat": _by_sat,
+    "table": _by_sat,
     "local": _by_annealing,
     "known": _by_known_examples,
     "shrink": _by_shrinking,

@@ -102,11 +102,36 @@ def bounds_text(text: str, result: Result[Any]) -> str:
 
 
 @dataclass(frozen=True)
+class BoxProof(Record):
+    """A refutation of one table's formula, with these lemmas and without these classes."""
+
+    attempt: int
+    lemmas: tuple[tuple[int, tuple[int, ...]], ...]
+    excluded: tuple[Any, ...]
+    lines: str
+
+
+@dataclass(frozen=True)
+class TableProof(Record):
+    """The classes that show an optimum or a premise to be met, and a proof for each box."""
+
+    cases: tuple[Any, ...]
+    boxes: tuple[BoxProof, ...]
+
+
+@dataclass(frozen=True)
 class Exhaustion(Record):
     """Evidence that no case is a hit: a proof for each number of points."""
 
     ranges: dict[str, Any] = field(hash=False)
-    stages: tuple[StageProof, ...] = field(repr=False)
+    stages: tuple[StageProof | TableProof, ...] = field(repr=False)
+
+    def line_count(self) -> int:
+        proofs = [
+            [box.lines for box in stage.boxes] if isinstance(stage, TableProof) else [stage[1]]
+            for stage in self.stages
+        ]
+        return sum(proof.count("\n") + 1 for stage in proofs for proof in stage)
 
 
 @dataclass(frozen=True)

@@ -110,6 +110,20 @@ class ClassSpace(StagedSpace):
 
 
 @dataclass(frozen=True)
+class AllClasses(ClassSpace):
+    """Every finite class. Its pools are only the first, so covering them settles nothing."""
+
+    points: ClassVar[tuple[int, ...]] = tuple(range(1, MAX_POINTS + 1))  # type: ignore[misc]
+
+    def count(self, up_to_symmetry: bool = False) -> int:
+        raise ValueError("there are infinitely many classes; give points= or max_points=")
+
+    def __str__(self) -> str:
+        sizes = size_text(self.min_size, self.max_size)
+        return f"all finite non-empty classes{sizes} with values in {set_text(self.values)}"
+
+
+@dataclass(frozen=True)
 class SubclassSpace(StagedSpace):
     F: FunctionClass
     min_size: int
@@ -300,6 +314,7 @@ def classes(
 ) -> ClassSpace:
     """Every non-empty class on exactly ``points`` points, or on 1 to ``max_points``.
 
+    With neither, it is every finite class, for ``check``, ``find``, ``maximize`` and ``minimize``.
     Each has all of ``values`` as its labels. With ``STAR`` among them, classes may be partial.
 
     >>> tt.spaces.classes(4).count(), tt.spaces.classes(4).count(up_to_symmetry=True)
@@ -311,9 +326,11 @@ def classes(
     labels = label_set(given)
     if not 1 <= len(labels) <= MAX_VALUES:
         raise ValueError(f"values is {brief(given)}; give from 1 to {MAX_VALUES} labels")
-    counts = _counts("points", points, max_points, MAX_POINTS)
     if STAR in given:
         labels = (*labels, STAR)
+    if points is None and max_points is None:
+        return AllClasses(labels, *_size_limits(size, min_size, max_size))  # type: ignore[call-arg,arg-type]
+    counts = _counts("points", points, max_points, MAX_POINTS)
     return ClassSpace(counts, labels, *_size_limits(size, min_size, max_size))
 
 
@@ -330,6 +347,8 @@ def random_classes(count: int = 1000, *, seed: int = 0, **shape: Any) -> RandomS
     Each choice is uniform. Without a ``max_size`` the size is at most 64.
     """
     within = classes(**shape)
+    if isinstance(within, AllClasses):
+        raise ValueError("give one of points= and max_points=")
     if not within.pools()[-1].sizes:
         raise ValueError(f"there is nothing among {within}; allow more points or fewer functions")
     return RandomSpace(whole_number(count, "count"), within, whole_number(seed, "seed"))

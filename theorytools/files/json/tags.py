@@ -23,9 +23,11 @@ class Kind(NamedTuple):
 
 RECORDS = {
     "all-cases": Kind("checkers.structure:AllCases", "checkers.structure.AllCases"),
+    "all-classes": Kind("claims.spaces.kinds:AllClasses"),
     "all-samples": Kind("checkers.zero_cover:AllSamples", "checkers.zero_cover.AllSamples"),
     "all-trees": Kind("checkers.zero_cover:AllTrees", "checkers.zero_cover.AllTrees"),
     "averaged": Kind("model.rules:Averaged", "checkers.rules.Averaged"),
+    "box-proof": Kind("claims.search.verdicts:BoxProof"),
     "case": Kind("claims.search.verdicts:Case", "claims.verdicts.Case"),
     "comparison": Kind("claims.search.verdicts:Comparison"),
     "clashes": Kind("checkers.teaching:Clashes", "checkers.teaching.Clashes"),
@@ -140,6 +142,7 @@ RECORDS = {
     ),
     "surrogate-erm": Kind("model.rules:SurrogateErm", "checkers.rules.SurrogateErm"),
     "swept-space": Kind("claims.search.verdicts:Exhaustion", "claims.verdicts.Exhaustion"),
+    "table-proof": Kind("claims.search.verdicts:TableProof"),
     "symmetric": Kind("model.rules:Symmetric", "checkers.rules.Symmetric"),
     "tabulated": Kind("model.rules:Tabulated", "checkers.rules.Tabulated"),
     "teacher": Kind("checkers.teaching:Teacher", "checkers.teaching.Teacher"),

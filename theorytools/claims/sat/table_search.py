@@ -1,0 +1,266 @@
+"""Searching for a class by SAT with the table as the unknown, and checking the proof of none.
+
+A model whose class breaks a bound gives lemmas that exclude the reason, such as the set that it
+shatters. Any other is evaluated by the ordinary searches, and is excluded if it is no example.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Generator
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from ...checkers.lrat import require_refutation
+from ...core.errors import CertificateError, TooLarge
+from ...core.function_class import FunctionClass
+from ...core.result import require
+from ...core.run import Run, Stop
+from ...encodings.formula import Formula
+from ...encodings.unknown_table import ChosenTable
+from ..search.cases import CaseEvaluator
+from ..search.query import Query, Stage
+from ..search.totals import RunningTotals
+from ..search.verdicts import BoxProof, TableProof
+from ..spaces.kinds import ClassSpace
+from ..wording import stage_text
+from .boxes import Box, Boxes
+from .conditions import fits
+from .synthesis import CONFLICTS_FOR_MINIMALITY, MODELS_WITHOUT_TIMEOUT, GaveUp, Synthesis, to_beat
+from .table_encodings import class_of
+from .table_formulas import MAX_ROWS, Attempt, TableFormula, attempts, least_rows
+
+TURN = 3000
+"""The conflicts that one box gets before the next has its turn."""
+MODEL_COST = 30
+"""A model counts as so many conflicts, which take about as long as it does to examine."""
+CONFLICTS_FOR_A_GUESS = 10_000
+"""For a table that can give an example or a refutation but not both, before the next is tried."""
+LEMMAS_PER_MODEL = 100
+
+
+def has_one_table(query: Query, stage: Stage) -> bool:
+    """Whether the stage's only unknown is a class that may have any rows."""
+    if len(stage) != 1 or not isinstance(query.ranges[query.staged[0]], ClassSpace):
+        return False
+    return fits(query, stage, math.inf)
+
+
+def _in_question(boxes: Boxes, best: Any) -> list[Box]:
+    """The boxes that a proof must refute."""
+    hit, undefined = boxes.sought(best)
+    return boxes.listed(hit) + ([] if boxes.query.optimizes else boxes.listed(undefined))
+
+
+def _evaluate(
+    run: Run[Any], evaluator: CaseEvaluator, F: FunctionClass, totals: RunningTotals
+) -> bool:
+    """Record the cases of a class. If one is a hit, it becomes the only hit."""
+    query = evaluator.query
+    for scope in query.scopes({query.staged[0]: F}):
+        run.tick()
+        outcome = evaluator.outcome(scope, totals.least)
+        totals.record(outcome, scope)
+        if outcome.kind == "hit":
+            del totals.hits[:-1]
+            return True
+    return False
+
+
+def search(
+    run: Run[Any], query: Query, stage: Stage, totals: RunningTotals, certify: bool
+) -> Synthesis:
+    run.status = f"searching {stage_text(stage)} by SAT"
+    tables = _Search(Boxes(run, query, stage[query.staged[0]]), totals)
+    try:
+        tables.exhaust()
+    except GaveUp as error:
+        return Synthesis(f"A search by SAT of {stage_text(stage)} gave up {error}.", gave_up=True)
+    if totals.hits:
+        try:
+            tables.minimize_size()
+        except (GaveUp, Stop, TooLarge):
+            return Synthesis()
+        return Synthesis(smallest=True)
+    proof = None
+    if certify and (query.optimizes or not totals.troubles):
+        with suppress(Stop):  # the answer stands without its proof
+            proof = tables.proof()
+    return Synthesis(exhausted=True, proof=proof)
+
+
+class _Search:
+    def __init__(self, boxes: Boxes, totals: RunningTotals) -> None:
+        self.boxes, self.totals, self.run, self.query = boxes, totals, boxes.run, boxes.query
+        self.evaluator = CaseEvaluator(self.query)
+        self.most = boxes.pool.sizes[-1]
+        self.conflicts: float = math.inf
+        self.models = MODELS_WITHOUT_TIMEOUT if self.run.remaining() == math.inf else math.inf
+        self.cases: list[FunctionClass] = []
+        self.refuted: dict[Box, BoxProof | None] = {}
+
+    def exhaust(self) -> None:
+        """Go on until there is an example, or no class is left that could change the answer."""
+        boxes, totals, query = self.boxes, self.totals, self.query
+        while not totals.hits:
+            best = to_beat(query, totals)
+            hit, undefined = boxes.sought(best)
+            if not self.finds(hit, partial(self._has_beaten, best)):
+                break
+        if not (totals.hits or totals.troubles or query.optimizes):
+            self.finds(undefined, lambda: bool(totals.troubles))
+        if query.goal == "check" and not (totals.hits or totals.met):
+            self.finds(boxes.premise(), lambda: totals.met > 0)
+
+    def _has_beaten(self, best: Any) -> bool:
+        return bool(to_beat(self.query, self.totals) != best)
+
+    def minimize_size(self) -> None:
+        hit, _ = self.boxes.sought()
+        self.conflicts = CONFLICTS_FOR_MINIMALITY
+        while True:
+            self.most = len(self.totals.hits[0][self.query.staged[0]]) - 1
+            if not self.finds(hit, lambda: False):
+                return
+
+    def finds(self, literal: int, enough: Callable[[], bool]) -> bool:
+        """Evaluate classes in these boxes, until one is a hit or ``enough`` says so.
+
+        The boxes take turns, since one may be far harder than another. False means that all of
+        them were refuted.
+        """
+        boxes = [box for box in self.boxes.listed(literal) if box not in self.refuted]
+        boxes.sort(key=lambda box: least_rows(self.boxes, box))
+        with ExitStack() as stack:
+            turns = [stack.enter_context(closing(self._classes(box))) for box in boxes]
+            while turns:
+                turn = turns.pop(0)
+                for F in turn:
+                    if F is None:
+                        turns.append(turn)
+                        break
+                    unmet = not self.totals.met
+                    found = _evaluate(self.run, self.evaluator, F, self.totals) or enough()
+                    if found or (unmet and self.totals.met):
+                        self.cases.append(F)
+                    if found:
+                        return True
+        if not all(box in self.refuted for box in boxes):
+            raise GaveUp(f"at classes of more than {MAX_ROWS} functions")
+        return False
+
+    def _classes(self, box: Box) -> Generator[FunctionClass | None, None, None]:
+        """Classes to evaluate, with None at the end of each turn. It notes a refutation."""
+        tables = attempts(self.boxes, box, self.most)
+        if not tables:
+            self.refuted[box] = None
+        for number, attempt in enumerate(tables):
+            if attempt.height <= MAX_ROWS:
+                proof = yield from self._attempt(number, attempt)
+                if proof is not None and attempt.refutes:
+                    self.refuted[box] = proof
+                    return
+
+    def _attempt(
+        self, number: int, attempt: Attempt
+    ) -> Generator[FunctionClass | None, None, BoxProof | None]:
+        """Returns what made the formula unsatisfiable, or None to go on to the next attempt."""
+        from ...solvers.sat import Solver
+
+        pool, built = self.boxes.pool, TableFormula(self.boxes, attempt)
+        too_wide = attempt.width > len(pool.points)
+        allowed = CONFLICTS_FOR_A_GUESS if too_wide or not attempt.refutes else math.inf
+        learned, excluded, spent = [], [], 0
+        with Solver(built.formula) as solver:
+            while spent < allowed:
+                answer = solver.attempt(self.run, (), TURN)
+                if answer is False:
+                    return BoxProof(number, tuple(learned), tuple(excluded), "")
+                if answer:
+                    model = solver.model()
+                    chosen = ChosenTable(built.table.read(model), model)
+                    broken = [
+                        (place, lemma)
+                        for place, lemmas in enumerate(built.lemmas)
+                        for lemma in islice(lemmas.broken(chosen), LEMMAS_PER_MODEL)
+                    ]
+                    for place, lemma in broken:
+                        built.lemmas[place].add(lemma)
+                    learned += broken
+                    if not broken:
+                        if too_wide:
+                            return None
+                        yield (F := class_of(pool, chosen.rows))
+                        if attempt.refutes and not attempt.whole:
+                            return None
+                        built.table.exclude(F.codes.tolist())
+                        excluded.append(F)
+                        self.models -= 1
+                cost = MODEL_COST if answer else TURN
+                spent, self.conflicts = spent + cost, self.conflicts - cost
+                if self.conflicts < 0 or self.models < 0:
+                    raise GaveUp("for want of a timeout; give it one to go on")
+                if spent % TURN < cost:
+                    yield None
+        return None
+
+    def proof(self) -> TableProof:
+        from ...solvers.sat import refutation
+
+        parts = []
+        for box in _in_question(self.boxes, to_beat(self.query, self.totals)):
+            if (part := self.refuted[box]) is not None:
+                lines = refutation(self.run, _final_formula(self.boxes, box, part))
+                if lines is None:
+                    raise RuntimeError("a bug in an encoding: a table was ruled out wrongly")
+                parts.append(BoxProof(part.attempt, part.lemmas, part.excluded, lines))
+        return TableProof(tuple(self.cases), tuple(parts))
+
+
+def _final_formula(boxes: Boxes, box: Box, proof: BoxProof) -> Formula:
+    tables = attempts(boxes, box, boxes.pool.sizes[-1])
+    require(proof.attempt in range(len(tables)), "there is no such table")
+    attempt = tables[proof.attempt]
+    require(attempt.refutes and attempt.height <= MAX_ROWS, "this table leaves out some classes")
+    require(attempt.whole or not proof.excluded, "a class cannot be excluded from this table")
+    built = TableFormula(boxes, attempt)
+    try:
+        for place, lemma in proof.lemmas:
+            built.lemmas[place].add(lemma)
+    except (ValueError, IndexError, TypeError) as error:
+        raise CertificateError(f"a lemma does not follow from its bound: {error}") from None
+    for F in proof.excluded:
+        built.table.exclude(F.codes.tolist())
+    return built.formula
+
+
+def require_proof(
+    run: Run[Any], query: Query, stage: Stage, proof: TableProof, totals: RunningTotals
+) -> None:
+    """Evaluate the classes that the proof sets aside, and check that no other is in question."""
+    require(has_one_table(query, stage), "this scope has no formula")
+    pool, evaluator = stage[query.staged[0]], CaseEvaluator(query)
+    for F in (*proof.cases, *(F for part in proof.boxes for F in part.excluded)):
+        require(isinstance(F, FunctionClass) and pool.has(F), "an excluded class is out of scope")
+        _evaluate(run, evaluator, F, totals)
+    boxes = Boxes(run, query, pool)
+    sought = _in_question(boxes, to_beat(query, totals))
+    sought = [box for box in sought if attempts(boxes, box, pool.sizes[-1])]
+    require(len(sought) == len(proof.boxes), "there is not one proof for each set of bounds")
+    for box, part in zip(sought, proof.boxes):
+        require_refutation(_final_formula(boxes, box, part), part.lines)
+
+
+def rows_to_decide(query: Query, stage: Stage) -> float:
+    """The height of the tallest table that would be searched, if each condition has an encoding."""
+    pool = stage[query.staged[0]]
+    boxes = Boxes(Run(), query, pool)
+    heights = [1.0]
+    for box in _in_question(boxes, 2 if query.optimizes else None):  # any value shows its form
+        if any(bound.quantity < 0 for bound in box):
+            return math.inf
+        tables = attempts(boxes, box, pool.sizes[-1])
+        heights.append(min((t.height for t in tables if t.refutes and t.box == box), default=1))
+    return max(heights)
