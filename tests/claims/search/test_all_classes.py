@@ -35,7 +35,7 @@ def test_a_counterexample_may_need_many_points():
         ("td <= 99", "vc <= 1"),
         ("ldim <= 3", "rtd <= 1 and threshold <= 2"),
         ("vc <= ldim", None),
-        ("points <= 500", None),
+        ("points <= 5000", None),
         ("vc(dual(F)) <= 3", "vc <= 1"),
         ("vc <= 1", lambda F: len(F) <= 3),
         ("vc <= 9", "ldim <= 1 and vc >= 2"),  # no class meets the premise
@@ -84,10 +84,10 @@ def test_a_users_declaration_is_named_and_every_size_is_covered():
     verdict = tt.check("vc <= 1", classes(), where="most_ones <= 1")
     assert verdict.status == "holds"
     assert "what you declared of most_ones" in verdict.summary
-    # Only a class on fewer points than the witnesses may take is an example of this.
-    narrow = tt.find("ldim >= 3 and most_ones <= 4 and most_zeros <= 1/2 and vc <= 2", classes())
+    # Copies of a point change these quantities, so no number of points may be skipped.
+    narrow = tt.find("ldim >= 2 and most_ones == 2 and most_zeros <= 1/2", classes())
     assert narrow.status == "none"
-    assert tt.find("ldim >= 2 and most_ones <= 2 and most_zeros <= 1", classes()).status == "found"
+    assert "at most 5 functions on at most 5 points." in narrow.summary
     beyond = tt.check("most_zeros != 99.25", classes(), timeout=0.3)
     assert beyond.status == "unknown" and "no witness_size" in beyond.summary
 
