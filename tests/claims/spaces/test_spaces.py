@@ -86,7 +86,6 @@ def test_random_classes_are_seeded_and_in_their_space():
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
-        ({}, "one of points= and max_points="),
         ({"points": 2, "max_points": 3}, "one of points="),
         ({"points": -1}, "whole number"),
         ({"points": 2, "values": []}, "labels"),

@@ -190,9 +190,10 @@ class _Search:
                         built.lemmas[place].add(lemma)
                     learned += broken
                     if not broken:
-                        if too_wide:
+                        # A table with some bounds left out may hold a class outside the space.
+                        if too_wide or len(F := class_of(pool, chosen.rows)) not in pool.sizes:
                             return None
-                        yield (F := class_of(pool, chosen.rows))
+                        yield F
                         if attempt.refutes and not attempt.whole:
                             return None
                         built.table.exclude(F.codes.tolist())
