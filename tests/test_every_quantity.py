@@ -12,7 +12,9 @@ OF_A_CLASS = [q for q in built_in() if "F" in q.parameters and "learner" not in 
 each_quantity = pytest.mark.parametrize("quantity", OF_A_CLASS, ids=lambda q: q.claim)
 
 
+OF_CHANCES = {tt.shtarkov_sum, tt.log_loss_regret}
 BINARY_ONLY = {
+    tt.apple_tasting_mistakes,
     *(tt.vc_dimension, tt.dual_vc_dimension, tt.disambiguated_vc_dimension),
     *(tt.littlestone_dimension, tt.randomized_littlestone_dimension),
     *(tt.disambiguated_littlestone_dimension, tt.threshold_dimension, tt.has_corner_peeling),
@@ -22,7 +24,7 @@ BINARY_ONLY = {
 
 def small_classes(quantity, count):
     """Rows, points and labels: two labels, or three unless the quantity is for binary classes."""
-    choices = [(0, 1)] if quantity in BINARY_ONLY else [(0, 1), (0, 1, 2)]
+    choices = [(0, 1)] if quantity in BINARY_ONLY | OF_CHANCES else [(0, 1), (0, 1, 2)]
     for rng in seeds(count):
         labels = rng.choice(choices)
         rows, points = random_rows(rng, labels, 7, 3)
@@ -77,7 +79,7 @@ def test_the_forms_of_a_call_agree(quantity):
         arguments = arguments_for(quantity, F, 2, scale=Fraction(1, 3))
         result = quantity.solve(**arguments, certify=True)
         assert result.exact and result.verify() == quantity.certifies(**arguments)
-        if result.tolerance is None:
+        if result.tolerance is None and quantity is not tt.log_loss_regret:  # k must be rational
             assert quantity(**arguments) == result.value
             assert quantity.at_least(result.value, **arguments)
             assert not quantity.at_least(result.value + Fraction(1, 1000), **arguments)

@@ -55,7 +55,7 @@ def test_short_slices_and_odd_questions_give_the_same_answers(quantity):
             sliced = quantity.solve(**arguments, certify=True)
         assert sliced.exact and sliced.verify() == truth.verify()
         assert_consistent(sliced, truth)
-        if truth.tolerance is None and truth.value < math.inf:
+        if isinstance(truth.value, int | Fraction):
             for k in (truth.value - Fraction(1, 3), -(10**30), 10**30):
                 assert quantity.at_least(k, **arguments) == (truth.value >= k)
 

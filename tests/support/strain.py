@@ -81,6 +81,8 @@ def _choices(rng, F, P, most):
         "tolerance": lambda: Fraction(1, 500) * (tt.loss_spread(P) or 1),
         "notion": lambda: rng.choice(NOTIONS),
         "loss": lambda: rng.choice(["zero-one", "absolute", "squared"]),
+        "sets": lambda: [rng.sample(F.labels, min(2, len(F.labels))) for _ in range(3)],
+        "order": lambda: rng.choice(["adaptive", "announced", rng.choices(F.points, k=size)]),
         "mistakes": lambda: rng.randint(0, 2),
         "k": lambda: rng.randint(1, 2),
         "perturbations": lambda: {x: {x, rng.choice(F.points)} for x in F.points},

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import product
+from operator import ne
 from typing import NamedTuple
 
 from tests.support.cases import BINARY, MANY
@@ -15,6 +16,7 @@ from tests.support.oracles import (
     neighbours,
     optimal,
     packings,
+    protocols,
     shattering,
     teaching,
 )
@@ -212,7 +214,42 @@ def labelled(oracle, **options):
     return Truth(lambda c: oracle(c.rows, c.points, c.labels), FEW, **options)
 
 
+def of_protocol(rules, **options):
+    """``rules(call)`` has the oracle's keywords. They name labels, so there is no scaling."""
+
+    def draw(call, rng):
+        call.order, call.sets = rng.choice(["adaptive", "announced"]), [(0, 1), (1, 2), (2, 0)]
+        call.randomized &= len(call.labels) == 2 or call.rounds < 2  # the oracle would be slow
+
+    def oracle(c):
+        game = protocols.rules(c.labels, **rules(c))
+        setting = c.rounds, c.randomized, c.realizable, c.order
+        return near(protocols.value(c.rows, c.points, game, *setting))
+
+    small = {"functions": 4, "points": 2, "most": 2, "labels": TWO, "degree": None}
+    return Truth(oracle, adjust=draw, **small | options)
+
+
+def of_forecasts(finish):
+    def oracle(c):
+        rows = [[(1 - y, y) for y in row] for row in c.rows]
+        return finish(protocols.shtarkov(rows, c.points, c.rounds, c.order))
+
+    chances, orders = [(0, Fraction(1, 3), 1)], setting(order=["adaptive", "announced"])
+    small = {"functions": 4, "points": 2, "most": 2, "empty": False, "degree": None}
+    return Truth(oracle, chances, adjust=orders, **small)
+
+
 TRUTHS = {
+    "apple_tasting_mistakes": of_protocol(
+        lambda c: {"loss": ne, "feedback": lambda a, y: y if a == 1 else None}
+    ),
+    "set_valued_mistakes": of_protocol(
+        lambda c: {"loss": lambda a, y: a not in y, "outcomes": c.sets}, labels=[(0, 1, 2)]
+    ),
+    "transductive_regret": of_protocol(lambda c: {"loss": ne}, labels=[(0, 1), (0, 1, 2)]),
+    "shtarkov_sum": of_forecasts(Fraction),
+    "log_loss_regret": of_forecasts(lambda total: near(math.log(total))),
     "vc_dimension": of_rows(shattering.vc, BINARY, 24, 5, partial=0.3),
     "littlestone_dimension": of_rows(shattering.littlestone, BINARY, 24, 5, partial=0.3),
     "fat_shattering_dimension": Truth(

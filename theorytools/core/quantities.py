@@ -203,7 +203,10 @@ class Quantity(Generic[Value]):
         arguments = self.bind(*args, **kwargs)
         run = self._ask(arguments, timeout, rational(k, "k"))
         if hasattr(run.lower, "free_symbols"):  # sympy's own comparisons can be wrong
-            return bool(hook("evaluate")("value >= k", value=run.lower, k=run.target))
+            import sympy
+
+            relation = sympy.Ge(run.lower, sympy.Rational(run.target), evaluate=False)
+            return bool(hook("evaluate")(relation))
         if run.settles_target:
             return bool(run.lower >= run.target)
         result = self._result(run, arguments)

@@ -4,8 +4,13 @@ from . import rules as rules
 from .online.adversary import mistake_bound as mistake_bound
 from .online.adversary import worst_case_regret as worst_case_regret
 from .online.adversary import worst_case_supervised_regret as worst_case_supervised_regret
+from .online.log_loss import log_loss_regret as log_loss_regret
+from .online.log_loss import shtarkov_sum as shtarkov_sum
 from .online.minimax import minimax_regret as minimax_regret
 from .online.minimax_supervised import minimax_supervised_regret as minimax_supervised_regret
+from .online.protocols import apple_tasting_mistakes as apple_tasting_mistakes
+from .online.protocols import set_valued_mistakes as set_valued_mistakes
+from .online.protocols import transductive_regret as transductive_regret
 from .online.transcripts import play as play
 from .online.transcripts import regret_decomposition as regret_decomposition
 from .statistical.optimal_rules import generic_objective as generic_objective
