@@ -152,7 +152,8 @@ class _Reader:
             raise TypeError(f"a node is a list of sides, each {_SIDE_FORMS}")
         numbers, weights = [], []
         for given in ticking(node):
-            side, weight = given, 1
+            side = given
+            weight: Rational = 1
             if isinstance(given, (tuple, list)) and len(given) == 2 and is_number(given[1]):
                 side, weight = given[0], rational(given[1], "a weight")
                 if weight < 0:

@@ -72,7 +72,7 @@ def _side_text(F: FunctionClass, side: Condition, number: int, bare: bool) -> st
 
 
 def _names(F: FunctionClass, alive: int, most: int) -> str:
-    names = []
+    names: list[str] = []
     while alive and len(names) < most:
         names.append(function_name(F, (alive & -alive).bit_length() - 1))
         alive &= alive - 1

@@ -14,7 +14,7 @@ else an upper one (Fishburn's fail-soft search). The value of a subclass is neve
 the class, so what is learnt of one side passes to the sides that lie within it or contain it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -261,6 +261,7 @@ def score_each(
 ) -> None:
     """The score of each of many sets of rows, or HUGE where that is hard. They share the memo."""
     rows = stack.positions[0]
+    budget: Any = np.int64(QUICK_BUDGET)  # a literal would compile ``advance`` a second time
     for number in range(len(scores)):
         for word in range(len(rows)):
             rows[word] = ZERO
@@ -271,7 +272,7 @@ def score_each(
         while low < high:
             target = next_target(low, high)
             begin(stack, target)
-            answer = advance(stack, rules, memo, np.int64(QUICK_BUDGET))
+            answer = advance(stack, rules, memo, budget)
             if answer == OPEN:
                 low = HUGE
             elif answer - HUGE >= target:

@@ -128,7 +128,9 @@ def _split_search(run: Run[Any], game: Game) -> Ask:
         return target if search.reaches(run, target, rows) else target - 1
 
     def witness(depth: int) -> Later:
-        return Later(partial(_complete_tree, game, search.tree(run, depth)))
+        moves = search.tree(run, depth)
+        assert moves is not None
+        return Later(partial(_complete_tree, game, moves))
 
     _narrow(run, game, 0, search.limit, ask, witness)
     return ask

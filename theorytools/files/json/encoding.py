@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...claims.search.verdicts import Unsaved
 from ...core.errors import brief
 from ...core.function_class import FunctionClass
 from ...core.interval import Interval
@@ -109,7 +110,7 @@ class _Encoder:
                     edges = [(y, known[id(child)][0]) for y, child in fork.children.items()]
                     self._add(fork, "mistake_tree", self.each((fork.point, *edges), depth))
         elif isinstance(value, FunctionClass):
-            parts = {"points": value.points, "labels": value.labels, "names": value.names}
+            parts: dict[str, Any] = {"points": value.points, "labels": value.labels, "names": value.names}
             self._add(value, "class", self.named(parts, depth) | _table(value))
         elif isinstance(value, LearningProblem):
             names = "losses", "hypotheses", "instances", "comparators"
@@ -120,6 +121,13 @@ class _Encoder:
                 parts["checker"] = None
             if value.definition is None:
                 del parts["definition"]
+            else:  # the table has all that its arguments did, so a function needs only a name
+                parts["arguments"] = {
+                    name: Unsaved(getattr(given, "__name__", name), "function")
+                    if callable(given) and not isinstance(given, Record)
+                    else given
+                    for name, given in value.arguments.items()
+                }
             self._add(value, "result", self.named(parts, depth))
         elif (name := tag_of(value.__class__)) is not None:
             parts = {f.name: getattr(value, f.name) for f in fields(value) if f.init}
