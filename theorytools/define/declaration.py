@@ -174,7 +174,10 @@ def define(shape: Shape, function: Callable[..., Any] | None, declared: Declarat
     if "checker" in declared:
         raise TypeError(f"tt.define.{shape.name} has its own checker; leave checker= out")
     description = Description(shape, function, len(own) < len(parameters) - 2)
-    parts: dict[str, Callable[..., Any]] = {"table": description.table, "definition": description.definition}
+    parts: dict[str, Callable[..., Any]] = {
+        "table": description.table,
+        "definition": description.definition,
+    }
     if not description.takes_functions:
         parts |= {role: partial(part, description) for role, part in shape.parts.items()}
         if shape.batch is not None:

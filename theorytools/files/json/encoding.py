@@ -110,7 +110,11 @@ class _Encoder:
                     edges = [(y, known[id(child)][0]) for y, child in fork.children.items()]
                     self._add(fork, "mistake_tree", self.each((fork.point, *edges), depth))
         elif isinstance(value, FunctionClass):
-            parts: dict[str, Any] = {"points": value.points, "labels": value.labels, "names": value.names}
+            parts: dict[str, Any] = {
+                "points": value.points,
+                "labels": value.labels,
+                "names": value.names,
+            }
             self._add(value, "class", self.named(parts, depth) | _table(value))
         elif isinstance(value, LearningProblem):
             names = "losses", "hypotheses", "instances", "comparators"
