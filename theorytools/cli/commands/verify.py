@@ -72,7 +72,7 @@ def _report(answer: Any) -> dict[str, Any]:
     try:
         proved = answer.verify()
         unproved -= proved
-        if "example" in proved:
+        if "example" in proved and hasattr(answer, "recomputed"):
             recomputed = answer.recomputed()
         if hasattr(answer, "unproved"):  # a verdict may also say that its example is a smallest one
             unproved = answer.unproved(proved)
