@@ -8,7 +8,7 @@ guesses a witness. The upper bound says of each possible witness that a branch h
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations, permutations, product
 
@@ -67,16 +67,21 @@ class _Shape(TableEncoding):
         return node[min(side, len(node) - 1)]
 
     def guess(
-        self, table: UnknownTable, slots: int, branches: Sequence[Branch], placement: Placement
+        self,
+        table: UnknownTable,
+        slots: int,
+        branches: Sequence[Branch],
+        placement: Placement,
+        wanted: int = TRUE,
     ) -> list[dict[int, int]]:
-        """Require a witness. Returns, for each slot and node, the literal that puts it there."""
+        """Require a witness, if ``wanted``. Returns the literal for each node in each slot."""
         formula, choices = table.formula, []
         for slot in range(slots):
             numbers: Sequence[int] = range(len(self.nodes))
             if slot in placement.columns:
                 numbers = [n for n in numbers if self.column(n) == placement.columns[slot]]
-            choices.append({n: formula.variable() if numbers[1:] else TRUE for n in numbers})
-            formula.add(choices[-1].values())
+            choices.append({n: formula.variable() if numbers[1:] else wanted for n in numbers})
+            formula.implies(wanted, choices[-1].values())
         functions = table if placement.rows else table.some_rows(len(branches))
         for row, branch in enumerate(branches):
             for slot, side in branch:
@@ -115,9 +120,11 @@ class Pattern(_Shape):
         columns = {slot: slot for slot in range(k)} if renaming and self.plain else {}
         return Placement(self.least_rows(k), columns, self.plain)
 
-    def at_least(self, table: UnknownTable, k: int, placement: Placement) -> None:
+    def at_least(
+        self, table: UnknownTable, k: int, placement: Placement, wanted: int = TRUE
+    ) -> None:
         branches = [list(enumerate(branch)) for branch in self.branches(k)]
-        choices = self.guess(table, k, branches, placement)
+        choices = self.guess(table, k, branches, placement, wanted)
         slots_of: dict[int, list[list[int]]] = {}
         for slot, choice in enumerate(choices):
             for number, chosen in choice.items():
@@ -144,6 +151,55 @@ class Shattering(Pattern):
 
     def least_rows(self, k: int) -> int:
         return int(min(map(len, self.nodes), default=2) ** k) if self.disjoint else 1
+
+
+class LongestPattern(TableEncoding):
+    """The largest d at which a pattern occurs, or 0. It may occur at d and not at d - 1.
+
+    ``lengths`` are the d at which it can occur, and ``implied`` those at which it then occurs at
+    d - 1 too.
+    """
+
+    def __init__(self, pattern: Pattern, lengths: Sequence[int], implied: Container[int]) -> None:
+        self.pattern, self.lengths, self.implied = pattern, lengths, implied
+        self.most = max(lengths, default=0)
+
+    def _deciding(self, k: int) -> list[int]:
+        """The value is k or more just if it occurs at one of these."""
+        return [d for d in self.lengths if d == k or (d > k and d not in self.implied)]
+
+    def least_rows(self, k: int) -> int:
+        return min(map(self.pattern.least_rows, self._deciding(k)), default=1)
+
+    def placement(self, k: int, renaming: bool, copying: bool) -> Placement:
+        lengths = self._deciding(k)
+        return (
+            self.pattern.placement(lengths[0], renaming, copying)
+            if len(lengths) == 1
+            else Placement()
+        )
+
+    def at_least(self, table: UnknownTable, k: int, placement: Placement) -> None:
+        wanted = {d: table.formula.variable() for d in self._deciding(k)}
+        table.formula.add(wanted.values())
+        for d, literal in wanted.items():
+            self.pattern.at_least(table, d, placement, literal)
+
+    def below(self, table: UnknownTable, k: int) -> Lemmas:
+        return _ByLength({d: _NoPattern(self.pattern, table, d) for d in self._deciding(k)})
+
+
+class _ByLength(Lemmas):
+    def __init__(self, parts: Mapping[int, Lemmas]) -> None:
+        self.parts = parts
+
+    def add(self, lemma: Lemma) -> None:
+        if len(lemma) not in self.parts:
+            raise ValueError("a lemma has a length that the bound allows")
+        self.parts[len(lemma)].add(lemma)
+
+    def broken(self, chosen: ChosenTable) -> Iterator[Lemma]:
+        return (lemma for part in self.parts.values() for lemma in part.broken(chosen))
 
 
 class _NoPattern(Lemmas):

@@ -99,6 +99,41 @@ def test_each_bound_allows_just_the_classes_that_meet_it(q, values, arguments, m
     require_both_bounds(q, values, 4, **arguments)
 
 
+def test_each_shape_of_definition_has_both_bounds():
+    @tt.define.tree
+    def three_ways(points, labels):
+        for x in points:
+            yield [{x: y} for y in labels]
+
+    @tt.define.tree
+    def overlapping(points, labels):
+        for x, z in combinations(points, 2):
+            yield [{x: 0}, {z: {1, 2}}, {x: 1, z: 0}]
+
+    @tt.define.shattering
+    def one_against_the_rest(points, labels):
+        for x in points:
+            for y in labels:
+                yield [{x: y}, {x: set(labels) - {y}}]
+
+    @tt.define.shattering
+    def agreeing_pairs(points, labels):
+        for x, z in combinations(points, 2):
+            yield [{x: 0, z: 0}, {x: 1}]
+
+    def neighbours(d):
+        return [[int(x in (i, (i + 1) % d)) for x in range(d)] for i in range(d)]
+
+    patterns = [tt.define.pattern(neighbours, flips=flips) for flips in (False, True)]
+    for q in [three_ways, overlapping, one_against_the_rest, agreeing_pairs, *patterns]:
+        for values in (BINARY, PARTIAL_THREE):
+            require_both_bounds(q, values, 6)
+    for name in ("three_ways", "agreeing_pairs", "neighbours"):
+        for condition in (f"{name} >= 2 and vc <= 1", f"{name} < ldim"):
+            swept, solved = (tt.find(condition, classes(3), method=m) for m in ("sweep", "table"))
+            assert len(swept.example or ()) == len(solved.example or ())
+
+
 def random_condition(rng, values):
     def atom():
         if values == BINARY and rng.random() < 0.15:

@@ -4,22 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice, permutations, product
 from typing import Any
 
 import numpy as np
 
+from ...checkers.patterns import contains
 from ...core.function_class import FunctionClass
 from ...core.quantities import Quantity
-from ...encodings.table_shapes import DualShattering, Node, Pattern, Shattering, Tree, splits
+from ...encodings.table_shapes import (
+    DualShattering,
+    LongestPattern,
+    Node,
+    Pattern,
+    Shattering,
+    Tree,
+    splits,
+)
 from ...encodings.table_structure import Ample, HollowStars
 from ...encodings.table_teaching import Size, Teaching
 from ...encodings.unknown_class import gap_cuts
 from ...encodings.unknown_table import Rows, TableEncoding, meet
 from ..language.evaluation import Question
-from ..spaces.pools import Pool
+from ..spaces.pools import MAX_PERMUTED_LABELS, Pool
 from .comparisons import SIZE
 from .conditions import far_apart
+
+MAX_PATTERN_ROWS = 1 << 10
 
 Builder = Callable[..., TableEncoding | None]
 """``(q, pool, **arguments)``. It gives None for classes or arguments that it does not cover."""
@@ -120,6 +131,30 @@ def _defined(q: Quantity[Any], pool: Pool, **arguments: Any) -> TableEncoding | 
     return Shattering(nodes, plain and apart)
 
 
+def _pattern(q: Quantity[Any], pool: Pool, **arguments: Any) -> TableEncoding | None:
+    """A pattern from ``tt.define``. A side stands for each entry, and a node for each reading."""
+    # It lists no more rows than the class has functions, so give it as many as a class here has.
+    count = min(pool.sizes[-1], MAX_PATTERN_ROWS)
+    some = list(islice(product(pool.code_range, repeat=len(pool.points)), count))
+    table = q.parts["definition"](class_of(pool, some), **arguments)
+    if (None in table.rows and count < pool.sizes[-1]) or () in table.rows:
+        return None
+    rows = {d: listed for d, listed in enumerate(table.rows, 1) if listed}
+    codes = range(len(pool.labels))
+    if table.flips:
+        entries = list(dict.fromkeys(y for listed in rows.values() for r in listed for y in r))
+        if not 0 < len(entries) <= len(codes) <= MAX_PERMUTED_LABELS:
+            return None
+        readings = list(permutations(codes, len(entries)))
+    else:
+        entries, readings = list(pool.labels), [tuple(codes)]
+        rows = {d: listed for d, listed in rows.items() if set().union(*listed) <= {*entries}}
+    nodes = splits(len(pool.points), [[1 << code for code in reading] for reading in readings])
+    branches = {d: [list(map(entries.index, row)) for row in rows[d]] for d in rows}
+    implied = {d for d in rows if d - 1 in rows and contains(rows[d], rows[d - 1])}
+    return LongestPattern(Pattern(nodes, True, branches.__getitem__, False), list(rows), implied)
+
+
 def _is_plain(nodes: Sequence[Node], width: int) -> bool:
     cuts: list[list[list[int]]] = [[] for _ in range(width)]
     for node in nodes:
@@ -156,4 +191,6 @@ def encoding_of(question: Question, pool: Pool) -> TableEncoding | None:
     # A definition that reads the class's functions has no one table for all, and lacks these parts.
     if q.checker in ("tree", "shattered_nodes") and {"batch", "symmetries"} & q.parts.keys():
         builder = builder or _defined
+    if q.checker == "pattern":
+        builder = builder or _pattern
     return None if builder is None else builder(q, pool, **dict(arguments))

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from ...encodings.unknown_class import Circuit
 from ...encodings.unknown_table import Lemmas, Placement, UnknownTable
+from ..spaces.pools import Pool
 from .boxes import OPEN, Bound, Box, Boxes
 from .comparisons import ignores_copies, is_monotone, witness_size
 from .conditions import WatchedFormula
@@ -43,6 +44,10 @@ class Attempt(NamedTuple):
     refutes: bool = True
     whole: bool = False
     spare: int = 0
+
+
+def _of_width(boxes: Boxes, width: int) -> Pool:
+    return replace(boxes.pool, points=tuple(range(width)), min_size=1)
 
 
 def _least_rows(boxes: Boxes, bound: Bound) -> int:
@@ -96,7 +101,9 @@ def _cut_down(boxes: Boxes, box: Box, most: int) -> Iterator[Attempt]:
     functions, points = (max(1, sum(size[i] for size in sizes)) for i in (0, 1))
     height = min(most, max(functions, least_rows(boxes, box)))
     copying = "points" in boxes.query.symmetries and all(map(ignores_copies, questions))
-    if copying and points <= max(width, MAX_SPARE_WIDTH):
+    copying = copying and points <= max(width, MAX_SPARE_WIDTH)
+    copying = copying and all(boxes.encoding(q, _of_width(boxes, points)) for q in questions)
+    if copying:
         yield Attempt(box, height, points, spare=sizes[0][1] if sizes else 0)
     if not copying or points > width:
         yield Attempt(box, height, width)
@@ -106,7 +113,7 @@ class TableFormula:
     """The formula of one attempt. ``lemmas`` has the clauses of its bounds that are yet to join."""
 
     def __init__(self, boxes: Boxes, attempt: Attempt) -> None:
-        pool = replace(boxes.pool, points=tuple(range(attempt.width)), min_size=1)
+        pool = _of_width(boxes, attempt.width)
         self.formula = WatchedFormula(boxes.run)
         gates = Circuit(self.formula, self.formula.tick)
         shape = attempt.height, attempt.width, len(pool.labels), pool.letters
