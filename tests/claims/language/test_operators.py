@@ -157,6 +157,14 @@ def test_batched_restrictions_of_partial_classes():
     assert tt.evaluate(text, F) == expected
 
 
+def test_the_witness_of_a_minimum_attains_it():
+    q = tt.define.formula("some_formula", "min(abs(size(G) - 2) + 1/3 for G in subclasses)")
+    result = q.solve(tt.classes.thresholds(3))
+    assert (result.value, len(result.witness["G"])) == (Fraction(1, 3), 2)
+    nothing = tt.define.formula("some_formula", "min(1 for x in points if vc > 5)")
+    assert nothing.solve(tt.classes.thresholds(3)).value == float("inf")
+
+
 def test_a_maximum_over_all_flips_respects_flips():
     assert tt.define.formula("some_formula", FORMULAS[2]).symmetries >= {"points", "flip"}
     assert "flip" not in tt.define.formula("some_formula", FORMULAS[3]).symmetries

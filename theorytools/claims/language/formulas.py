@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 from collections.abc import Iterable
 from fractions import Fraction
 from numbers import Number
@@ -90,20 +91,23 @@ class _Formula:
     def _extreme(self, run: Run[Any], evaluator: Evaluator, scope: dict[str, Any]) -> Any:
         """The value of a maximum or a minimum, with each record reported as a bound."""
         (quantifier, variable), (_, condition, body) = self.node.value, self.node.args
-        better, report = reals.larger, run.bound_below
-        if quantifier == "min":
-            better, report = reals.smaller, run.bound_above
-        best = run.lower if quantifier == "max" else run.upper
+        # A minimum is minus the maximum of the negated terms.
+        sign, report = (1, run.bound_below) if quantifier == "max" else (-1, run.bound_above)
+        best: Any = -math.inf
         for inner in evaluator.instances(self.node, scope):
-            if evaluator.truth(condition, inner):
-                earlier, best = best, better(best, number(evaluator.value(body, inner)))
-                if best is not earlier:
-                    member = inner[variable]
-                    member = tuple(member.values()) if isinstance(member, Function) else member
-                    run.witness = {variable: member}
-                    if isinstance(best, int | Fraction):
-                        report(best)
-        return best
+            if not evaluator.truth(condition, inner):
+                continue
+            term = reals.multiply(sign, number(evaluator.value(body, inner)))
+            earlier, best = best, reals.larger(best, term)
+            if best is earlier:
+                continue
+            member = inner[variable]
+            member = tuple(member.values()) if isinstance(member, Function) else member
+            # Of two enclosures that overlap, neither is known to be the larger.
+            run.witness = {variable: member} if best is term else None
+            if isinstance(best, int | Fraction):
+                report(sign * best)
+        return reals.multiply(sign, best)
 
     def on_batch(self, batch: ClassBatch, **arguments: Any) -> np.ndarray | None:
         count = len(batch.starts) - 1
