@@ -68,7 +68,7 @@ def test_a_value_is_found_only_for_a_slack_that_may_be_the_least():
     assert asked.count(None) == 1
     asked.clear()
     assert tt.find("grudging == 3", tt.spaces.classes(2)).verify() == {"example"}
-    assert None not in asked
+    assert asked.count(None) == 1  # for the evidence of the example
 
 
 def test_a_slack_that_is_too_costly_is_left_out_and_the_verdict_stands(monkeypatch, tmp_path):

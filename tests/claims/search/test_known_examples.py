@@ -53,3 +53,9 @@ def test_a_source_only_suggests_and_can_be_switched_off(monkeypatch):
     assert not asked
     assert tt.find(lambda F: False, **never).status == "unknown"
     assert asked == [(40, 2)]
+
+
+def test_over_all_classes_the_littlestone_dimension_is_not_bounded_by_vc():
+    verdict = tt.check("ldim <= 5", classes(), where="vc <= 1")
+    assert (verdict.status, verdict.verify()) == ("refuted", {"example"})
+    assert verdict.evidence.quantities["ldim"].lower == 6
