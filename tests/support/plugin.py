@@ -1,9 +1,14 @@
 """Fixtures for the tests and for the examples in docstrings and docs."""
 
+import os
+
 import pytest
 
 import theorytools as tt
 from theorytools.core.quantities import _DECLARED
+
+# Most tests are small enough to be interpreted, and would then never reach the machine code.
+os.environ.setdefault("THEORYTOOLS_ALWAYS_COMPILE", "1")
 
 
 @pytest.fixture(autouse=True)

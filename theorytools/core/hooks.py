@@ -5,6 +5,7 @@ from typing import Any
 
 HOOKS = {
     "call_text": "display.calls:call_text",
+    "compiling": "display.progress:CompilingNotice",
     "drat_to_lrat": "files.json.drat:drat_to_lrat",
     "draw": "display.pictures:draw",
     "evaluate": "claims.search.entry_points:evaluate",

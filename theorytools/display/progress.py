@@ -36,16 +36,34 @@ class Progress:
 
     def show(self, run: Run[Any]) -> None:
         if self._live is not None and monotonic() - self._shown > REFRESH_SECONDS:
-            from rich.text import Text
-
             self._shown = monotonic()
             state = run.status or f"between {readable(run.lower)} and {readable(run.upper)}"
-            line = f"{run.name}: {state} ({self._shown - run.started:.0f} s)"
+            self.say(f"{run.name}: {state} ({self._shown - run.started:.0f} s)")
+
+    def say(self, line: str) -> None:
+        if self._live is not None:
+            from rich.text import Text
+
             self._live.update(Text(line), refresh=True)
 
     def close(self) -> None:
         if self._live is not None:
             self._live.stop()
+
+
+class CompilingNotice:
+    """Says why a run is waiting, on its line of progress if it has one."""
+
+    def __init__(self, run: Run[Any]) -> None:
+        while run.parent is not None:
+            run = run.parent
+        if run._progress is None:
+            run._progress = Progress()  # the run closes it
+        self._progress, self._name = run._progress, run.name
+        self._progress.say(f"{run.name}: compiling, which happens once (see `theorytools warm-up`)")
+
+    def close(self) -> None:
+        self._progress.say(f"{self._name}: compiled")
 
 
 class _NotebookLine:

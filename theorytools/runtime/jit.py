@@ -1,7 +1,8 @@
-"""How kernels are compiled: cached on disk, without the GIL, and outside any timeout."""
+"""How kernels are compiled: when it pays, cached on disk, without the GIL, outside any timeout."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from signal import SIGINT
 from time import monotonic
@@ -12,8 +13,10 @@ from numba import njit
 from numba.extending import is_jitted
 
 from ..core.cpython_internals import signal
+from ..core.hooks import hook
 from ..core.run import CURRENT
 from . import numba_internals
+from .first_calls import FirstCalls
 from .kernel_cache import KernelFiles
 from .numba_internals import NO_C_WRAPPER, NO_REFERENCE_COUNTS, Kernel
 
@@ -25,6 +28,7 @@ def _compiled(function: Callable[..., Any], **options: bool) -> Kernel:
     if not is_jitted(compiled):  # NUMBA_DISABLE_JIT is set
         return compiled
     numba_internals.cache_in(compiled, partial(KernelFiles, compiled))
+    numba_internals.in_place_of_compiling(compiled, partial(FirstCalls, compiled, _as_if_compiling))
     # Numba runs Python code to build a tuple to return, and crashes if Ctrl-C is raised there.
     if function.__annotations__.get("return", tuple) not in _PLAIN:
         numba_internals.around_calls(compiled, _INTERRUPT.hold, _INTERRUPT.release)
@@ -101,7 +105,36 @@ class _CompileClock(threading.local):
             _INTERRUPT.release()
 
 
-_INTERRUPT, _CLOCK = _HeldInterrupt(), _CompileClock()
+@contextmanager
+def _as_if_compiling() -> Iterator[None]:
+    """Interpreting is outside timeouts too, so a cold start gives bounds as good as a warm one."""
+    _CLOCK.start()
+    try:
+        yield
+    finally:
+        _CLOCK.end()
+
+
+class _Announcement:
+    """Says that a search is being compiled. One thread compiles at a time."""
+
+    depth = 0
+    notice: Any = None
+
+    def start(self) -> None:
+        self.depth += 1
+        if self.depth == 1 and (run := CURRENT.get()) is not None:
+            self.notice = hook("compiling")(run)
+
+    def end(self) -> None:
+        self.depth -= 1
+        if not self.depth and self.notice is not None:
+            notice, self.notice = self.notice, None
+            notice.close()
+
+
+_INTERRUPT, _CLOCK, _ANNOUNCEMENT = _HeldInterrupt(), _CompileClock(), _Announcement()
+numba_internals.around_generating_code(_ANNOUNCEMENT.start, _ANNOUNCEMENT.end)
 numba_internals.before_each_pass(_INTERRUPT.deliver)
 numba_internals.around_compiling(_CLOCK.start, _CLOCK.end)
 numba_internals.hold_compiler_while_forking()

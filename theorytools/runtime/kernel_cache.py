@@ -55,6 +55,9 @@ class KernelFiles:
     def _checksum(self, path: Path, code: bytes) -> bytes:
         return hashlib.sha256(path.name.encode() + code).digest()
 
+    def has(self, key: tuple[Any, ...]) -> bool:
+        return self._path(key).exists()
+
     def load(self, key: tuple[Any, ...]) -> object:
         path = self._path(key)
         with suppress(OSError):

@@ -40,6 +40,8 @@ NO_C_WRAPPER = _option("no_cfunc_wrapper", True)
 class Store(Protocol):
     """Where the machine code of one kernel is kept. A key starts ``(signature, processor)``."""
 
+    def has(self, key: tuple[Any, ...]) -> bool: ...
+
     def load(self, key: tuple[Any, ...]) -> object: ...
 
     def save(self, key: tuple[Any, ...], code: object) -> None: ...
@@ -78,6 +80,34 @@ def _cache_class() -> type:
     return ForgivingCache
 
 
+def is_on_disk(kernel: Kernel, signature: tuple[Any, ...]) -> bool:
+    """Whether the store has code for these types. Without that, a kernel starts interpreted."""
+    with suppress(*_GONE):
+        key = kernel._cache._index_key(signature, kernel.targetctx.codegen())
+        return bool(kernel._cache._cache_file.has(key))
+    return False
+
+
+def in_place_of_compiling(kernel: Kernel, replacement: Callable[[Any], Any]) -> None:
+    """Replace ``compile_for`` by ``replacement(compile_for)``, or else always compile.
+
+    Numba calls ``compile_for(*arguments)`` when Python calls a kernel that has no machine code
+    loaded for those types, and then calls what that returns. Other calls cost no more for this.
+    """
+    with suppress(*_GONE):
+        kernel._compile_for_args = replacement(kernel._compile_for_args)
+
+
+def is_compiled_as_written(function: object) -> bool:
+    """Whether ``register_jitable`` was applied. Without that, its callers are always compiled."""
+    with suppress(*_GONE):
+        for known, numba_type in _private("typing.templates", "builtin_registry").globals:
+            if known is function:
+                maker = numba_type.templates[0]._overload_func.__qualname__
+                return bool(maker.startswith("register_jitable."))
+    return False
+
+
 def around_calls(kernel: Kernel, before: Callable[[], None], after: Callable[[], None]) -> None:
     """Run these around each call from Python. Without that, Ctrl-C may crash some kernels.
 
@@ -111,6 +141,11 @@ def around_compiling(before: Callable[[], None], after: Callable[[], None]) -> N
 def before_each_pass(action: Callable[[], None]) -> None:
     """Run this between the compiler's passes. Without that, Ctrl-C waits for a whole kernel."""
     _listen("numba:run_pass", action, lambda: None)
+
+
+def around_generating_code(before: Callable[[], None], after: Callable[[], None]) -> None:
+    """Run these around compiling, but not loading, a kernel. Without that, it is not announced."""
+    _listen("numba:compile", before, after)
 
 
 def _listen(kind: str, start: Callable[[], None], end: Callable[[], None]) -> None:

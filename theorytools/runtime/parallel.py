@@ -15,7 +15,7 @@ In both maxima the earliest of the best tasks wins, so no witness depends on the
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import partial
 from threading import Lock
@@ -24,6 +24,7 @@ from typing import Any, Protocol, TypeVar
 
 from ..core.config import settings
 from ..core.run import Run
+from .first_calls import INTERPRETING
 
 Worker = TypeVar("Worker")
 Answer = TypeVar("Answer")
@@ -37,8 +38,10 @@ def slices(run: Run[Any], first: int) -> Iterator[tuple[int, int]]:
     started = None
     for budget in run.budgets(first):
         is_long = started is not None and monotonic() - started > ALONE_SECONDS
+        interpreted = INTERPRETING.calls
         yield budget, settings.threads if is_long else 1
-        started = started or monotonic()  # the first slice may have been spent compiling
+        # A slice that was spent compiling or interpreting says nothing about the search's length.
+        started = None if INTERPRETING.calls != interpreted else started or monotonic()
 
 
 @contextmanager
@@ -56,8 +59,13 @@ def side_by_side() -> Iterator[
         if len(calls) == 1:
             return [step(*calls[0])]
         pool = pool or ThreadPoolExecutor(max(1, settings.threads - 1))
-        others = [pool.submit(step, *call) for call in calls[1:]]
-        return [step(*calls[0]), *(other.result() for other in others)]
+        with INTERPRETING.suspended():
+            others = [pool.submit(step, *call) for call in calls[1:]]
+            try:
+                return [step(*calls[0]), *(other.result() for other in others)]
+            except BaseException:
+                wait(others)  # they still share memory
+                raise
 
     try:
         yield each
