@@ -21,6 +21,7 @@ from . import known_examples, local_search
 from .all_classes import search_all
 from .cases import Outcome
 from .chunks import Chunk
+from .evidence import EVIDENCE_SECONDS
 from .outcomes import Conclusion, Ending, StepOutcome, conclude
 from .plan import Options, Step, local_step, plan
 from .query import Query, Stage
@@ -69,7 +70,10 @@ def run_steps(
         outcomes = list(_outcomes(run, query, options, iter(steps)))
         found = conclude(query, outcomes)
         if found.totals.hits and found.minimality is None and query.can_shrink:
-            shrunk = _run_step(run, query, options, Step("shrink", range(0)), found.totals)
+            # It leaves some time for the evidence.
+            seconds = max(run.remaining() / 2, run.remaining() - EVIDENCE_SECONDS)
+            with Run[Any](run.name, seconds) as most:
+                shrunk = _run_step(most, query, options, Step("shrink", range(0)), found.totals)
             found = conclude(query, [*outcomes, shrunk])
         return replace(found, seconds_left=run.remaining())
 
