@@ -5,15 +5,20 @@ The program is "maximise c.x with Ax <= b and x >= 0", in integers, with A in sp
 
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from operator import mul
 from typing import Any, NamedTuple
 
 import highspy
-from flint import fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 from ...core.config import require_memory
 from ...core.run import Run
+from . import elimination
 
 Matrix = Sequence[Mapping[int, int]]
+
+SPARSE_SIZE, SPARSE_ROW = 200, 10
+"""A basis of so many rows, with at most so many entries in each on average, is kept sparse."""
 
 
 class Guess(NamedTuple):
@@ -99,28 +104,24 @@ def confirm(
 ) -> tuple[list[int], list[int], int] | None:
     """x and y, as numerators and their denominator, if the basis is optimal in exact arithmetic.
 
-    Both are checked to be feasible. Their values then agree, since they share the basis.
+    Both are checked to be feasible, and to have the same value.
     """
     columns, tight = guess.columns, guess.tight
     if len(columns) != len(tight):
         return None
     x, y, scale = [0] * len(objective), [0] * len(A), 1
     if columns:
-        require_memory(48 * len(columns) ** 2, "the basis of this linear program")
-        square, place = fmpz_mat(len(tight), len(columns)), {j: k for k, j in enumerate(columns)}
-        for k, i in enumerate(tight):
-            for j in A[i].keys() & place.keys():
-                square[k, place[j]] = A[i][j]
+        place = {j: k for k, j in enumerate(columns)}
+        square = [{place[j]: a for j, a in A[i].items() if j in place} for i in tight]
+        sides = [b[i] for i in tight], [objective[j] for j in columns]
         try:
-            primal, below = square.solve(fmpz_mat([[b[i]] for i in tight])).numer_denom()
-            run.tick()
-            costs = fmpz_mat([[objective[j]] for j in columns])
-            dual, under = square.transpose().solve(costs).numer_denom()
+            solutions = _solve_both(run, square, *sides)
         except ZeroDivisionError:
             return None
-        scale = int(below * under)
+        numerators, denominator = fmpq_mat([solutions]).numer_denom()
+        scale = int(denominator)
         for k, (i, j) in enumerate(zip(tight, columns)):
-            x[j], y[i] = int(primal[k, 0] * under), int(dual[k, 0] * below)
+            x[j], y[i] = int(numerators[0, k]), int(numerators[0, len(columns) + k])
     # Primal feasibility is Ax <= b with x >= 0, and dual feasibility is yA >= c with y >= 0.
     yA = [0] * len(objective)
     for row, bound, multiplier in zip(A, b, y):
@@ -131,4 +132,22 @@ def confirm(
             for j, a in row.items():
                 yA[j] += multiplier * a
     feasible = min(x) >= 0 and all(p >= c * scale for p, c in zip(yA, objective))
-    return (x, y, scale) if feasible else None
+    gap = sum(map(mul, objective, x)) - sum(map(mul, b, y))
+    return (x, y, scale) if feasible and not gap else None
+
+
+def _solve_both(run: Run[Any], square: Matrix, b: list[int], c: list[int]) -> list[fmpq]:
+    """The x with Bx = b, and after it the y with yB = c."""
+    size = len(square)
+    if size >= SPARSE_SIZE and sum(map(len, square)) <= SPARSE_ROW * size:
+        pivots = elimination.factorise(square, run.tick)
+        if pivots is not None:
+            return elimination.solve(pivots, b) + elimination.solve_transposed(pivots, c)
+    require_memory(48 * size**2, "the basis of this linear program")
+    dense = fmpz_mat(size, size)
+    for k, row in enumerate(square):
+        for j, a in row.items():
+            dense[k, j] = a
+    primal = dense.solve(fmpz_mat(size, 1, b)).entries()
+    run.tick()
+    return [*primal, *dense.transpose().solve(fmpz_mat(size, 1, c)).entries()]
