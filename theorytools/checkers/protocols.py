@@ -131,7 +131,7 @@ def _conceded(rules: _Rules, learner: ProtocolLearner) -> Any:
         if not left:
             return 0
         require(state is not None and state >= 0, "the learner stops too early")
-        totals = [0] if left == math.inf else []
+        totals: list[Rational] = [0] if left == math.inf else []
         for x in rules.shown(order, left):
             for y in rules.outcomes(rivals[0][0], x):
                 play, (onward, own) = states[state][x], rules.after(rivals, x, y)

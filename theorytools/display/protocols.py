@@ -45,7 +45,7 @@ def _with_chance(text: str, chance: Any) -> str:
 
 
 def _adversary(adversary: ProtocolAdversary, options: Options) -> Iterator[Block]:
-    def visit(state: Next) -> Unfolded[Next]:
+    def visit(state: Any) -> Unfolded[Any]:
         if state is None:
             return _end()
         x, replies = adversary.states[state]

@@ -16,7 +16,9 @@ from ..core.labels import Label, Point, read_label_among
 from ..core.numbers import Rational, common_denominator, whole_number
 from ..core.records import Record
 
-Action = Feedback = Outcome = Hashable
+Action = Hashable
+Feedback = Hashable
+Outcome = Hashable
 Next = int | None
 Play = Mapping[Action, tuple[Rational, Mapping[Feedback, Next]]]
 """For each action that may be taken: its chance, and the next state after each feedback."""

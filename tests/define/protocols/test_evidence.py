@@ -1,16 +1,19 @@
 """A protocol's strategies: forged, saved, drawn and played. Then sweeps, and bad definitions."""
 
 import math
+import pickle
 from dataclasses import replace
 from itertools import product
 from operator import ne
 
+import cloudpickle
 import numpy as np
 import pytest
 
 import theorytools as tt
 from tests.support.cases import as_class, seeds
 from tests.support.protocol_cases import random_rules
+from tests.support.strain import time_up_at
 from theorytools.core.batch import ClassBatch
 
 BOTH = {"lower", "upper"}
@@ -120,8 +123,21 @@ def test_a_protocol_has_a_name_in_claims():
     assert apart.status == "refuted" and "flip" not in apart.symmetries
 
 
+def test_a_protocol_travels_by_value():
+    travelled = pickle.loads(cloudpickle.dumps(tt.define.protocol("far", loss=lambda a, y: a != y)))
+    assert travelled(tt.classes.thresholds(3)) == 2
+
+
+@pytest.mark.parametrize("setting", SETTINGS[:2] + SETTINGS[-3:-1], ids=str)
+def test_without_functions_or_points_nothing_is_lost(game, setting):
+    for G in (tt.FunctionClass([], points=2), tt.FunctionClass([[]]), F.take([]), F.restrict([])):
+        result = game.solve(G, certify=True, **setting)
+        assert result.value == 0 and result.verify() == BOTH
+
+
 def test_a_timeout_leaves_checked_bounds():
-    result = tt.apple_tasting_mistakes.solve(tt.classes.singletons(5), 9, True, timeout=0.5)
+    with time_up_at(500):
+        result = tt.apple_tasting_mistakes.solve(tt.classes.singletons(5), 9, True, timeout=600)
     assert 0 < result.lower < result.upper <= 4 and result.verify() == {"lower"}
 
 

@@ -1,7 +1,7 @@
 """A protocol in integers, and a game of it on one class.
 
-Actions, outcomes, labels and an action's feedback (its *signals*) are numbered from 0. Points at
-which all functions agree alike share a *column*. A total is in multiples of ``Scores.unit``.
+Actions, outcomes, labels and an action's feedback (its *signals*) are numbered from 0. Points that
+no function tells apart share a *column*. A total is in multiples of ``Scores.unit``.
 """
 
 import math
@@ -223,7 +223,8 @@ class LearnerBuilder:
         self.states: list[dict[Point, Play]] = []
 
     def add(self, plays: Plays) -> int:
-        game, number, state = self.game, len(self.states), {}
+        game, number = self.game, len(self.states)
+        state: dict[Point, Play] = {}
         for column, play in plays.items():
             named = {}
             for a, (chance, following) in play.items():
