@@ -35,20 +35,26 @@ class Bounds:
     ``holds`` is the property P, as a Lean term. ``attained`` proves ``P value``. ``limit`` proves
     ``∀ w, P w → w ≤ value``, or ``value ≤ w`` for a least number. A writer that has no number
     with P, or no largest, gives ``otherwise``: a proposition that says so, and its proof.
+    If ``largest`` is None the quantity is a formula, ``holds`` is "formula =", and ``attained``
+    proves the equation.
     """
 
     holds: str
-    largest: bool
+    largest: bool | None
     attained: Fact | None = None
     limit: Fact | None = None
     otherwise: tuple[str, str] | None = None
 
     def is_value(self, value: str) -> str:
+        if self.largest is None:
+            return f"{self.holds} {value}"
         return f"{'IsLargest' if self.largest else 'IsLeast'} ({self.holds}) {value}"
 
     @property
     def value(self) -> Fact | None:
         """The quantity, with a proof of ``is_value``, if both sides meet."""
+        if self.largest is None:
+            return self.attained
         if self.attained and self.limit and self.attained.value == self.limit.value:
             return Fact(self.limit.value, f"⟨{self.attained.proof},\n  {self.limit.proof}⟩")
         return None
@@ -66,8 +72,8 @@ class Theorem:
         self.statement = self.proof = ""
         self.complete = True
         """Whether the statement has each side that the answer gives."""
-        self.variable: FunctionClass | None = None
-        """The class that a general statement ranges over. All its quantities must share it."""
+        self.variables: list[tuple[object, str]] = []
+        """In a general statement, each class with the term for it in the statement's variable."""
         self._keyword = "def" if native else "noncomputable def"  # compile only what will be run
         self._names: dict[tuple[str, str, str], str] = {}
 
@@ -101,6 +107,8 @@ class Theorem:
     def table(self, F: FunctionClass, values: Iterable[Iterable[object]], *notes: str) -> str:
         """A ``Class (Fin m)`` with these numbers in the place of F's labels."""
         m = len(F.points)
+        if self.variables:
+            raise NotExportable("a claim whose quantities are about different classes")
         if not m:
             raise NotExportable("a class with no points")
         if len(F) * m > MOST_CELLS:
@@ -113,6 +121,9 @@ class Theorem:
 
     def real_class(self, F: FunctionClass) -> str:
         """F, with its labels as they are."""
+        for subject, name in self.variables:
+            if subject is F:
+                return name
         if F.is_partial:
             raise NotExportable("a partial class with real values")
         if not F.is_numeric:
@@ -121,7 +132,7 @@ class Theorem:
 
     def sign_class(self, F: FunctionClass) -> str:
         """A binary class, with +1 for its larger label and -1 for the other."""
-        if F is self.variable:
+        if self.variables:
             self.use("definitions/signs")
             return f"(signs {term(F.labels[-1])} {self.real_class(F)})"
         signs = {STAR: 0, **dict(zip(reversed(F.labels), (1, -1)))}
@@ -190,7 +201,7 @@ def assemble(theorems: Sequence[Theorem], native: bool) -> str:
     for space, theorem in zip(spaces, theorems):
         opening, closing = ([f"namespace {space}"], [f"end {space}"]) if space else ([], [])
         notes = "".join(f"{comment(note)}\n" for note in theorem.notes)
-        statement = f"{notes}def Statement : Prop :=\n  {theorem.statement}"
+        statement = f"{notes}abbrev Statement : Prop :=\n  {theorem.statement}"
         statements += [*opening, *theorem.stated, statement, *closing]
         proof = f"theorem result : Statement :=\n  {theorem.proof}\n\n#print axioms result"
         proofs += [*opening, *theorem.certificates, proof, *closing]

@@ -19,8 +19,14 @@ WRITERS = {
     "sequential_fat_shattering_dimension": "shattering",
     "vc_dimension": "shattering",
     "fat_shattering_dimension": "shattering",
+    "sequential_rademacher_complexity": "games",
+    "rademacher_complexity": "games",
+    "minimax_regret": "games",
 }
 """For each quantity, the module of this folder whose function of that name is its writer."""
+
+SHAPES = ("tree", "queries", "shattered_nodes")
+"""The checkers of ``tt.define`` that have a writer of their name in ``shapes``."""
 
 
 def lean(answer: Any, native: bool = False) -> str:
@@ -34,13 +40,19 @@ def lean(answer: Any, native: bool = False) -> str:
 
 def theorem_of(answer: Any, native: bool = False) -> Theorem:
     theorem = Theorem(native)
-    if not isinstance(answer, Result):
-        raise NotExportable(brief(answer), "give a result from .solve(..., certify=True)")
-    _state(theorem, answer)
+    if isinstance(answer, Result):
+        _state(theorem, answer)
+    elif isinstance(answer, load("claims.search.verdicts").Verdict):
+        load("lean.refutations").Refutation(theorem, answer, bounds_of).write()
+    else:
+        raise NotExportable(brief(answer), "give a result from .solve(...), or a refuted claim")
     return theorem
 
 
 def writer_of(result: Result[Any]) -> Writer:
+    if result.checker in SHAPES:
+        write = getattr(load("lean.shapes"), str(result.checker))
+        return lambda theorem, result, F, **parameters: write(theorem, result, F)
     # A user's quantity may have the name of one of ours, but not a tag for its checker.
     if not isinstance(result.checker, str) or result.quantity not in WRITERS:
         raise NotExportable(f"the quantity {brief(result.quantity)}", "it has no Lean definition")

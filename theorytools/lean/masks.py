@@ -5,6 +5,9 @@ from collections.abc import Mapping, Sequence
 from .document import Theorem
 from .syntax import memo, rows, term
 
+Nodes = Sequence[Sequence[tuple[int, int]]]
+"""For each side of each node, the bitset of its functions and its weight."""
+
 
 class Masks:
     """For a class of this size, turns a bitset of rows into a number with a digit for each row."""
@@ -16,29 +19,37 @@ class Masks:
         return int(("0" * (self.width - 1)).join(f"{bitset:b}"), 2)
 
 
+def weighted_sides(theorem: Theorem, size: int, nodes: Nodes) -> str:
+    mask = Masks(size)
+    table = rows([(mask(side), weight) for side, weight in node] for node in nodes)
+    return theorem.data("sides", "List (List (Nat × Nat))", table)
+
+
+def halves(nodes: Nodes, unit: int) -> bool:
+    """Whether each node starts with two disjoint sides of weight at most ``unit``."""
+    return all(
+        len(node) > 1 and not node[0][0] & node[1][0] and max(node[0][1], node[1][1]) <= unit
+        for node in nodes
+    )
+
+
 def tree_bound(
     theorem: Theorem,
     size: int,
-    nodes: Sequence[Sequence[tuple[int, int]]],
+    nodes: Nodes,
     bounds: Mapping[int, int],
     unit: int = 1,
 ) -> str:
     """A proof of ``∀ v, HasTree nodes F v → v * unit ≤ b``, where b is the bound of all of F.
 
-    A side is a bitset and a weight. Weights and bounds count multiples of ``1 / unit``.
+    Weights and bounds count multiples of ``1 / unit``.
     """
     theorem.use("checkers/tree_bound")
-    mask = Masks(size)
-    table = rows([(mask(side), weight) for side, weight in node] for node in nodes)
-    sides = theorem.data("sides", "List (List (Nat × Nat))", table)
+    mask, sides = Masks(size), weighted_sides(theorem, size, nodes)
     entries = memo({mask(alive): term(bound) for alive, bound in bounds.items()})
     known = theorem.data("bounds", "Memo Nat", entries)
-    halving = all(
-        len(node) > 1 and not node[0][0] & node[1][0] and max(node[0][1], node[1][1]) <= unit
-        for node in nodes
-    )
     return (
-        f"(TreeBound.sound {mask.width} {unit} {term(halving)} {sides} {known} "
+        f"(TreeBound.sound {mask.width} {unit} {term(halves(nodes, unit))} {sides} {known} "
         f"{bounds[(1 << size) - 1]} {theorem.decide} {theorem.decide})"
     )
 

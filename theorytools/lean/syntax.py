@@ -48,13 +48,18 @@ def _bare(value: object) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(map(_bare, value))})"
     if isinstance(value, list):
-        return _list([_bare(item) for item in value], ", ")
+        return listing(map(_bare, value))
     top, bottom = rational(value).as_integer_ratio()
     return _whole(top) if bottom == 1 else f"{_whole(top)}/{_whole(bottom)}"
 
 
 def _whole(number: int) -> str:
     return hex(number) if number.bit_length() > 64 else str(number)
+
+
+def listing(items: Iterable[str]) -> str:
+    """A list of terms."""
+    return _list(list(items), ", ")
 
 
 def lines(items: Iterable[str]) -> str:

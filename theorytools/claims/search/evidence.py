@@ -52,7 +52,7 @@ class _Prepared(CaseEvaluator):
         names = sorted({node.value for node in quantity.walk() if node.form == "name"})
         inner = [n for n in names if n not in self._case or scope[n] is not self._case[n]]
         values = ", ".join(f"{name} = {sketch(scope[name])}" for name in inner)
-        text = f"{_text(quantity)} (for {values})" if inner else _text(quantity)
+        text = f"{as_text(quantity)} (for {values})" if inner else as_text(quantity)
         if (text, id(bounds)) not in self._prepared:
             self._prepare(text, bounds)
             self._prepared[text, id(bounds)] = bounds
@@ -76,7 +76,7 @@ def _outermost(query: Query) -> Iterator[Node]:
         yield from outside(statement.node)
 
 
-def _text(node: Node) -> str:
+def as_text(node: Node) -> str:
     return show(_as_written(node))
 
 
@@ -153,7 +153,7 @@ def _comparisons(
             with suppress(*_NO_VALUE):
                 left, right = (reals.outward(evaluator.value(part, case)) for part in node.args)
                 if all(isinstance(x, int | Fraction | float | Interval) for x in (left, right)):
-                    texts = _text(node.args[0]), node.value, _text(node.args[1])
+                    texts = as_text(node.args[0]), node.value, as_text(node.args[1])
                     yield Comparison(*texts, left, right, evaluator.truth(node, case))
 
 

@@ -55,7 +55,7 @@ def recheck(answer: Answer) -> set[str]:
     with Run[Any]("verify") as run:
         query, example, in_scope = None, RunningTotals(), False
         if answer.example is not None:
-            query, scope = _example(answer)
+            query, scope = example_of(answer)
             in_scope = _require_in_scope(run, query, scope) or _is_original(answer)
             outcome, _ = checked_outcome(query, scope, getattr(answer, "evidence", None))
             example.record(outcome, scope)
@@ -82,7 +82,7 @@ def recomputed(verdict: Verdict) -> set[str]:
     claim, where = _statements(verdict)
     if claim is None or where == "":
         return functions
-    return functions | checked_outcome(*_example(verdict), verdict.evidence)[1]
+    return functions | checked_outcome(*example_of(verdict), verdict.evidence)[1]
 
 
 def _is_original(answer: Answer) -> bool:
@@ -112,7 +112,7 @@ def _query(
     return query
 
 
-def _example(answer: Answer) -> tuple[Query, Scope]:
+def example_of(answer: Answer) -> tuple[Query, Scope]:
     require(answer.ranges is not None, "the example comes without its scope")
     query = _query(answer, answer.ranges or {})
     given = answer.parameters | ({answer.over: answer.example} if answer.over else {})
@@ -259,7 +259,7 @@ def proves_minimality(verdict: Verdict, timeout: float | None) -> bool:
     """
     if _is_original(verdict):
         return True
-    query, scope = _example(verdict)
+    query, scope = example_of(verdict)
     try:
         if verdict.minimality == "local":
             require(query.can_shrink, "an example in this scope is not shrunk")

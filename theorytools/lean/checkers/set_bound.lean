@@ -111,4 +111,14 @@ theorem sound {F : List A} {nodes : List (Node A)} (w base sides b)
   exact Nat.le_of_lt_succ <| noneOf_sound ok.1.1 _ L _ _
     (fun n hn => ok.1.2 _ (List.mem_map_of_mem (sub.subset hn))) (sub.map _)
     (fun c hc => ⟨_, List.mem_singleton.1 hc, filter_true F ▸ h⟩) ok.2
+
+theorem empty {F : List A} {nodes : List (Node A)} (ok : F.length = 0 ∧ ∀ n ∈ nodes, 0 < n.length)
+    (d : Nat) : ¬ ShattersNodes nodes F d := by
+  rintro ⟨L, sub, -, h⟩
+  obtain rfl := List.eq_nil_of_length_eq_zero ok.1
+  induction L with
+  | nil => exact h rfl
+  | cons node L ih =>
+    obtain ⟨s, hs⟩ := List.exists_mem_of_length_pos (ok.2 node (sub.subset (.head _)))
+    exact ih ((List.sublist_cons_self ..).trans sub) (h s hs)
 end SetBound

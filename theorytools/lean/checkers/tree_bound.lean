@@ -106,4 +106,7 @@ theorem sound {F : List A} {nodes} (w unit halving sides memo b)
         (List.mem_filter.1 (List.mem_filter.1 hf).1).1) le
     · obtain ⟨b', le, h⟩ := Memo.found all has
       exact step (ih s hs _ b' List.filter_filter h) (Nat.le_of_ble_eq_true le)
+
+theorem divide {v u b most : Rat} (h : v * u ≤ b) (ok : 0 < u ∧ b ≤ most * u) : v ≤ most :=
+  Rat.le_of_mul_le_mul_right (Rat.le_trans h ok.2) ok.1
 end TreeBound
