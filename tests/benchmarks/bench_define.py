@@ -1,9 +1,10 @@
 """Defined trees and queries, against the built-ins and against ``tt.recursion``."""
 
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 
 import theorytools as tt
+from tests.benchmarks import bench_shapes
 from tests.benchmarks.bench_neighbours import intervals, uniform
 from tests.benchmarks.harness import Case
 
@@ -12,6 +13,13 @@ from tests.benchmarks.harness import Case
 def defined_ldim(points, labels):
     for x in points:
         yield [{x: 0}, {x: 1}]
+
+
+@tt.define.tree
+def defined_fat(points, labels, scale):
+    for x in points:
+        for s in labels:
+            yield [{x: {y for y in labels if y <= s}}, {x: {y for y in labels if y >= s + scale}}]
 
 
 @tt.define.tree
@@ -58,32 +66,40 @@ def recursive_proper(F):
     return cost(F)
 
 
+@cache
+def shape(name, *arguments):
+    return tt.FunctionClass(getattr(bench_shapes, name)(*arguments))
+
+
+def built_in_fat(F):
+    return tt.sequential_fat_shattering_dimension(F, 3)
+
+
 def sweep(name):
     return tt.check(f"{name} <= points", tt.spaces.classes(5), method="sweep").status
 
 
 BUILT_IN = [
-    (defined_ldim, tt.littlestone_dimension, (uniform, 1500, 40)),
-    (defined_ldim, tt.littlestone_dimension, (uniform, 3000, 24)),
-    (defined_ldim, tt.littlestone_dimension, (intervals, 150)),
-    (defined_bandit, tt.bandit_littlestone_dimension, (uniform, 200, 14, 3)),
-    (defined_bandit, tt.bandit_littlestone_dimension, (uniform, 70, 8, 4)),
+    (defined_ldim, tt.littlestone_dimension, (shape, "interval_unions", 28, 2)),
+    (defined_ldim, tt.littlestone_dimension, (shape, "bernoulli", 60000, 70, 0.2, 11)),
+    (defined_ldim, tt.littlestone_dimension, (shape, "neighbourhoods", 4000, 20, 1)),
+    (partial(defined_fat, scale=3), built_in_fat, (shape, "linear", 4, 7)),
 ]
 
 RECURSIVE = [
-    (partial(tt.list_littlestone_dimension, k=2), recursive_list, (uniform, 200, 14, 4)),
-    (tt.scaled_littlestone_dimension, recursive_scaled, (uniform, 150, 12, 4)),
-    (defined_bandit, recursive_bandit, (uniform, 60, 7, 3)),
+    (partial(tt.list_littlestone_dimension, k=2), recursive_list, (uniform, 300, 15, 4)),
+    (tt.scaled_littlestone_dimension, recursive_scaled, (uniform, 250, 14, 4)),
+    (defined_bandit, recursive_bandit, (uniform, 70, 8, 3)),
     (tt.membership_query_complexity, recursive_membership, (uniform, 100, 18)),
     (tt.membership_query_complexity, recursive_membership, (intervals, 16)),
-    (tt.proper_equivalence_query_complexity, recursive_proper, (uniform, 40, 12)),
+    (tt.proper_equivalence_query_complexity, recursive_proper, (uniform, 60, 13)),
 ]
 
 
 def rows(family, table):
-    for ours, baseline, (make, *shape) in table:
-        name = f"{getattr(ours, 'func', ours).name} of {make.__name__}{tuple(shape)}"
-        calls = (lambda q=q, make=make, shape=shape: q(make(*shape)) for q in (ours, baseline))
+    for ours, baseline, (make, *sizes) in table:
+        name = f"{getattr(ours, 'func', ours).name} of {make.__name__}{tuple(sizes)}"
+        calls = (lambda q=q, make=make, sizes=sizes: q(make(*sizes)) for q in (ours, baseline))
         yield Case(family, name, *calls)
 
 

@@ -187,6 +187,16 @@ def test_definitions_equal_the_built_ins():
         assert own_bandit(G) == tt.bandit_littlestone_dimension(G)
 
 
+@SHAPES
+def test_both_sides_verify_on_classes_of_several_words(quantity, oracle):
+    for rng in seeds(3):
+        F = random_class(rng, rng.randint(70, 200), 6, LABELS)
+        nodes = [[({x: y}, rng.randint(1, 40)) for y in LABELS] for x in F.points]
+        nodes += [[({x: {0, 1}}, rng.randint(1, 9)), ({x: {1, 2}}, 0)] for x in F.points[:2]]
+        nodes += [[({x: 0}, rng.randint(1, 9)), ({x: {1, 2}}, 7)] for x in F.points[2:]]
+        assert quantity.solve(F, nodes, certify=True).verify() == BOTH
+
+
 def test_a_timeout_gives_bounds_with_a_witness():
     F = tt.FunctionClass(np.random.default_rng(0).integers(0, 3, (3000, 60)))
     result = own_bandit.solve(F, timeout=0.5)
