@@ -13,7 +13,10 @@ from tests.support.oracles import defined_sets as oracle
 from theorytools.checkers.patterns import Occurrence
 from theorytools.checkers.shattering import Exhaustion
 from theorytools.core.batch import ClassBatch
+from theorytools.define import small_tables
+from theorytools.define.patterns import kernels as kernels_of_patterns
 from theorytools.define.patterns import search as pattern_search
+from theorytools.define.shattered_sets import general
 from theorytools.define.shattered_sets import shape as node_search
 from theorytools.runtime import parallel
 
@@ -159,6 +162,20 @@ def test_the_symmetries_of_a_pattern_are_derived_and_true(rows, flips, expected)
     assert tt.tabulate(q, space, symmetries=()) == Counter(map(q, space))
 
 
+def test_a_new_definition_compiles_nothing():
+    def ask(labels, nodes, rows):
+        classes = [tt.classes.random_valued(size, 5, labels - 1) for size in (9, 90)]
+        for q in (tt.define.shattering(nodes), tt.define.pattern(rows, flips=labels > 3)):
+            q.solve(classes[0]), q(classes[1]), q.parts["batch"](batch_of(classes))
+
+    kernels = [general.advance, general.answer_each, kernels_of_patterns.advance]
+    kernels += [kernels_of_patterns.answer_each, small_tables.word_values]
+    ask(2, defined_vc, defined_star), ask(3, defined_vc, defined_star)
+    before = [len(kernel.signatures) for kernel in kernels]
+    ask(4, defined_natarajan, defined_threshold), ask(5, defined_vc, defined_cube)
+    assert [len(kernel.signatures) for kernel in kernels] == before and all(before[:2])
+
+
 def test_a_pattern_may_skip_a_length():
     @tt.define.pattern
     def only_even(d):
@@ -226,6 +243,7 @@ def test_results_are_saved_with_their_tables_and_shown(tmp_path):
         loaded = tt.load(tmp_path / "result.json")
         assert (loaded.witness, loaded.verify()) == (result.witness, BOTH)
         assert words in str(loaded) and words in loaded.latex()
+        assert any(words in text.get_text() for text in loaded.draw().axes[0].texts)
 
 
 def test_a_timeout_leaves_bounds_with_a_witness():
