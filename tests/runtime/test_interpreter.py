@@ -159,7 +159,7 @@ def test_every_intrinsic_has_a_substitute_that_agrees():
 def fresh(tmp_path, monkeypatch):
     """``fresh()`` is a kernel as a new process has it, at first with nothing on disk."""
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(INTERPRETING, "allowance", 0.05)
+    monkeypatch.setattr(INTERPRETING, "allowance", 0.2)
 
     def count(counts, times) -> int:
         for number in range(times):

@@ -18,9 +18,13 @@ import numba
 from ..core.forks import hold_while_forking
 from .numba_internals import Kernel, is_on_disk
 
-ALLOWANCE_SECONDS = 0.5
+ALLOWANCE_SECONDS = 1.0
 """For each kernel in a process. It is the most that a long search loses by starting interpreted,
-and small beside the seconds that it then takes to compile."""
+and less than the few seconds that a search takes to compile."""
+
+SHARE_FOR_ONE_CALL = 0.25
+"""A call that takes more of the allowance is on a large input. This also bounds how long Ctrl-C
+waits, and how much is kept for undoing the call."""
 
 
 class Interpreting:
@@ -82,7 +86,8 @@ class FirstCalls:
                 if not self._is_on_disk(arguments):
                     from .interpreter.calls import interpret
 
-                    answer = interpret(self.kernel, arguments, INTERPRETING.allowance - self.spent)
+                    seconds = SHARE_FOR_ONE_CALL * INTERPRETING.allowance
+                    answer = interpret(self.kernel, arguments, seconds)
                     self.spent += thread_time() - started
                     INTERPRETING.calls += 1
                     return partial(_answered, answer)
