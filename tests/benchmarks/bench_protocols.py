@@ -64,7 +64,7 @@ def cases():
         ("apple tasting, 14 x 7", drawn(14, 7, 2), ne, taste, 7, True),
         ("apple tasting, 7 singletons", tt.classes.singletons(7), ne, taste, 8, True),
         ("higher or lower, 20 x 4, 5 labels", drawn(20, 4, 5), distance, direction, 5, True),
-        ("agnostic apple tasting, 8 x 5", drawn(10, 6, 2), ne, taste, 11, False),
+        ("agnostic apple tasting, 8 x 5", drawn(8, 5, 2), ne, taste, 13, False),
     ]
     for name, F, loss, feedback, rounds, realizable in games:
         quantity = tt.define.protocol("timed", loss=loss, feedback=feedback)
@@ -78,11 +78,11 @@ def cases():
     reach = {
         "apple tasting, 2 singletons, 7 rounds": partial(apple, singletons(2), 7, True),
         "apple tasting, 3 singletons, 5 rounds": partial(apple, singletons(3), 5, True),
-        "apple tasting, 5 singletons, 4 rounds": partial(apple, singletons(5), 4, True),
+        "apple tasting, 5 singletons, 3 rounds": partial(apple, singletons(5), 3, True),
         "agnostic apple tasting, 2 singletons, 4 rounds": partial(
             apple, singletons(2), 4, True, False
         ),
-        "bandit, 9 x 3, 3 labels, 4 rounds": partial(bandit, drawn(9, 3, 3), 4, True),
+        "bandit, 9 x 3, 3 labels, 3 rounds": partial(bandit, drawn(9, 3, 3), 3, True),
         "full feedback, 32 x 10, no horizon": partial(full, drawn(32, 10, 2), None, True),
         "transductive regret, thresholds(4), 6 rounds": partial(
             regret, tt.classes.thresholds(4), 6
