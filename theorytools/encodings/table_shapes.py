@@ -31,7 +31,7 @@ Branch = Sequence[tuple[int, int]]
 """Pairs of a slot and a side of its node."""
 
 MAX_BRANCHES = 1 << 12
-WRITTEN_OUT = 40_000
+WRITTEN_OUT = 300_000
 """An upper bound of more clauses than this waits for models to break them. Proofs rest on it."""
 
 

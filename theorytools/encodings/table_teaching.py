@@ -103,7 +103,8 @@ def _hitting(sets: Sequence[set[int]], size: int, tick: Callable[[], None]) -> L
     if not sets or not size:
         return None if sets else ()
     tick()
-    for x in sorted(min(sets, key=len)):
+    smallest = min(sets, key=len)
+    for x in sorted(smallest):
         if (rest := _hitting([s for s in sets if x not in s], size - 1, tick)) is not None:
             return x, *rest
     return None

@@ -24,11 +24,15 @@ class Solver:
 
     PySAT's own handler for Ctrl-C leaves the signal blocked and the solver broken. It installs
     that handler only on the main thread, so each slice runs on another.
+
+    With ``expect_model`` it stays in CaDiCaL's stable mode, which suits satisfiable formulas.
     """
 
-    def __init__(self, formula: Formula) -> None:
+    def __init__(self, formula: Formula, expect_model: bool = False) -> None:
         self.formula = formula
         self._solver = Cadical195()
+        if expect_model:
+            self._solver.configure({"stabilizeonly": 1})
         self._thread = ThreadPoolExecutor(1)
         self._given = 0
 

@@ -210,7 +210,7 @@ def test_a_damaged_proof_is_refused(monkeypatch):
         (replace(box, lemmas=box.lemmas[:1]),),
         (replace(box, lemmas=(*box.lemmas, *too_few)),),
         (replace(box, lemmas=(*box.lemmas, (0, (1, 1)))),),
-        (replace(box, attempt=box.attempt + 1),),
+        (replace(box, attempt=99),),
         (replace(box, excluded=(tt.classes.thresholds(5),)),),
     ]:
         proof = replace(verdict.proof, stages=(TableProof(stage.cases, boxes),))

@@ -36,6 +36,9 @@ class Attempt(NamedTuple):
         that is no example be excluded, since a model of a smaller table stands for larger classes.
     spare
         If a point may be repeated, how many columns the first witness may take for itself.
+    hopeful
+        It is tuned to find a model, and has a limited effort. Its rows and columns are not sorted,
+        since that helps to refute a formula but hides most of its models.
     """
 
     box: Box
@@ -44,6 +47,7 @@ class Attempt(NamedTuple):
     refutes: bool = True
     whole: bool = False
     spare: int = 0
+    hopeful: bool = False
 
 
 def _of_width(boxes: Boxes, width: int) -> Pool:
@@ -106,6 +110,7 @@ def _cut_down(boxes: Boxes, box: Box, most: int) -> Iterator[Attempt]:
     if copying:
         yield Attempt(box, height, points, spare=sizes[0][1] if sizes else 0)
     if not copying or points > width:
+        yield Attempt(box, height, width, hopeful=True)
         yield Attempt(box, height, width)
 
 
@@ -138,4 +143,5 @@ class TableFormula:
         self.lemmas = [lemmas for lemmas in found if lemmas is not None]
 
         free: Sequence[int] = table.columns[len(placement.columns) :]
-        table.sort(table.rows[placement.rows :], free if renaming and placement.movable else ())
+        if not attempt.hopeful:
+            table.sort(table.rows[placement.rows :], free if renaming and placement.movable else ())

@@ -38,6 +38,8 @@ MODEL_COST = 30
 """A model counts as so many conflicts, which take about as long as it does to examine."""
 CONFLICTS_FOR_A_GUESS = 10_000
 """For a table that can give an example or a refutation but not both, before the next is tried."""
+CONFLICTS_IN_HOPE = 15_000
+"""About a second. That finds a model where there are many; a harder formula gains by sorting."""
 LEMMAS_PER_MODEL = 100
 
 
@@ -172,8 +174,10 @@ class _Search:
         pool, built = self.boxes.pool, TableFormula(self.boxes, attempt)
         too_wide = attempt.width > len(pool.points)
         allowed = CONFLICTS_FOR_A_GUESS if too_wide or not attempt.refutes else math.inf
+        if attempt.hopeful:
+            allowed = CONFLICTS_IN_HOPE
         learned, excluded, spent = [], [], 0
-        with Solver(built.formula) as solver:
+        with Solver(built.formula, expect_model=attempt.hopeful or not attempt.refutes) as solver:
             while spent < allowed:
                 answer = solver.attempt(self.run, (), TURN)
                 if answer is False:

@@ -31,7 +31,7 @@ HOPELESS = (10**8, 10**10)
 
 FEW_FUNCTIONS = 64
 """With a variable for each of so few functions, a formula is small whatever it says."""
-ROWS_PER_FUNCTION = 4
+FUNCTIONS_PER_ROW = 2
 """A table is the better unknown if the possible functions outnumber its rows so many times."""
 
 MAX_LISTED_POOL = 1 << 16
@@ -173,7 +173,7 @@ def _suits_a_table(query: Query, stage: Stage, largest_pool: float) -> bool:
     if encoded.every:
         # Counting is far harder in a table, whose rows can be permuted.
         counts = any(node.function == "size" for node in query.nodes)
-        return rows * ROWS_PER_FUNCTION <= functions and not counts
+        return rows * FUNCTIONS_PER_ROW <= functions and not counts
     return rows <= MAX_ROWS or functions > largest_pool
 
 
