@@ -117,6 +117,8 @@ def test_a_timeout_gives_bounds_and_status_3(shell):
         (["check", "vc <= ldim", "--max-points", 3], 0),
         (["check", "ldim <= vc", "--max-points", 3], 1),
         (["check", "ldim <= vc", "--max-points", 3, "--max-size", 3], 0),
+        (["check", "ldim <= 1", "--all", "--where", "threshold <= 1"], 0),
+        (["check", "ldim <= 2", "--all", "--where", "vc <= 1"], 1),
         (["check", "ldim <= vc", "--points", 3, "--where", "size > 99"], 3),
         (["check", "ldim <= n", "thresholds(7)", "--let", "n=range(3, 5)"], 0),
         (["check", "ldim <= n", "thresholds(7)", "--let", "n=2,3"], 1),

@@ -186,7 +186,7 @@ def test_a_class_on_dozens_of_points():
     rows = list(found.example)
     assert (shattering.vc(rows, 15), shattering.littlestone(rows, 15), len(rows)) == (1, 4, 16)
     assert found.minimality == "proved"
-    assert tt.find("threshold <= 2 and ldim >= 4", classes(40)).status == "none"
+    assert tt.find("threshold <= 2 and ldim >= 4", classes(40), method="sat").status == "none"
 
 
 def test_the_limits_on_size_are_kept():

@@ -147,6 +147,8 @@ def _method(query: Query, options: Options, stage: Stage) -> str:
         return method
     encoded = encodability(query, stage)
     slow = query.cases(stage) > SAT_IS_QUICKER[is_batched(query)]
+    # Listing even a few classes from a large pool is slow, since each is tried under the group.
+    slow = slow or any(pool.function_count > MAX_AUTOMATIC_POOL for pool in stage.values())
     wants_a_sweep = options.executor or options.checkpoint
     if options.certify or (slow and not wants_a_sweep):
         endless = options.timeout in (None, math.inf)
