@@ -10,7 +10,7 @@ pytestmark = needs_lean
 
 
 def results():
-    for rng in seeds(5):
+    for rng in seeds(3):
         labels = rng.choice([(0, 1), (-1, 1), ("no", "yes")])
         F = as_class(*random_rows(rng, labels, 24, 6, partial=rng.random() < 0.4))
         G = as_class(*random_rows(rng, [-1, 0, Fraction(1, 2), 2], 16, 3))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..core.arguments import read_flag
-from ..core.errors import brief
+from ..core.errors import brief, readable
 from ..core.hooks import hook, load
 from ..core.result import Result
 from .document import Bounds, Theorem, assemble
@@ -74,18 +74,18 @@ def _state(theorem: Theorem, result: Result[Any]) -> None:
         theorem.statement, theorem.proof = bounds.otherwise
         return
     if exact := bounds.value:
-        theorem.note(f"{call} = {term(exact.value)}")
+        theorem.note(f"{call} = {readable(exact.value)}")
         theorem.statement, theorem.proof = bounds.is_value(term(exact.value)), exact.proof
         return
     toward, away = ("≥", "≤") if bounds.largest else ("≤", "≥")
     sides = []
     if bounds.attained:
         value = term(bounds.attained.value)
-        theorem.note(f"{call} {toward} {value}")
+        theorem.note(f"{call} {toward} {readable(bounds.attained.value)}")
         sides.append((f"{bounds.holds} {value}", bounds.attained.proof))
     if bounds.limit:
         value = term(bounds.limit.value)
-        theorem.note(f"{call} {away} {value}")
+        theorem.note(f"{call} {away} {readable(bounds.limit.value)}")
         sides.append((f"(∀ w, {bounds.holds} w → w {away} {value})", bounds.limit.proof))
     if not sides:
         raise NotExportable(f"{call}, which has no evidence,", "solve it with certify=True")
