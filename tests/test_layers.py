@@ -11,6 +11,7 @@ import theorytools as tt
 PACKAGE = Path(tt.__file__).parent
 LAYERS = [
     ["cli"],
+    ["analysis"],
     ["files", "display"],
     ["lean"],
     ["theorems"],

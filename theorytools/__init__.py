@@ -16,6 +16,9 @@ Compute a quantity. Each has a help page with its definition, and these forms of
     r = tt.littlestone_dimension.solve(F, timeout=10, certify=True)
     r.lower, r.upper, r.witness, r.verify(), r.draw(), tt.save(r, "r.json")
 
+See the main quantities at once, of one class or of several:
+    tt.analyze(F)
+
 Test a conjecture:
     tt.check("vc <= ldim", tt.spaces.classes(max_points=4))
     tt.find("ldim > vc", tt.spaces.classes(max_points=4))
@@ -42,6 +45,7 @@ _FOLDERS = (
     "prover",
     "files",
     "display",
+    "analysis",
 )
 
 

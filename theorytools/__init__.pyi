@@ -3,6 +3,7 @@ from . import classes as classes
 from . import define as define
 from . import solvers as solvers
 from . import theorems as theorems
+from .analysis import *
 from .checkers import *
 from .claims import *
 from .complexity import *

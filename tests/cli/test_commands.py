@@ -289,7 +289,7 @@ def test_analyze_covers_every_quantity_of_a_class_alone(shell, declare):
     def heaviest(F):
         return max(map(sum, F))
 
-    status, out, _ = shell("analyze", "thresholds(3)", "--json", "--timeout", "inf")
+    status, out, _ = shell("analyze", "thresholds(3)", "--all", "--json", "--timeout", "inf")
     rows, F = rows_of(out), tt.classes.thresholds(3)
     assert status == 0
     assert list(rows)[:2] == ["vc_dimension", "littlestone_dimension"]
@@ -303,6 +303,9 @@ def test_analyze_covers_every_quantity_of_a_class_alone(shell, declare):
 def test_analyze_chooses_by_the_labels(shell):
     rows = rows_of(shell("analyze", "monotone(2, 2)", "--json", "--timeout", "inf")[1])
     assert "vc_dimension" not in rows
+    steps = rows["sequential_fat_shattering_dimension"]["steps"]
+    assert [(step["arguments"]["scale"], step["value"]) for step in steps] == [(1, 2), (2, 1)]
+    rows = rows_of(shell("analyze", "monotone(2, 2)", "--json", "--only", "seq_fat")[1])
     assert rows["sequential_fat_shattering_dimension"]["arguments"] == {"scale": 1}
 
 
@@ -326,7 +329,7 @@ def test_analyze_gives_up_on_a_check_that_does_not_end(shell, declare, monkeypat
     def slow_to_check(F):
         return 1
 
-    monkeypatch.setattr("theorytools.cli.survey.LEAST_CHECK_SECONDS", 0.01)
+    monkeypatch.setattr("theorytools.analysis.survey.LEAST_CHECK_SECONDS", 0.01)
     status, out, _ = shell("analyze", "cube(1)", "--only", "slow_to_check", "--timeout", 0)
     assert (status, "no time to check" in out) == (0, True)
 

@@ -39,7 +39,7 @@ def build_parser() -> argparse.ArgumentParser:
         module = import_module(f"{commands.__name__}.{found.name}")
         text, mark, examples = (module.__doc__ or "").partition("examples:")
         command = choices.add_parser(
-            found.name,
+            found.name.replace("_", "-"),
             help=text.partition("\n")[0],
             description=text,
             epilog=mark + examples,

@@ -56,6 +56,8 @@ def _blocks(value: object, options: Options) -> Iterator[Block]:
         yield from _record(value, options)
     elif isinstance(value, Result):
         yield from _result(value, options)
+    elif hasattr(value, "blocks"):  # an analysis, which lives above this folder
+        yield from value.blocks()
     else:
         yield from _data(value, options)
 

@@ -1,6 +1,7 @@
 """A result's statement as a formula in LaTeX."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +13,7 @@ from . import words
 from .calls import Argument, call_of
 
 
-def _number(text: str) -> str:
+def number(text: str) -> str:
     if re.fullmatch(r"-?(?:inf|[\d./]+)", text):
         return text.replace("inf", r"\infty")
     if found := re.fullmatch(r"sqrt\(([\d/]+)\)", text):
@@ -29,21 +30,22 @@ def _argument(argument: Argument) -> str:
     if not argument.is_written:
         shown = argument.text if len(argument.text) == 1 else _text(argument.text)
     else:
-        shown = _text(argument.value) if isinstance(argument.value, str) else _number(argument.text)
+        shown = _text(argument.value) if isinstance(argument.value, str) else number(argument.text)
     if not argument.is_optional:
         return shown
     name = argument.parameter
     return f"{name if len(name) == 1 else _text(name)} = {shown}"
 
 
-def _call(result: Result[Any]) -> str:
-    call = call_of(result.quantity, result.arguments)
+def symbol(quantity: str, arguments: Mapping[str, object]) -> str:
+    """The quantity applied to its arguments."""
+    call = call_of(quantity, arguments)
     parts = [_argument(argument) for argument in call.arguments]
     if call.subject is not None:
         is_class = isinstance(call.subject, FunctionClass)
         parts.insert(0, r"\mathcal{F}" if is_class else r"\mathcal{P}")
-    declared = find_quantity(result.quantity)
-    return f"{declared.latex if declared else _text(result.quantity)}({', '.join(parts)})"
+    declared = find_quantity(quantity)
+    return f"{declared.latex if declared else _text(quantity)}({', '.join(parts)})"
 
 
 def statement(result: Result[Any]) -> str:
@@ -52,10 +54,10 @@ def statement(result: Result[Any]) -> str:
 
 
 def _formula(result: Result[Any]) -> str:
-    call = _call(result)
+    call = symbol(result.quantity, result.arguments)
     if words.bounds(result) == "unknown":
         return f"${call}$ is unknown"
-    low, high = map(_number, words.ends(result))
+    low, high = map(number, words.ends(result))
     if hasattr(result.lower, "free_symbols"):
         import sympy
 

@@ -1,19 +1,27 @@
-"""Compute every quantity that applies to a class, and check each witness.
+"""Give a class's dimensions, covers, packings and Rademacher complexities.
 
-The time limit is shared, VC and Littlestone dimension first. What does not finish in its share
-is given as bounds. Compiling, which happens once after installing, is outside the limit.
+Each witness is checked. The time limit is shared, the dimensions first, and what does not finish
+in its share is given as bounds.
 
 examples:
   theorytools analyze "thresholds(7)"
-  theorytools analyze table.csv --drop-column label
-  theorytools analyze edges.txt --graph --timeout 60
+  theorytools analyze table.csv --drop-column label --all
+  theorytools analyze edges.txt --graph --only vc,ldim --timeout 60
   theorytools analyze "lipschitz(3, 4)" --scale 2 --depth 3
 """
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
+from ...core.errors import CertificateError
 from .. import arguments
-from ..output import Status, print_json
+from ..output import Status, plain, print_json
+
+if TYPE_CHECKING:
+    from ...analysis.plan import Line
+    from ...analysis.survey import Finding
 
 DEFAULT_SECONDS = 30
 
@@ -21,45 +29,61 @@ DEFAULT_SECONDS = 30
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("subject", metavar="CLASS", help=arguments.CLASS_HELP)
-    add("--scale", help="for quantities with one (default: the least gap, past two labels)")
+    add("--all", action="store_true", help="add every other quantity that applies")
+    add("--only", metavar="A,B", help="just these quantities, such as vc,ldim")
+    add("--scale", help="one scale (default: profiles, and scales that fit the values)")
     add(
         "--depth",
         type=arguments.count,
-        default=2,
         metavar="N",
-        help="of trees, samples and games (default: 2)",
+        help="one size of trees, samples and games (default: 1, 2 and 3; with --only, 2)",
     )
-    add("--only", metavar="A,B", help="just these quantities, such as vc,ldim")
     arguments.add_certify(parser, "also prove the side that a witness cannot")
     arguments.add_search(parser, DEFAULT_SECONDS)
     arguments.add_reading(parser)
 
 
 def run(args: Namespace) -> int:
+    from ...analysis.plan import plan
+    from ...analysis.survey import survey
+    from ...analysis.text import text_lines
+    from ...core.roots import read_scale
     from ...display.words import summary
     from ...files.saving import save
     from .. import inputs
-    from ..survey import Survey
+    from ..solving import solve
 
     inputs.prepare(args)
     subject = inputs.subject(args)
-    survey = Survey(subject, args.scale, args.depth, args.only and args.only.split(","))
-    if not args.json:
-        print(f"{args.subject}: {summary(subject)}\n")
-    findings = []
-    for finding in survey.findings(args.timeout, arguments.certifies(args)):
-        findings.append(finding)
-        if not args.json:
-            print(f"{finding.title:<{survey.width}}  {finding.value:<10}  {finding.note}")
-    results = [finding.result for finding in findings if finding.result is not None]
+    scale = None if args.scale is None else read_scale(args.scale, "--scale")
+    only = args.only.split(",") if args.only else None
+    [lines] = plan([subject], scale, args.depth, only, args.all)
+    findings: list[Finding] = []
+
+    def finished() -> Iterator[tuple["Line", list["Finding"]]]:
+        solver = partial(solve, certify=arguments.certifies(args))
+        for line, found in survey(lines, args.timeout, only is not None, solver):
+            findings.extend(found)
+            yield line, found
+
     if args.json:
-        print_json({"about": summary(subject), "quantities": [f.for_scripts() for f in findings]})
+        rows = [_for_scripts(finding) for _, found in finished() for finding in found]
+        print_json({"about": summary(subject), "quantities": rows})
     else:
-        print(
-            "\nA single value is exact. A checked bound was proved again from the evidence alone."
-        )
-        if not all(result.exact for result in results):
-            print("'a to b' gives bounds. To narrow them, use --timeout, --only or `compute`.")
+        print(f"{args.subject}: {summary(subject)}")
+        for text in text_lines(lines, finished()):
+            print(text)
     if args.save:
-        save(results, args.save)
-    return max((finding.status for finding in findings), default=Status.YES)
+        save([result for finding in findings for result in finding.results], args.save)
+    errors = [finding.error for finding in findings if finding.error is not None]
+    statuses = (Status.NO if isinstance(e, CertificateError) else Status.BUG for e in errors)
+    return max(statuses, default=Status.YES)
+
+
+def _for_scripts(finding: "Finding") -> dict[str, Any]:
+    row = {"quantity": finding.call.quantity.name, "exact": finding.exact, "value": None}
+    if finding.call.is_profile:
+        row["steps"] = plain(finding.results)
+    elif finding.results:
+        row = plain(finding.results[0])
+    return {**row, "checked": finding.checked, "note": finding.note}

@@ -1,0 +1,2 @@
+from .table import Analysis as Analysis
+from .table import analyze as analyze
