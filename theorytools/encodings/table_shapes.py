@@ -135,7 +135,9 @@ class Pattern(_Shape):
     def below(self, table: UnknownTable, k: int) -> Lemmas | None:
         lemmas, count = _NoPattern(self, table, k), len(self.nodes)
         witnesses = (math.comb if self.unordered else math.perm)(count, k)
-        if witnesses * len(lemmas.branches) * len(table.rows) > WRITTEN_OUT:
+        literals = witnesses * len(lemmas.branches)
+        sides = min(literals, math.comb(count, k) * self.arity**k)  # witnesses share them
+        if literals + sides * len(table.rows) > WRITTEN_OUT * table.room:
             return lemmas
         for lemma in (combinations if self.unordered else permutations)(range(count), k):
             if len({self.groups[number] for number in lemma}) == k:

@@ -40,6 +40,9 @@ def meet(sides: Iterable[Side]) -> Side | None:
 class UnknownTable:
     """``cells[r][x][c]`` is the literal for "row r has code c in column x". ``STAR`` comes last."""
 
+    room = 1
+    """By this factor more clauses than usual are written out at once, in place of lemmas."""
+
     def __init__(self, gates: Circuit, cells: list[list[list[int]]], labels: int) -> None:
         self.gates, self.formula, self.cells, self.labels = gates, gates.formula, cells, labels
         self.rows, self.columns = range(len(cells)), range(len(cells[0]))

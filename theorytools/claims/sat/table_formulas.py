@@ -20,6 +20,8 @@ from .conditions import WatchedFormula
 
 MAX_ROWS = 512
 """Every condition on a set of points takes a clause per row, and some take one per pair of rows."""
+ROOM_IN_HOPE = 5
+"""A solver finds a model sooner if it has all of the clauses from the start."""
 MAX_SPARE_WIDTH = 16
 """Up to here a table with a point for each slot is tried, though the classes have fewer points."""
 
@@ -123,6 +125,8 @@ class TableFormula:
         gates = Circuit(self.formula, self.formula.tick)
         shape = attempt.height, attempt.width, len(pool.labels), pool.letters
         table = self.table = UnknownTable.blank(gates, *shape)
+        if attempt.hopeful:
+            table.room = ROOM_IN_HOPE
         renaming, lower = "points" in boxes.query.symmetries, _lower_bounds(boxes, attempt.box)
 
         placement = Placement()

@@ -38,8 +38,8 @@ MODEL_COST = 30
 """A model counts as so many conflicts, which take about as long as it does to examine."""
 CONFLICTS_FOR_A_GUESS = 10_000
 """For a table that can give an example or a refutation but not both, before the next is tried."""
-CONFLICTS_IN_HOPE = 15_000
-"""About a second. That finds a model where there are many; a harder formula gains by sorting."""
+CONFLICTS_IN_HOPE = 45_000
+"""Some seconds. That finds a model where there are many; a harder formula gains by sorting."""
 LEMMAS_PER_MODEL = 100
 
 
