@@ -7,45 +7,40 @@ import sympy
 
 import theorytools as tt
 from tests.support.cases import seeds
-from theorytools.prover import proofs
-
-
-@pytest.fixture
-def blind(monkeypatch):
-    """No point is tried, so that a false claim meets the rules themselves."""
-    monkeypatch.setattr(proofs._Question, "_refute", lambda self, points: None)
+from theorytools.prover import search
 
 
 @pytest.mark.parametrize(
     ("claim", "assuming", "whole", "rule"),
     [
-        ("max(a, b) + min(a, b) == a + b", None, "", "identity"),
-        ("exp(10^12)*x^2 >= 0", None, "", "sum of inequalities"),
-        ("x/x == 1", "x != 0", "", "identity"),
-        ("log(1 + 1/10^10) > 0", None, "", "exact evaluation"),
-        ("log(8)/log(2) <= 3", None, "", "exact evaluation"),
-        ("sqrt(a*b) <= (a + b)/2", ["a >= 0", "b >= 0"], "", "sum of inequalities"),
-        ("log(1 + x) <= x and 1 - x <= exp(-x)", "x > -1", "", "sum of inequalities"),
-        ("Sum(binomial(n, i), (i, 0, n)) == 2^n", "n >= 1", "", "sum of inequalities"),
-        ("ceil(n/2) + n // 2 <= n + 1", None, "n", "sum of inequalities"),
-        ("x >= 1 or x < 2", None, "", "sum of inequalities"),
-        ("x^2 - 4*x + 5 > 0", None, "", "real roots"),
-        ("(2*n - 7)*(3*n - 11) >= 0", None, "n", "real roots"),
-        ("(1 + 1/x)^x <= e", "x > 0", "", "logarithms"),
-        ("sqrt(a + b) <= sqrt(a) + sqrt(b)", "a >= 0 and b >= 0", "", "squaring"),
+        ("max(a, b) + min(a, b) == a + b", None, "", "evident"),
+        ("exp(10^12)*x^2 >= 0", None, "", "evident"),
+        ("x/x == 1", "x != 0", "", "evident"),
+        ("log(1 + 1/10^10) > 0", None, "", "evident"),
+        ("log(8)/log(2) <= 3", None, "", "evident"),
+        ("sqrt(a*b) <= (a + b)/2", ["a >= 0", "b >= 0"], "", "evident"),
+        ("log(1 + x) <= x and 1 - x <= exp(-x)", "x > -1", "", "combination"),
+        ("Sum(binomial(n, i), (i, 0, n)) == 2^n", "n >= 1", "", "subtraction"),
+        ("ceil(n/2) + n // 2 <= n + 1", None, "n", "combination"),
+        ("x >= 1 or x < 2", None, "", "parts"),
+        ("x^2 - 4*x + 5 > 0", None, "", "real_roots"),
+        ("(2*n - 7)*(3*n - 11) >= 0", None, "n", "cases"),
+        ("(1 + 1/x)^x <= e", "x > 0", "", "increasing"),
+        ("sqrt(a + b) <= sqrt(a) + sqrt(b)", "a >= 0 and b >= 0", "", "increasing"),
         ("abs(a + b) <= abs(a) + abs(b)", None, "", "cases"),
-        ("2^n <= n^3", "2 <= n <= 9", "n", "cases"),
-        ("Sum(f(i) + 1, (i, 1, n)) >= Sum(f(i), (i, 1, n))", None, "", "term by term"),
-        ("2^n >= n^2", "n >= 4", "n", "induction on n"),
-        ("factorial(n) >= 2^n", "n >= 4", "", "induction on n"),
-        ("(1 + x)^n >= 1 + n*x", "x >= -1 and n >= 0", "n", "induction on n"),
-        ("Sum(i^3, (i, 1, n)) == (n*(n + 1)/2)^2", "n >= 0", "", "induction on n"),
-        ("Sum(1/i, (i, 1, n)) <= 1 + log(n)", "n >= 1", "", "induction on n"),
+        ("2^n <= n^3", "2 <= n <= 9", "n", "concave"),
+        ("Sum(f(i) + 1, (i, 1, n)) >= Sum(f(i), (i, 1, n))", None, "", "termwise"),
+        ("2^n >= n^2", "n >= 4", "n", "monotone"),
+        ("factorial(n) >= 2^n", "n >= 4", "", "induction"),
+        ("(1 + x)^n >= 1 + n*x", "x >= -1 and n >= 0", "n", "induction"),
+        ("Sum(i^3, (i, 1, n)) == (n*(n + 1)/2)^2", "n >= 0", "", "induction"),
+        ("Sum(1/i, (i, 1, n)) <= 1 + log(n)", "n >= 1", "", "induction"),
     ],
 )
 def test_true_statements_and_their_rules(claim, assuming, whole, rule):
     proof = tt.prove(claim, assuming, whole, timeout=None)
     assert proof.status == "proved" and rule in proof.rules, str(proof)
+    assert not proof.uncertified and proof.verify() == {"exhaustion"}
 
 
 # Each is true for n from 1 to 16 at least.
@@ -65,7 +60,8 @@ LATE = [
 
 
 @pytest.mark.parametrize(("claim", "late"), LATE)
-def test_statements_that_fail_late_are_refuted_or_unknown(claim, late):
+def test_statements_that_fail_late_are_refuted_or_unknown(monkeypatch, claim, late):
+    monkeypatch.setattr(search, "EFFORT", 15)
     assert tt.check(claim, n=range(1, 17)).status == "holds"
     proof = tt.prove(claim, "n >= 1", "n", timeout=None)
     if late in (None, 10**22):
@@ -165,7 +161,7 @@ def test_contradictory_assumptions_prove_nothing():
     assert "contradict" in tt.prove("x > 5", "x > 1 and x < 0").reason
 
 
-@pytest.mark.parametrize("claim", ["(x + y + z + 1)^100 >= 0", "x^(10^9) >= 0"])
+@pytest.mark.parametrize("claim", ["(x + y + z + 1)^100 >= 0", "(x + 1)^(10^9) >= 0"])
 def test_what_is_too_large_is_unknown(claim):
     assert tt.prove(claim, timeout=2).status == "unknown"
 

@@ -10,8 +10,9 @@ import sympy
 from sympy import Eq, Float, Function, Ne, Sum, Symbol
 
 import theorytools as tt
+from theorytools.checkers.inequalities.steps import ProofStep
 from theorytools.claims.symbolic.conversion import to_sympy, to_text
-from theorytools.prover import rules
+from theorytools.prover import refutation
 
 x, i = Symbol("x"), Symbol("i")
 n = Symbol("n", integer=True)
@@ -83,7 +84,7 @@ def test_the_premises_admit_exactly_what_a_symbol_declares(name, declared):
     ("word", "claim", "status"),
     [
         ("even", lambda k: Eq(2 * sympy.floor(k / 2, evaluate=False), k, evaluate=False), "proved"),
-        ("odd", lambda k: sympy.Ge(k**2, 1, evaluate=False), "unknown"),
+        ("odd", lambda k: sympy.Ge(k**2, 1, evaluate=False), "proved"),
         ("prime", lambda k: k**2 >= 2 * k, "proved"),
         ("nonzero", lambda k: sympy.Gt(k**2, 0, evaluate=False), "proved"),
         ("prime", lambda k: Ne(k, 9, evaluate=False), "unknown"),
@@ -136,7 +137,7 @@ def test_a_step_that_never_looks_at_the_clock_is_stopped(monkeypatch):
         finished.append(True)
         return []
 
-    monkeypatch.setattr(rules, "cells", slow)
+    monkeypatch.setattr(refutation, "real_roots_of", slow)
     proof = tt.prove("(n^12-2*(10^20*n-1)^2)^2 >= 1/10^100", timeout=0.3)
     assert (proof.status, proof.reason, finished) == ("unknown", "time ran out", [])
 
@@ -151,6 +152,7 @@ EDITS = {
     "rules": [(), ("identity",)],
     "point": [None, {}, {"n": 2}, {"n": True}, {"n": 0.5}, {"n": Fraction(1, 3), "m": 1}, "n"],
     "reason": ["it is clear"],
+    "certificate": [(), (None,), (ProofStep("evident"),), (ProofStep("parts"),), ("evident",), 7],
 }
 
 

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import Any
 
 HOOKS = {
+    "argument": "display.arguments:argument",
+    "argument_latex": "display.arguments:argument_latex",
     "call_text": "display.calls:call_text",
     "compiling": "display.progress:CompilingNotice",
     "drat_to_lrat": "files.json.drat:drat_to_lrat",

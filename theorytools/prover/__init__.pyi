@@ -1,2 +1,4 @@
+from .best_constants import BestConstant as BestConstant
+from .best_constants import best_constant as best_constant
 from .proofs import Proof as Proof
 from .proofs import prove as prove

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import math
 import random
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import TYPE_CHECKING, Any
 
+from ..checkers.inequalities.steps import Goal, ProofStep, check
 from ..claims.language.binding import read_statement
 from ..claims.language.evaluation import UNSETTLED, Evaluator
 from ..claims.language.syntax import Node, call, constant, parse, refuse, show
 from ..claims.language.vocabulary import CONNECTIVES, RELATIONS
-from ..core.errors import brief
-from ..core.numbers import Rational, lowest
+from ..core.errors import CertificateError, brief
+from ..core.hooks import hook
+from ..core.numbers import Rational
 from ..core.records import Record, equal_fields
 from ..core.result import Verifiable, require
 from ..core.run import Run, Stop
@@ -31,9 +32,10 @@ from .statements import (
     require_one_meaning,
     variables_of,
 )
+from .translation import conjuncts_of, to_expression, to_premises
 
 if TYPE_CHECKING:
-    from .rules import Prover
+    from .search import Search
 
 Point = dict[str, Rational]
 
@@ -58,11 +60,14 @@ class Proof(Record, Verifiable):
     whole, real
         The variables that range over the whole numbers, and those that range over the reals.
     rules
-        The rules that the proof used, or ``("evaluation",)`` for a refutation.
+        The kinds of step in the certificate, or ``("evaluation",)`` for a refutation.
     point
         Values at which the assumptions are true and the claim is false, or None.
     reason
         Why the status is "unknown".
+    certificate
+        A tree of steps for each part of the claim, or of the chain through ``via``. A part that is
+        ``uncertified`` has None.
     """
 
     status: str
@@ -74,6 +79,7 @@ class Proof(Record, Verifiable):
     rules: tuple[str, ...] = ()
     point: dict[str, Any] | None = field(default=None, hash=False)
     reason: str = ""
+    certificate: tuple[ProofStep | None, ...] = ()
 
     @property
     def example(self) -> dict[str, Any] | None:
@@ -90,10 +96,21 @@ class Proof(Record, Verifiable):
             scope += f" with {self.assuming}"
         return scope
 
-    def _verify(self) -> set[str]:
-        """As for a verdict: "example" by evaluating the point, or "exhaustion" by a new proof.
+    @property
+    def uncertified(self) -> tuple[str, ...]:
+        """The parts, with no variable, that rest on the evaluator of claims and not on steps."""
+        parts = zip(self.question().parts, self.certificate)
+        return tuple(show(part) for part, step in parts if step is None)
 
-        Either covers all that the proof states. A new proof may use other ``rules``.
+    def question(self) -> Question:
+        """The statement, read again from its text."""
+        statement = read_arguments(self.claim, self.assuming, self.whole, self.via)
+        return Question(Run("verify"), statement)
+
+    def _verify(self) -> set[str]:
+        """As for a verdict: "example" by evaluating the point, or "exhaustion" by the certificate.
+
+        A proof that was saved without a certificate is first given one.
         """
         statuses = ("proved", "refuted", "unknown")
         require(self.status in statuses, f"{brief(self.status)} is not the status of a proof")
@@ -101,14 +118,15 @@ class Proof(Record, Verifiable):
         require(fits, "a proof has a point if it is refuted, and only then")
         if self.status == "unknown":
             return set()
-        run: Run[Any] = Run("verify")
-        question = _Question(run, read_arguments(self.claim, self.assuming, self.whole, self.via))
+        question = self.question()
         # What is printed must be the question that is answered below.
-        asked = replace(self, status="unknown", rules=(), point=None)
+        asked = replace(self, status="unknown", rules=(), point=None, certificate=())
         require(asked == question.unknown, "the statement or its variables have changed")
-        with run:
+        with question.run:
             if self.status == "proved":
-                require(question.answer().status == "proved", "the claim is not proved")
+                question.check(self.certificate or question.answer().certificate)
+                fits = not self.certificate or self.rules == _rules(self.certificate)
+                require(fits, "the rules are not those of the certificate")
                 return {"exhaustion"}
             require(question.is_refuted_at(self.point), "the point does not refute the claim")
             return {"example"}
@@ -124,12 +142,16 @@ class Proof(Record, Verifiable):
     def __repr__(self) -> str:
         return f"<Proof: {self.status}: {self.claim}>"
 
+    def latex(self, **options: Any) -> str:
+        """The statement and its argument, as paragraphs and lists. It needs amsmath."""
+        return str(hook("argument_latex")(self, **options))
+
     def __str__(self) -> str:
         said = f"{self.claim} for {self.scope}"
         if any(has_euler(parse(text)) for text in (self.claim, self.assuming) if text):
             said += ", where e is Euler's number"
         if self.status == "proved":
-            return f"Proved: {said}.\nRules: {'; '.join(self.rules)}."
+            return "\n".join([f"Proved: {said}.", *hook("argument")(self)])
         if self.status == "unknown":
             return f"Unknown: {said}.\n{self.reason[:1].upper()}{self.reason[1:]}."
         values = ", ".join(f"{name} = {value}" for name, value in (self.point or {}).items())
@@ -145,7 +167,7 @@ def prove(
 ) -> Proof:
     """Whether a relation between numbers has a value and is true, wherever the assumptions are.
 
-    "proved" comes from algebra alone, and "refuted" from an exact evaluation at ``point``.
+    "proved" comes from a checked certificate, and "refuted" from an exact evaluation at ``point``.
 
     Parameters
     ----------
@@ -161,19 +183,23 @@ def prove(
     timeout
         Seconds, after which the status is "unknown".
 
-    >>> print(prove("Sum(1/sqrt(i), (i, 1, n)) <= 2*sqrt(n) - 1", assuming="n >= 1"))
-    Proved: Sum(1/sqrt(i), (i, 1, n)) <= 2*sqrt(n) - 1 for all whole n with n >= 1.
-    Rules: induction on n; identity; sum of inequalities.
+    >>> prove("exp(x) <= 1 + x + x^2", assuming="x <= 1").verify()
+    {'exhaustion'}
     >>> prove("n^2 <= 1000*n", assuming="n >= 1", whole="n").point
     {'n': 1001}
     """
     run: Run[Any] = Run("prove", timeout)
-    question = _Question(run, read_arguments(relation, assuming, whole, via))
+    question = Question(run, read_arguments(relation, assuming, whole, via))
     try:
-        # Some steps, such as sympy's isolation of roots, never look at the clock.
+        # Some steps, such as the isolation of roots, never look at the clock.
         return before_deadline(run, question.answer)
     except Stop:
         return replace(question.unknown, reason="time ran out")
+
+
+def _rules(certificate: Iterable[ProofStep | None]) -> tuple[str, ...]:
+    trees = (["evaluation"] if s is None else [x.rule for x in s.walk()] for s in certificate)
+    return tuple(dict.fromkeys(rule for tree in trees for rule in tree))
 
 
 def _with_functions(node: Node, trial: int, chosen: dict[str, str]) -> Node:
@@ -195,10 +221,10 @@ def _with_functions(node: Node, trial: int, chosen: dict[str, str]) -> Node:
     return formula(given)
 
 
-class _Question:
+class Question:
     """A statement that has been read, with the search for its proof or for a counterexample.
 
-    ``variables`` says of each whether it is whole. ``links`` are the relations that together give
+    ``variables`` says of each whether it is whole. ``parts`` are the relations that together give
     the claim, and ``unknown`` is the answer with nothing settled.
     """
 
@@ -223,9 +249,10 @@ class _Question:
 
         self.counting = {name for node in stated for name in counting_names(node)}
         self.variables = {name: name in whole or name in self.counting for name in names}
-        self.links = self._links([parsed[text] for text in via])
-        self.nodes = [found for node in (*stated, *self.links) for found in node.walk()]
-        for node in (*stated, *self.links):
+        links = self._links([parsed[text] for text in via])
+        self.parts = [part for link in links for part in conjuncts_of(link)]
+        self.nodes = [found for node in (*stated, *links) for found in node.walk()]
+        for node in (*stated, *links):
             self._evaluable(node, 0, {})  # refuses a wrong number of arguments
         integers = tuple(name for name in names if self.variables[name])
         reals = tuple(name for name in names if not self.variables[name])
@@ -245,52 +272,68 @@ class _Question:
         kinds = dict.fromkeys(self.variables, "value")
         return read_statement(show(_with_functions(node, trial, chosen)), kinds, {}).node
 
+    def goal(self, part: Node | None = None) -> Goal:
+        """A part as the checker takes it. With none, the goal is a contradiction."""
+        claim = ("<", 0, 0) if part is None else to_expression(part)
+        return Goal(frozenset(self.unknown.whole), to_premises(self.where), claim)
+
+    def check(self, certificate: Sequence[ProofStep | None]) -> None:
+        require(len(certificate) == len(self.parts), "the claim is not proved")
+        for part, step in zip(self.parts, certificate):
+            if step is None:
+                require(self._is_true_constant(part), f"{show(part)} has no proof")
+            else:
+                check(self.goal(part), step)
+
     def answer(self) -> Proof:
         """Tries the cheap things first: small points, short proofs, distant points, long proofs."""
-        from .rules import Prover, conjuncts
+        from .refutation import least_slack, near_roots
+        from .search import MOST_DISCREPANCIES, Search
 
-        refuted = self._refute(self._points((*_SMALL, *_FRACTIONS[:4]), 60))
-        if refuted is not None:
+        if (refuted := self._refute(self._points((*_SMALL, *_FRACTIONS[:4]), 60))) is not None:
             return refuted
-        premises = [] if self.where is None else conjuncts(self.where)
-        prover = Prover(self.run, self.variables, premises, self._root_degree())
-        if prover.is_contradictory():
+        search = Search(self.run)
+        if search.is_contradictory(self.goal()):
             return replace(self.unknown, reason="the assumptions contradict each other")
-        refuted = self._refute(self._near_roots(prover))
-        if refuted is not None:
+        goals = []
+        for part in conjuncts_of(self.claim):
+            with suppress(CertificateError):
+                goals.append(self.goal(part))
+        if (refuted := self._refute(self._completed(map(near_roots, goals)))) is not None:
             return refuted
-        goals = [part for link in self.links for part in conjuncts(link)]
-        rules: list[str] = []
-        for rounds, share_of_time in ((1, 2 / 3), (3, 1)):
-            prover.run = Run("prove", self.run.remaining() * share_of_time)
-            with prover.run, suppress(Stop):
-                while goals and (used := self._settle(prover, goals[0], rounds)) is not None:
-                    rules += used
-                    goals.pop(0)
-            if not goals:
-                return replace(self.unknown, status="proved", rules=tuple(dict.fromkeys(rules)))
+        steps: list[ProofStep | None] = []
+        for spare in range(MOST_DISCREPANCIES + 1):
+            # The first pass leaves time to look for a counterexample.
+            search.run = Run("prove", self.run.remaining() * (1 if spare else 2 / 3))
+            with search.run, suppress(Stop):
+                self._extend(steps, search, spare)
+            if len(steps) == len(self.parts):
+                self.check(steps)
+                proved = replace(self.unknown, status="proved", rules=_rules(steps))
+                return replace(proved, certificate=tuple(steps))
             self.run.tick()
-            if rounds == 1:
-                refuted = self._refute(self._points((*_SMALL, *_FRACTIONS, *_LARGE, *_HUGE), 400))
-                if refuted is not None:
+            if spare == 0:
+                listed = self._points((*_SMALL, *_FRACTIONS, *_LARGE, *_HUGE), 400)
+                lowest = self._completed(least_slack(self.run, goal) for goal in goals)
+                if (refuted := self._refute(chain(listed, lowest))) is not None:
                     return refuted
-        reason = prover.obstacle or f"no rule proved {show(goals[0])}"
+        reason = search.obstacle or f"no rule proved {show(self.parts[len(steps)])}"
         return replace(self.unknown, reason=f"{reason}, and no point that was tried refutes it")
 
-    def _root_degree(self) -> int:
-        """A degree d such that every root in the statement is a power of a dth root."""
-        degrees = [1]
-        for node in self.nodes:
-            if node.function == "sqrt":
-                degrees.append(2)
-            elif node.function == "^":
-                fraction = re.fullmatch(r"-?\d+ / ([1-9])", show(node.args[1]))
-                degrees.append(int(fraction[1]) if fraction else 1)
-        return math.lcm(*degrees)
+    def _extend(self, steps: list[ProofStep | None], search: Search, spare: int) -> None:
+        """Add a step for each further part, until one is not proved."""
+        for part in self.parts[len(steps) :]:
+            try:
+                step = search.start(self.goal(part), spare)
+            except CertificateError as error:
+                step, search.obstacle = None, str(error)
+            if step is None and not self._is_true_constant(part):
+                return
+            steps.append(step)
 
-    def _settle(self, prover: Prover, goal: Node, rounds: int) -> tuple[str, ...] | None:
-        prover.obstacle = ""
-        return ("exact evaluation",) if self._is_true_constant(goal) else prover.prove(goal, rounds)
+    def _completed(self, found: Iterable[Iterable[Point]]) -> Iterator[Point]:
+        """The points, with 1 for each variable that they leave out."""
+        return ({x: point.get(x, 1) for x in self.variables} for some in found for point in some)
 
     def is_refuted_at(self, point: object) -> bool:
         """Whether this point, with the polynomials that it names, is a counterexample."""
@@ -325,16 +368,6 @@ class _Question:
             # The early points keep to the first values, so that a counterexample is simple.
             drawn = [rng.choice(choices[: 2 + len(choices) * count // most]) for choices in ranges]
             yield dict(zip(self.variables, drawn))
-
-    def _near_roots(self, prover: Prover) -> list[Point]:
-        """For one variable, the points around which a polynomial relation may change."""
-        from .rules import turning_points
-
-        if len(self.variables) != 1:
-            return []
-        ((name, is_whole),) = self.variables.items()
-        points = sorted(turning_points(prover, self.claim), key=lambda x: max(x, -x))
-        return [{name: lowest(x)} for x in points if x % 1 == 0 or not is_whole]
 
     def _refute(self, points: Iterable[Point]) -> Proof | None:
         """The refutation at the first of these points that gives one."""

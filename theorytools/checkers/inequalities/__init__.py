@@ -1,0 +1,1 @@
+"""The steps of a proof of an inequality, and their checker. Start with ``steps.py``."""
