@@ -134,6 +134,10 @@ def _is_linear(t: Term) -> bool:
     return len(varying) == 1 and varying[0][0].kind == "variable" and varying[0][1] == 1
 
 
+def count_sums(t: Term) -> int:
+    return sum(atom.kind == "sum" for atom in t.atoms)
+
+
 def by_elimination(goal: Goal, standard: bool) -> Iterator[Move]:
     """Subtract the multiple of a premise, or of a standard fact, that removes an atom."""
     t = goal.read().term
@@ -147,6 +151,8 @@ def by_elimination(goal: Goal, standard: bool) -> Iterator[Move]:
         for atom in sorted(shared, key=lambda atom: atom.kind not in DISCRETE):
             k = f.exponents(atom)[-1]
             a, b = t.coefficient(atom, k), f.coefficient(atom, k)
+            if atom.kind == "sum" and count_sums(t * b - f * a) >= count_sums(t):
+                continue  # it would only trade one sum for another
             if a.parts and k > 0 and (atom.kind != "variable" or not standard):
                 weights.append(("/", a.expression, b.expression))
         yield from (Move("subtraction", (source, weight)) for weight in weights)

@@ -302,9 +302,10 @@ class Question:
         if (refuted := self._refute(self._completed(map(near_roots, goals)))) is not None:
             return refuted
         steps: list[ProofStep | None] = []
+        # Distant points are tried after one pass, or after two if they need long sums.
+        early = int(bool(self.counting))
         for spare in range(MOST_DISCREPANCIES + 1):
-            # The first pass leaves time to look for a counterexample.
-            search.run = Run("prove", self.run.remaining() * (1 if spare else 2 / 3))
+            search.run = Run("prove", self.run.remaining() * (1 if spare > early else 1 / 2))
             with search.run, suppress(Stop):
                 self._extend(steps, search, spare)
             if len(steps) == len(self.parts):
@@ -312,7 +313,7 @@ class Question:
                 proved = replace(self.unknown, status="proved", rules=_rules(steps))
                 return replace(proved, certificate=tuple(steps))
             self.run.tick()
-            if spare == 0:
+            if spare == early:
                 listed = self._points((*_SMALL, *_FRACTIONS, *_LARGE, *_HUGE), 400)
                 lowest = self._completed(least_slack(self.run, goal) for goal in goals)
                 if (refuted := self._refute(chain(listed, lowest))) is not None:

@@ -171,8 +171,10 @@ class Search:
             return
         if relation == "==":
             yield from moves.by_elimination(goal, standard=False)
-            yield from moves.by_elimination(goal, standard=True)
+            if moves.count_sums(t) == 1:
+                yield from moves.by_elimination(goal, standard=True)
             yield from moves.by_signs(goal)
+            yield from moves.by_terms(goal)
             if "sum" in kinds:
                 yield from self._by_induction(goal)
             yield Move("parts")

@@ -224,7 +224,8 @@ def increasing(goal: Goal, function: str, right: Expression) -> list[Goal]:
 def termwise(goal: Goal, i: str, first: Expression, last: Expression) -> list[Goal]:
     """The sums with these limits are added term by term, and the rest is proved apart."""
     require(type(i) is str and i not in goal.names | free(first, last), "the index is not new")
-    (rest, relation), terms = goal.inequality(), []
+    (rest, relation), terms = goal.read(), []
+    require(relation != "!=", "sums cannot be told apart term by term")
     for atom in rest.atoms:
         if atom.kind == "sum" and atom.expression[2:4] == (first, last):
             weight = rest.coefficient(atom)
@@ -233,7 +234,10 @@ def termwise(goal: Goal, i: str, first: Expression, last: Expression) -> list[Go
             terms.append(("*", weight.expression, substitute(body, index, i)))
     require(terms and i not in free(rest.expression), "no sum has these limits")
     inner = goal._replace(whole=goal.whole | {i}).given((">=", i, first), ("<=", i, last))
-    return [goal.then(relation, rest.expression, 0), inner.then(">=", ("+", *terms), 0)]
+    return [
+        goal.then(relation, rest.expression, 0),
+        inner.then(relation[0] + "=", ("+", *terms), 0),
+    ]
 
 
 def substitution(
