@@ -23,7 +23,7 @@ from ..core.run import Run, Stop
 from ..core.watchdog import before_deadline
 from .proofs import Proof, Question
 from .statements import read_arguments
-from .translation import to_expression, to_text
+from .translation import to_expression, to_relation, to_text
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,7 +92,7 @@ class BestConstant(Record, Verifiable):
         """The claim with all of its premises: none may be left out where it is shown to fail."""
         question = self._question()
         where = question.where
-        premises = () if where is None else tuple(conjuncts(to_expression(where)))
+        premises = () if where is None else tuple(conjuncts(to_relation(where)))
         return question.goal(question.claim)._replace(premises=premises)
 
     def holding(self, value: str) -> Goal:

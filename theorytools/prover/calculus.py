@@ -113,7 +113,7 @@ def solve(t: Term, x: str, value: Expression = 0) -> Expression | None:
     if atom.kind == "variable":
         return root
     inverse = {"base": root, "exp": ("log", root), "log": ("exp", root)}
-    return solve(atom.args[0], x, inverse[atom.kind])
+    return solve(atom.args[0], x, inverse[atom.kind]) if atom.kind in inverse else None
 
 
 def _is_zero_at(goal: Goal, t: Term, x: str, point: Expression) -> bool:

@@ -32,7 +32,7 @@ from .statements import (
     require_one_meaning,
     variables_of,
 )
-from .translation import conjuncts_of, to_expression, to_premises
+from .translation import conjuncts_of, to_premises, to_relation
 
 if TYPE_CHECKING:
     from .search import Search
@@ -274,7 +274,7 @@ class Question:
 
     def goal(self, part: Node | None = None) -> Goal:
         """A part as the checker takes it. With none, the goal is a contradiction."""
-        claim = ("<", 0, 0) if part is None else to_expression(part)
+        claim = ("<", 0, 0) if part is None else to_relation(part)
         return Goal(frozenset(self.unknown.whole), to_premises(self.where), claim)
 
     def check(self, certificate: Sequence[ProofStep | None]) -> None:

@@ -23,7 +23,6 @@ from ..core.errors import CertificateError
 from ..core.numbers import lowest
 from .statements import is_arbitrary
 
-_KEPT = {*OPERATORS, *OPPOSITE, "and", "or", "not"}
 _JOINS = {"all": "and", "any": "or"}
 
 
@@ -44,8 +43,18 @@ def to_expression(node: Node, bound: frozenset[str] = frozenset()) -> Expression
     if is_arbitrary(node):
         given = (x for a in node.args for x in (a.args if a.function == "tuple" else [a]))
         return f"{name}()", *(to_expression(x, bound) for x in given)
-    if node.form == "call" and _JOINS.get(name, name) in _KEPT:
-        return _JOINS.get(name, name), *(to_expression(part, bound) for part in node.args)
+    if node.function in OPERATORS:
+        return name, *(to_expression(part, bound) for part in node.args)
+    raise CertificateError(f"no rule reads {show(node)}")
+
+
+def to_relation(node: Node) -> Expression:
+    """Comparisons of numbers, joined by "and", "or" and "not"."""
+    name = _JOINS.get(node.function or "", node.function)
+    if name in OPPOSITE:
+        return name, *map(to_expression, node.args)
+    if name in ("and", "or", "not"):
+        return name, *map(to_relation, node.args)
     raise CertificateError(f"no rule reads {show(node)}")
 
 
@@ -60,7 +69,7 @@ def to_premises(node: Node | None) -> tuple[Expression, ...]:
     found = []
     for part in [] if node is None else conjuncts_of(node):
         with suppress(CertificateError):
-            found += conjuncts(to_expression(part))
+            found += conjuncts(to_relation(part))
     return tuple(found)
 
 

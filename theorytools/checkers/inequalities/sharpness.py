@@ -31,8 +31,8 @@ def failure(goal: Goal, c: str, beyond: Expression, place: Place) -> list[Goal]:
     require(point.keys() == goal.names - {c} and not free(*point.values()), "no such point")
     require(all(type(point[n]) is int for n in goal.whole), "a whole variable is not whole")
     require(type(order) is int and order >= 0, "the order is not a whole number")
-    assumed = Goal(frozenset(), (beyond, *(e for e in goal.premises if free(e) <= {c})), goal.claim)
-    needed = [e for e in goal.premises if not free(e) <= {c}]
+    assumed = Goal(frozenset(), (beyond, *(e for e in goal.premises if free(e) == {c})), goal.claim)
+    needed = [e for e in goal.premises if free(e) != {c}]
     for name, value in point.items():
         if not (order and name == x):
             assumed, needed = assumed.at(name, value), [substitute(e, name, value) for e in needed]
