@@ -19,7 +19,7 @@ from theorytools.runtime import bitset, simd
 from theorytools.runtime.first_calls import INTERPRETING
 from theorytools.runtime.interpreter.calls import interpret
 from theorytools.runtime.interpreter.library import SUBSTITUTES
-from theorytools.runtime.interpreter.numbers import NeedsCompiling
+from theorytools.runtime.interpreter.numbers import SIGNED, NeedsCompiling
 from theorytools.runtime.jit import hot, kernel
 from theorytools.runtime.parallel import side_by_side
 
@@ -123,6 +123,17 @@ def test_a_result_that_depends_on_a_path_not_taken_is_refused():
     assert signed_on_another_path(small, False) == -2  # but 2**63 - 2 if ``value`` were a uint8
     with pytest.raises(NeedsCompiling):
         interpret(signed_on_another_path, (small, False), 1)
+
+
+@hot
+def after_a_negation(word) -> bool:
+    return ((not word) & ~word) - np.uint64(2) > 0
+
+
+@pytest.mark.skipif(int in SIGNED, reason="this Python makes small literals plain too")
+def test_pythons_own_arithmetic_is_refused():
+    with pytest.raises((KeyError, NeedsCompiling)):
+        interpret(after_a_negation, (np.uint64(0),), 1)
 
 
 @hot

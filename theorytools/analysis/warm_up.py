@@ -28,6 +28,7 @@ def warm_up() -> Iterator[str]:
         "small binary classes": classes.intervals(5),
         "small real-valued classes": classes.lipschitz(3, 3),
         "large binary classes": FunctionClass(rng.integers(0, 2, (300, 24))),
+        "symmetric classes": classes.intervals(24),
         "large real-valued classes": FunctionClass(rng.integers(0, 9, (70, 8))),
         "classes with many values": FunctionClass(rng.integers(0, 1000, (40, 6))),
         "sparse classes": FunctionClass((rng.random((1500, 1500)) < 0.003).astype(np.int8)),
@@ -36,10 +37,12 @@ def warm_up() -> Iterator[str]:
         for stage, F in samples.items():
             _call_each(F, only=["vc", "ldim"] if stage == "sparse classes" else None)
             yield stage
-        for q in all_quantities():
-            if "batch" in q.parts and required(q) == ["F"]:
-                with suppress(ValueError):  # it needs an argument that has no useful default
-                    check(f"{q.claim} >= -1", spaces.classes(points=3))
+        for space in (spaces.classes(points=3), spaces.classes(points=2, values=(0, 1, 2))):
+            for q in all_quantities():
+                if "batch" in q.parts and required(q) in (["F"], ["F", "scale"]):
+                    call = f"{q.claim}(1)" if "scale" in required(q) else q.claim
+                    with suppress(ValueError):  # it does not apply to these classes
+                        check(f"{call} >= -1", space)
         yield "sweeps over all small classes"
 
 
@@ -47,7 +50,8 @@ def _call_each(F: FunctionClass, only: list[str] | None) -> None:
     scale = None if F.is_binary else (F.labels[-1] - F.labels[0]) // 4 or 1
     [lines] = plan([F], scale, 3, only, everything=True)
     for call in (call for line in lines for call in line.calls if not call.is_profile):
-        norms = [{}, {"p": 1}, {"p": 2}] if "p" in call.quantity.parameters else [{}]
-        for norm in norms:
-            with suppress(ValueError, TooLarge):  # it does not apply to this class
-                call.quantity.solve(**call.arguments, **norm, timeout=SECONDS_FOR_A_CALL)
+        q = call.quantity
+        for variant in ({}, {"p": 1}, {"p": 2}, {"on": 2}, {"scale": scale}, {"rounds": 3}):
+            if variant.keys() <= q.parameters.keys() and None not in variant.values():
+                with suppress(ValueError, TooLarge):  # it does not apply to this class
+                    q.solve(**call.arguments | variant, timeout=SECONDS_FOR_A_CALL)

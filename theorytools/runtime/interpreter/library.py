@@ -53,6 +53,8 @@ def _enumerate(items: Iterable[Any]) -> Iterator[tuple[Signed, Any]]:
 
 def _extreme(choose: Callable[..., Any], first: Any, second: Any, *others: Any) -> Any:
     """``min`` or ``max``. Numba first converts the numbers to one type."""
+    if type(first) is type(second) is not Real and not others and type(first) in INTEGERS:
+        return choose(first, second, key=int)
     numbers = first, second, *others
     kinds = set(map(type, numbers))
     if Real in kinds:
@@ -83,7 +85,7 @@ def _full(shape: Any, fill_value: Any, dtype: NumberType | None = None) -> Array
 
 
 def _arange(*limits: Any, dtype: NumberType = INT64) -> Array:
-    if not set(map(type, limits)) <= {Signed, int} or dtype.kind in (Real, Flag):
+    if not set(map(type, limits)) <= SIGNED - {Short} or dtype.kind in (Real, Flag):
         raise NeedsCompiling("a range of another type")
     return Array(np.arange(*map(int, limits)).astype(dtype.dtype))
 
@@ -160,7 +162,7 @@ def _greatest(counters: _Vector, among: Any) -> Signed:
 def _picked(array: Array, at: Any, places: _Vector, among: Any) -> _Vector:
     chosen, start = _word(among), INT64.converted(at)
     return _Vector(
-        int(_words_at(array, start + place, 1)[0]) if chosen >> lane & 1 else 0
+        int(_words_at(array, Signed(start + place), 1)[0]) if chosen >> lane & 1 else 0
         for lane, place in enumerate(places.counts)
     )
 
@@ -186,7 +188,7 @@ SUBSTITUTES: dict[Any, Callable[..., Any]] = {
     np.arange: _arange,
     np.empty: _zeros,
     np.full: _full,
-    np.ones: lambda shape, dtype=FLOAT64: _full(shape, 1, dtype),
+    np.ones: lambda shape, dtype=FLOAT64: _full(shape, TRUE, dtype),
     np.zeros: _zeros,
     **{dtype.type: number_type for dtype, number_type in NUMBER_TYPES.items()},
     bitset.highest_bit: lambda word: Signed(_word(word).bit_length() - 1),

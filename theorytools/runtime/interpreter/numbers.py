@@ -5,9 +5,11 @@ operands are, and a shift keeps the type of its left side. Unsigned results wrap
 
 Numba gives a variable one type for all paths, so a value read from a uint8 array is an int64 if
 another path assigns a signed number. One path cannot tell. Such values are ``Ambiguous``, and an
-operation on them is allowed only where both readings give the same number.
+operation on them is allowed only where both readings give the same number. A variable that
+is an int64 on one path and a uint64 on another is a float in Numba, and keeps its exact value here.
 """
 
+import dis
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -59,11 +61,12 @@ class Real(float):
     __slots__ = ()
 
 
-# Python itself makes the plain ones: a bool by ``not``, and from 3.14 a small literal.
-SIGNED = frozenset({Signed, Short, int})
+# ``not x`` is a plain bool. With one on its left, an operator is Python's own, and gives a plain
+# int or float, which is then refused. But from Python 3.14, small literals are plain ints too.
+SIGNED = frozenset({Signed, Short, int} if "LOAD_SMALL_INT" in dis.opmap else {Signed, Short})
 FLAGS = frozenset({Flag, bool})
 INTEGERS = SIGNED | FLAGS | {Unsigned, Ambiguous}
-NUMBERS = INTEGERS | {Real, float}
+NUMBERS = INTEGERS | {Real}
 FALSE, TRUE = Flag(0), Flag(1)
 
 plain_int = int.__int__  # the same number, without the operators below
@@ -101,11 +104,12 @@ def _result_for(*kinds: type) -> Callable[[int], int]:
 
 def _on_integers(name: str, left: type, right: type) -> Callable[[Any, Any], Any]:
     exact, result = getattr(int, f"__{name}__"), _result_for(left, right)
+    like_left = _result_for(left)
 
     def shift(a: int, b: int) -> int:
         if not 0 <= plain_int(b) < 64:
             raise NeedsCompiling("a shift that LLVM leaves undefined")
-        return Signed(wrapped(exact(a, b))) if left in SIGNED else _result_for(left)(exact(a, b))
+        return Signed(wrapped(exact(a, b))) if left in SIGNED else like_left(exact(a, b))
 
     if name in ("lshift", "rshift"):
         return shift
@@ -119,6 +123,8 @@ def _on_integers(name: str, left: type, right: type) -> Callable[[Any, Any], Any
                 return lambda a, b: Signed(wrapped(exact(a, b)))
         else:
             return lambda a, b: result(exact(signed(plain_int(a)), signed(plain_int(b))))
+    if result is _unsigned:
+        return lambda a, b: Unsigned(exact(a, b) & WORD_MASK)
     return lambda a, b: result(exact(a, b))
 
 
@@ -208,12 +214,15 @@ class NumberType:
         bits = 8 * self.dtype.itemsize
         self._least = -(1 << (bits - 1)) if kind in SIGNED else 0
         self._count = 1 << bits
+        self._has_all_of_kind = kind not in (Short, Ambiguous)
 
     @property
     def type(self) -> "NumberType":
         return self
 
     def __call__(self, value: Any) -> Any:
+        if type(value) is self.kind and self._has_all_of_kind:
+            return value
         return self.kind(self.converted(value))
 
     def converted(self, value: Any) -> int | float:
