@@ -65,16 +65,16 @@ def comparison(node: Node, scope: Scope) -> Comparison | None:
     # The constant t lies between floor and ceiling.
     sign, floor, ceiling = answer
     under, over = (-math.inf, ceiling), (floor + 1, math.inf)
-    equal = [(floor, floor + 1)] if floor == ceiling else []
-    true, false = {
+    equal: list[Span] = [(floor, floor + 1)] if floor == ceiling else []
+    spans: dict[str, tuple[list[Span], list[Span]]] = {
         "<": ([under], [(ceiling, math.inf)]),
         ">=": ([(ceiling, math.inf)], [under]),
         ">": ([over], [(-math.inf, floor + 1)]),
         "<=": ([(-math.inf, floor + 1)], [over]),
         "==": (equal, [under, over]),
         "!=": ([under, over], equal),
-    }[sign]
-    return Comparison(question, list(true), list(false))
+    }
+    return Comparison(question, *spans[sign])
 
 
 def is_monotone(question: Question) -> bool:

@@ -19,7 +19,7 @@ from ...core.function_class import FunctionClass
 from ...core.result import require
 from ...core.run import Run, Stop
 from ...encodings.formula import Formula
-from ...encodings.unknown_table import ChosenTable
+from ...encodings.unknown_table import ChosenTable, Lemma
 from ..search.cases import CaseEvaluator
 from ..search.query import Query, Stage
 from ..search.totals import RunningTotals
@@ -176,7 +176,9 @@ class _Search:
         allowed = CONFLICTS_FOR_A_GUESS if too_wide or not attempt.refutes else math.inf
         if attempt.hopeful:
             allowed = CONFLICTS_IN_HOPE
-        learned, excluded, spent = [], [], 0
+        learned: list[tuple[int, Lemma]] = []
+        excluded: list[FunctionClass] = []
+        spent = 0
         with Solver(built.formula, expect_model=attempt.hopeful or not attempt.refutes) as solver:
             while spent < allowed:
                 answer = solver.attempt(self.run, (), TURN)
