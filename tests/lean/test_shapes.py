@@ -72,6 +72,8 @@ def results():
     nodes = [[{0: 0}, {0: 1}], [{0: 0}, {1: 1}]]
     for F in (as_class([], 2, (0, 1)), as_class([[0, 1, 0], [0, 1, 1]], 3)):
         yield from (q.solve(F, certify=True) for q in (some_tree, some_set))
+    nodes = [[{x: 0}, {x: 1}] for x in range(18)]
+    yield some_queries.solve(tt.classes.singletons(18), certify=True)
     nodes = nodes[:1]
     yield some_queries.solve(F, certify=True)
     yield some_tree.solve(as_class([[0, None], [1, 0], [None, 1]], 2), certify=True)

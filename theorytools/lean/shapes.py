@@ -180,6 +180,8 @@ def queries(theorem: Theorem, result: Result[Any], F: FunctionClass) -> Bounds:
         attained = table.played("Shape.queries", result.witness, result.upper, queries=True)
     if result.proof is None:
         return Bounds(holds, False, attained)
+    if proof := _by_progress(table, result.lower):
+        return Bounds(holds, False, attained, Fact(result.lower, proof))
     listed, by_size = dict(result.proof.bounds), query_bound_by_size(table.weighted)
 
     def suffices(guide: int, need: Rational) -> bool:
@@ -205,6 +207,17 @@ def queries(theorem: Theorem, result: Result[Any], F: FunctionClass) -> Bounds:
     known = theorem.data("bounds", "Memo Nat", entries)
     proof = f"Shape.adversary {table.tabled()} {known} {need} {decide} {decide}"
     return Bounds(holds, False, attained, Fact(result.lower, proof))
+
+
+def _by_progress(table: _Table, least: Rational) -> str | None:
+    """A proof without a strategy, if it is enough that each answer can drop few functions."""
+    size, nodes, decide = len(table.F), table.weighted, table.theorem.decide
+    dropped = max((min(size - side.bit_count() for side, _ in node) for node in nodes), default=0)
+    if size < 2 or not dropped:
+        return None
+    cost, k = min(w for node in nodes for _, w in node), (size - 2) // dropped
+    enough = least <= (k + 1) * cost
+    return f"Shape.slow {term(cost)} {dropped} {k} {decide} {decide}" if enough else None
 
 
 def _inseparable(table: _Table) -> int:

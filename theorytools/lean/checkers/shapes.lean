@@ -153,6 +153,39 @@ theorem adversary {w unit sides} (table : Tabled w unit F nodes sides) (memo : M
     rw [Rat.natCast_add] at sum'
     clear ih h exact ok below zero all sum; grind
 
+/-- If each query costs c or more, and has an answer that drops at most d functions, then more than
+d * k + 1 functions need more than k queries. -/
+theorem slow (c : Rat) (d k : Nat) {least : Rat}
+    (ok : ∀ node ∈ nodes, (∀ s ∈ node, c ≤ s.weight) ∧ (∀ f ∈ F, ∃ s ∈ node, s.on f = true) ∧
+      ∃ s ∈ node, F.countP (¬ s.on ·) ≤ d)
+    (size : d * k + 1 < F.length ∧ least ≤ (k : Nat) * c + c) (v : Rat) (h : Identifies nodes F v) :
+    least ≤ v := by
+  suffices ∀ G : List A, G.Sublist F → d * k + 1 < G.length → Identifies nodes G v →
+      (k : Nat) * c + c ≤ v from Rat.le_trans size.2 (this F (.refl _) size.1 h)
+  clear h size
+  intro G sub large h
+  induction h generalizing k with
+  | done one _ => omega
+  | @ask G v node mem _ below ih =>
+    have ⟨costs, covered, s, hs, few⟩ := ok node mem
+    cases k with
+    | zero =>
+      obtain ⟨f, hf⟩ := List.exists_mem_of_length_pos (Nat.zero_lt_of_lt large)
+      obtain ⟨s, hs, on⟩ := covered f (sub.subset hf)
+      have : 0 ≤ v - s.weight := by
+        cases below s hs (List.ne_nil_of_mem (List.mem_filter.2 ⟨hf, on⟩)) <;> assumption
+      simpa [Rat.zero_add] using Rat.le_trans (costs s hs) ((Rat.le_iff_sub_nonneg ..).2 this)
+    | succ k =>
+      have := Nat.le_trans sub.countP_le few
+      have parts := G.length_eq_countP_add_countP s.on
+      rw [List.countP_eq_length_filter] at parts
+      rw [Nat.mul_succ] at large
+      have left : d * k + 1 < (G.filter s.on).length := by omega
+      have := ih s hs (List.ne_nil_of_length_pos (by omega)) k (List.filter_sublist.trans sub) left
+      have paid := costs s hs
+      rw [Rat.natCast_add, show ((1 : Nat) : Rat) = 1 from rfl, Rat.add_mul, Rat.one_mul]
+      exact Rat.le_trans (Rat.add_le_add_left.2 paid) (Rat.le_sub_iff.1 this)
+
 /-- No queries are enough if two functions share a side of every node. -/
 theorem never (p : A → Bool) (ok : 2 ≤ (F.filter p).length ∧
     ∀ node ∈ nodes, ∃ s ∈ node, ∀ f ∈ F.filter p, s.on f = true) (v : Rat) :
