@@ -14,6 +14,7 @@ LAYERS = [
     ["analysis"],
     ["files", "display"],
     ["lean"],
+    ["atlas"],
     ["theorems"],
     ["prover"],
     ["claims"],

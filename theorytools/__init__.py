@@ -33,7 +33,7 @@ from importlib import import_module
 
 __version__ = "0.3.0"
 
-_NAMESPACES = ("classes", "define", "solvers", "theorems")
+_NAMESPACES = ("atlas", "classes", "define", "solvers", "theorems")
 _FOLDERS = (
     "core",
     "checkers",

@@ -1,4 +1,5 @@
 # ruff: noqa: F403
+from . import atlas as atlas
 from . import classes as classes
 from . import define as define
 from . import solvers as solvers

@@ -7,6 +7,7 @@ HOOKS = {
     "argument": "display.arguments:argument",
     "argument_latex": "display.arguments:argument_latex",
     "call_text": "display.calls:call_text",
+    "census": "atlas.census:suggestions",
     "compiling": "display.progress:CompilingNotice",
     "drat_to_lrat": "files.json.drat:drat_to_lrat",
     "draw": "display.pictures:draw",
@@ -24,6 +25,8 @@ HOOKS = {
 }
 
 QUANTITY_FOLDERS = ("dimensions", "covers", "complexity", "learning")
+ATLAS_PREFIX = "atlas_"
+"""A quantity whose name begins so is loaded when a claim names it, and is in no list."""
 
 
 def load(module: str) -> Any:

@@ -11,7 +11,7 @@ from typing import Any, Concatenate, Generic, TypedDict, TypeVar, Unpack, cast, 
 from .arguments import READERS
 from .computed import computed_number
 from .errors import Undecided, Unfinished
-from .hooks import QUANTITY_FOLDERS, hook, load
+from .hooks import ATLAS_PREFIX, QUANTITY_FOLDERS, hook, load
 from .interval import Interval
 from .numbers import is_number, rational
 from .result import Checker, Result
@@ -330,6 +330,12 @@ def register(declared: Quantity[Any]) -> None:
     _DECLARED[declared.name] = declared
 
 
+def withdraw(quantities: Iterable[Quantity[Any]]) -> None:
+    """Undo ``register``."""
+    for declared in quantities:
+        _DECLARED.pop(declared.name, None)
+
+
 @overload
 def quantity(function: Callable[..., Value], /) -> Quantity[Value]: ...
 @overload
@@ -392,6 +398,8 @@ def find_quantity(name: str) -> Quantity[Any] | None:
         for declared in reversed(list(_DECLARED.values())):
             if name in (declared.name, declared.claim):
                 return declared
+    if name.startswith(ATLAS_PREFIX):
+        return getattr(load("atlas.definitions"), name, None)
     return None
 
 

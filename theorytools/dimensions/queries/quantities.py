@@ -33,7 +33,7 @@ def membership_query_complexity(points: Sequence[Point], labels: Sequence[Label]
         yield [{x: y} for y in labels]
 
 
-def _answers(h: Mapping[Point, Label], labels: Sequence[Label]) -> list[Any]:
+def answers(h: Mapping[Point, Label], labels: Sequence[Label]) -> list[Any]:
     """To "is it h?": yes, or a point at which h is wrong, with the right label."""
     return [h, *({x: y} for x in h for y in labels if y != h[x])]
 
@@ -56,7 +56,7 @@ def equivalence_query_complexity(points: Sequence[Point], labels: Sequence[Label
     sides = len(labels) ** len(points) * (len(points) * (len(labels) + 3) + 1)
     require_sides(sides, "equivalence_query_complexity")
     for row in product(labels, repeat=len(points)):
-        yield _answers(dict(zip(points, row)), labels)
+        yield answers(dict(zip(points, row)), labels)
 
 
 @queries(
@@ -78,4 +78,4 @@ def proper_equivalence_query_complexity(
     """
     require_sides(len(functions) * len(points) * len(labels), "proper_equivalence_query_complexity")
     for h in functions:
-        yield _answers(h, labels)
+        yield answers(h, labels)

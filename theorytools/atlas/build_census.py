@@ -1,0 +1,124 @@
+"""Rewrite ``census.tsv``: run ``python -m theorytools.atlas.build_census``."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from .. import classes
+from ..claims.language.binding import Statement, read_statement
+from ..claims.language.class_arrays import Classes
+from ..claims.language.evaluation import Evaluator
+from ..claims.language.vectorised import Cases, Vectorised
+from ..claims.search.entry_points import evaluate
+from ..claims.spaces.pools import Pool
+from ..core.batch import ClassBatch
+from ..core.function_class import FunctionClass
+from ..core.run import Run
+from .census import PATH, names_in
+from .parameter_list import parameters
+
+Record = tuple[FunctionClass, dict[str, Any]]
+
+ON_FIVE = (
+    *("points", "size", "vc", "ldim", "td", "td_min", "rtd", "nctd", "star", "hollow_star"),
+    *("eluder", "self_directed", "membership_queries"),
+    *("atlas_range", "atlas_diameter", "atlas_path"),
+)
+"""Complete on 5 points. Each is quick in batches, and no flip changes it: that leaves 1,228,157
+classes to try, where renaming the points alone leaves 37 million."""
+BESIDE = ("dual_vc", "threshold", "best_order", "worst_order")
+"""Also computed for each class that is stored on 5 points."""
+ON_LARGER = ("points", "size", "vc", "ldim", "td", "td_min", "rtd", "star", "dual_vc", "threshold")
+EVERY = tuple(
+    dict.fromkeys([*ON_FIVE, *BESIDE, *(n for text in parameters.values() for n in names_in(text))])
+)
+"""Complete on 4 points."""
+
+CHUNK = 1 << 14
+
+
+def notable() -> list[FunctionClass]:
+    return [
+        *(classes.large_dual(), classes.chen_cheng_tang(), classes.ample_large_dual()),
+        *(classes.thresholds(n) for n in (7, 15, 31)),
+        *(classes.singletons(8), classes.small_sets(8, 1), classes.small_sets(8, 2)),
+        *(classes.intervals(9), classes.cube(6), classes.dictators(3), classes.parities(3)),
+        *(classes.monomials(3), classes.halfplanes(3), classes.decision_lists(3)),
+    ]
+
+
+def _statement(name: str) -> Statement:
+    return read_statement(name, {"F": "class"}, {"class": "F"})
+
+
+def _values(name: str, pool: Pool, members: np.ndarray) -> list[Any]:
+    """A column, for classes of one size that are given as rows of places in the pool."""
+    starts = np.arange(len(members) + 1) * members.shape[1]
+    batch = ClassBatch(pool.codes[members.ravel()], starts, pool.labels)
+    cases = Cases(len(members), {"F": Classes.of_batch(batch)})
+    return list(Vectorised(Evaluator().of_arguments).numbers(_statement(name).node, cases).tolist())
+
+
+def _orbits(pool: Pool, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Under flips and renamings: one of these classes from each orbit, and the orbit of each."""
+    renamed = np.array([pool.moved(order) for order in permutations(range(len(pool.points)))])
+    # The place of a binary function is its row as a numeral, so a flip is an exclusive or.
+    images = np.concatenate([renamed ^ flip for flip in range(pool.function_count)])
+    least = (1 << images[:, members].astype(np.int64)).sum(axis=2).min(axis=0)
+    _, first, orbit = np.unique(least, return_index=True, return_inverse=True)
+    return members[first], orbit
+
+
+def least_classes(points: int, names: Sequence[str], sizes: Iterable[int]) -> Iterator[Record]:
+    """For each of these sizes, a class on so many points for each vector of values."""
+    pool = binary_pool(points)
+    ignore_flips = {name for name in names if "flip" in _statement(name).symmetries}
+    flips = len(ignore_flips) == len(names)
+    symmetries = frozenset(["points", "flip", "reverse"] if flips else ["points"])
+    for size in sizes:
+        first: dict[tuple[Any, ...], np.ndarray] = {}
+        for members in pool.chunks(Run(), size, symmetries, CHUNK):
+            fewer, orbit = (members, np.arange(len(members))) if flips else _orbits(pool, members)
+            columns = [
+                np.array(_values(name, pool, fewer), object)[orbit]
+                if name in ignore_flips
+                else _values(name, pool, members)
+                for name in names
+            ]
+            for vector, places in zip(zip(*columns), members):
+                if vector not in first:
+                    first[vector] = places.copy()
+        for vector, places in first.items():
+            yield pool.take(places), dict(zip(names, vector))
+
+
+def binary_pool(points: int) -> Pool:
+    return Pool(tuple(range(points)), (0, 1), False, 1, None)
+
+
+def _computed(F: FunctionClass, names: Iterable[str]) -> dict[str, Any]:
+    return {name: evaluate(name, F) for name in names}
+
+
+def records() -> Iterator[Record]:
+    for points in range(1, 5):
+        yield from least_classes(points, EVERY, range(1, 2**points + 1))
+    for F, values in least_classes(5, ON_FIVE, range(1, 33)):
+        yield F, values | _computed(F, BESIDE)
+    for F in sorted(notable(), key=lambda F: (len(F.points), len(F))):
+        yield F, _computed(F, ON_LARGER)
+
+
+def line(F: FunctionClass, values: dict[str, Any]) -> str:
+    functions = (f"{int(''.join(map(str, row)), 2):x}" for row in F.codes.tolist())
+    return "\t".join([" ".join(functions), *(str(values.get(name, "")) for name in EVERY)])
+
+
+if __name__ == "__main__":
+    reach = ("5" if name in ON_FIVE else "4" for name in EVERY)
+    head = "\t".join(["functions", *EVERY]), "\t".join(["complete", *reach])
+    lines = [*head, *(line(*record) for record in records())]
+    PATH.write_text("\n".join(lines) + "\n", "ascii", newline="\n")
+    print(f"wrote {len(lines) - 2:,} classes to {PATH}")
