@@ -18,7 +18,7 @@ from ..core.numbers import Rational
 from ..core.tree import Tree
 from .syntax import NotExportable, comment, rows, term
 
-MOST_CELLS = 1 << 20  # Lean takes hours to read a table of this size
+MOST_CELLS = 1 << 20  # each number in a file costs Lean a millisecond or more
 
 
 class Fact(NamedTuple):

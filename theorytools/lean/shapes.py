@@ -27,7 +27,7 @@ from .document import Bounds, Fact, Theorem
 from .masks import Masks, halves, set_bound, tree_bound, weighted_sides
 from .syntax import NotExportable, lines, listing, memo, term
 
-MOST_SUBCLASSES = 50_000  # Lean takes about an hour over a strategy of this size
+MOST_SUBCLASSES = 50_000  # the memo is one Lean term, and each entry is checked at every node
 
 
 class _Table:
@@ -180,8 +180,8 @@ def queries(theorem: Theorem, result: Result[Any], F: FunctionClass) -> Bounds:
         attained = table.played("Shape.queries", result.witness, result.upper, queries=True)
     if result.proof is None:
         return Bounds(holds, False, attained)
-    if proof := _by_progress(table, result.lower):
-        return Bounds(holds, False, attained, Fact(result.lower, proof))
+    if short := _by_progress(table, result.lower):
+        return Bounds(holds, False, attained, Fact(result.lower, short))
     listed, by_size = dict(result.proof.bounds), query_bound_by_size(table.weighted)
 
     def suffices(guide: int, need: Rational) -> bool:
