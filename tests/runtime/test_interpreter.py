@@ -113,6 +113,18 @@ def test_arithmetic_is_numbas_or_is_refused(left, right):
 
 
 @hot
+def powers(x, base, exponent):
+    return base**exponent, abs(-x) ** 2 / 3 + base
+
+
+def test_powers_and_floats_agree_to_the_last_bit():
+    for arguments in itertools.product((0.1, -7 / 3, 1e150), (-3, 0, 3), (0, 1, 39)):
+        assert interpret(powers, arguments, 1) == powers(*arguments)
+    with pytest.raises(NeedsCompiling):
+        interpret(powers, (0.1, 3, 40), 1)
+
+
+@hot
 def signed_on_another_path(small, never) -> int:
     value = -1 if never else small[0]
     return (value - small[1]) // 2
@@ -175,7 +187,7 @@ def fresh(tmp_path, monkeypatch):
     def count(counts, times) -> int:
         for number in range(times):
             counts[number % len(counts)] += 1
-        return counts[0] ** 3 if times == 7 else counts[0]
+        return int(counts[0] ** 0.5) if times == 7 else counts[0]
 
     return lambda: kernel(count)
 
@@ -190,7 +202,7 @@ def test_a_small_call_is_interpreted_and_a_long_one_is_undone_and_compiled(fresh
 
 def test_what_the_interpreter_lacks_is_undone_and_compiled(fresh):
     count = fresh()
-    assert count(np.zeros(2, np.int64), 7) == 64 and count.signatures
+    assert count(np.zeros(2, np.int64), 7) == 2 and count.signatures
 
 
 def test_many_small_calls_end_in_machine_code_which_later_processes_load(fresh):

@@ -60,6 +60,12 @@ class Real(float):
 
     __slots__ = ()
 
+    def __neg__(self) -> "Real":
+        return Real(-float(self))
+
+    def __abs__(self) -> "Real":
+        return Real(abs(float(self)))
+
 
 # ``not x`` is a plain bool. With one on its left, an operator is Python's own, and gives a plain
 # int or float, which is then refused. But from Python 3.14, small literals are plain ints too.
@@ -172,10 +178,13 @@ def _negatable(value: Any) -> int:
     return plain_int(value)
 
 
-def _square(value: Any, exponent: Any) -> Any:
-    """Numba multiplies for this power. Others may be rounded by a library."""
-    if type(value) in (Real, Signed) and type(exponent) in SIGNED and plain_int(exponent) == 2:
-        return value * value
+def _power(value: Any, exponent: Any) -> Any:
+    """Numba multiplies for these powers. Others may be rounded by a library."""
+    if type(exponent) in SIGNED and 0 <= (count := plain_int(exponent)) < 64:
+        if type(value) is Signed:
+            return signed(plain_int(value) ** count)
+        if type(value) is Real and count == 2:
+            return value * value
     raise NeedsCompiling("a power")
 
 
@@ -188,11 +197,9 @@ def _define_operators(kind: Any) -> None:
     for name in ("lt", "le", "eq", "ne", "ge", "gt"):
         table = {other: _comparison(name, kind, other) for other in NUMBERS}
         setattr(kind, f"__{name}__", _method(table, reflected=False))
-    kind.__pow__ = _square
+    kind.__pow__ = _power
     kind.__rpow__ = kind.__pos__ = kind.__invert__ = refuse
     if kind is Real:
-        kind.__neg__ = lambda self: Real(float.__neg__(self))
-        kind.__abs__ = lambda self: Real(float.__abs__(self))
         return
     result = _result_for(kind)
     kind.__neg__ = lambda self: result(-_negatable(self))
@@ -240,7 +247,7 @@ class NumberType:
         return stored
 
 
-_KINDS = {
+_KINDS: dict[Any, type] = {
     np.bool_: Flag,
     np.float64: Real,
     np.int64: Signed,
