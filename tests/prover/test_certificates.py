@@ -105,6 +105,7 @@ def test_a_damaged_certificate_is_rejected(arguments):
     for change in ({"assuming": None}, {"certificate": (None,)}, {"rules": ("evident",)}):
         with pytest.raises(tt.CertificateError):
             replace(proof, **change).verify()
+        assert "certificate is wrong" in str(replace(proof, **change))
 
 
 @pytest.mark.parametrize("name", FACTS)

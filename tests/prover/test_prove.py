@@ -30,6 +30,8 @@ from theorytools.prover import search
         ("abs(a + b) <= abs(a) + abs(b)", None, "", "cases"),
         ("2^n <= n^3", "2 <= n <= 9", "n", "concave"),
         ("Sum(f(i) + 1, (i, 1, n)) >= Sum(f(i), (i, 1, n))", None, "", "termwise"),
+        ("floor(x) >= x - floor(x)", "x >= 1", "", "combination"),
+        ("Sum(i*n, (i, 0, n - 1)) >= 2/n", "n >= 2", "", "termwise"),
         ("2^n >= n^2", "n >= 4", "n", "monotone"),
         ("factorial(n) >= 2^n", "n >= 4", "", "induction"),
         ("(1 + x)^n >= 1 + n*x", "x >= -1 and n >= 0", "n", "induction"),

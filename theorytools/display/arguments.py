@@ -236,8 +236,6 @@ def _best_constant(best: BestConstant) -> Iterator[Line]:
 
 def _proof(answer: Proof) -> Iterator[Line]:
     question = answer.question()
-    if not answer.certificate:
-        yield Line(0, "It was saved without a certificate, which verify() will look for.")
     is_split = len(question.parts) > 1
     for part, step in zip(question.parts, answer.certificate):
         if step is None:
@@ -249,8 +247,16 @@ def _proof(answer: Proof) -> Iterator[Line]:
         yield from _argument(goal, step, int(is_split))
 
 
-def _lines(answer: Proof | BestConstant) -> Iterator[Line]:
-    return _without_repeats(_proof(answer) if isinstance(answer, Proof) else _best_constant(answer))
+def _lines(answer: Proof | BestConstant) -> list[Line]:
+    """The argument is told only if the certificate checks, since a file may hold anything."""
+    if isinstance(answer, Proof) and not answer.certificate:
+        return [Line(0, "It was saved without a certificate, which verify() will look for.")]
+    try:
+        answer.verify()
+    except CertificateError:
+        return [Line(0, "Its certificate is wrong, and verify() says why.")]
+    lines = _proof(answer) if isinstance(answer, Proof) else _best_constant(answer)
+    return list(_without_repeats(lines))
 
 
 def argument(answer: Proof | BestConstant) -> list[str]:

@@ -169,7 +169,7 @@ def _cuts(
 def _substitutions(goal: Goal, x: str, ends: dict[int, list[Expression]]) -> Iterator[Move]:
     """A root becomes a variable, or infinity is brought to 0."""
     t, u = goal.read().term, unused(goal.names, "uvwz")
-    changes = []
+    changes: list[tuple[Expression, Expression, int]] = []
     for atom, k in sorted({pair for m in t.parts for pair in m if x in pair[0].names}):
         line = term(atom).linear(x)
         if k % 1 and line and goal.known.holds(line[0], ">"):
@@ -179,7 +179,7 @@ def _substitutions(goal: Goal, x: str, ends: dict[int, list[Expression]]) -> Ite
     if not ends[-1] and not has_exp and goal.known.holds(term(Atom("variable", x)), ">"):
         changes.append((("/", 1, u), ("/", 1, x), -1))
     for old, new, direction in changes:
-        bounds = [(">=" if direction == 1 else ">", u, 0)]
+        bounds: list[Expression] = [(">=" if direction == 1 else ">", u, 0)]
         for side in (1, -1):
             for end in ends[side]:
                 with suppress(CertificateError):

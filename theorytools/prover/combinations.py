@@ -10,7 +10,7 @@ from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
 from ..checkers.inequalities.context import Fact
-from ..checkers.inequalities.expressions import substitute
+from ..checkers.inequalities.expressions import Expression, substitute
 from ..checkers.inequalities.steps import Goal, cited
 from ..checkers.inequalities.terms import Atom, Monomial, Term, monomial, term
 from ..core.errors import CertificateError, TooLarge
@@ -41,7 +41,8 @@ def _atoms(t: Term) -> Iterator[tuple[Atom, Rational]]:
 
 def _instances(powers: list[tuple[Atom, Rational]]) -> Iterator[tuple[Any, ...]]:
     """The standard facts that are about these atoms."""
-    logs, roots = [1], {}
+    logs: list[Expression] = [1]
+    roots: dict[Any, list[Expression]] = {}
     for atom, k in powers:
         _, *args = atom.expression if atom.kind not in ("variable", "base") else (None,)
         if k % 1 and atom.kind != "exp":
@@ -53,6 +54,7 @@ def _instances(powers: list[tuple[Atom, Rational]]) -> Iterator[tuple[Any, ...]]
                 yield "the tangent of exp", (atom.args[0] * multiple).expression
         elif atom.kind == "floor":
             yield from (("rounding down", *args), ("the error of rounding", *args))
+            yield "the monotonicity of floor", 1, *args
         elif atom.kind == "abs":
             yield from (("the definition of abs", e) for e in (args[0], ("unary -", args[0])))
         elif atom.kind == "binomial":
@@ -99,7 +101,8 @@ class _Program:
     def consequences(self, rounds: int) -> list[Row]:
         """Each round multiplies the facts by the monomials that could cancel a term."""
         found = {row[:2]: row for row in self.given}
-        reached, done = set(self.given[0].term.parts), {()}
+        reached = set(self.given[0].term.parts)
+        done: set[Monomial] = {()}
         extra = list(self.products())
         for _ in range(rounds):
             for target in sorted(reached - done):

@@ -38,7 +38,9 @@ class _Estimate:
     def __init__(self, run: Run[Any], goal: Goal, c: str) -> None:
         self.c, self.gap = c, slack(goal.claim)[0]
         self.region = Region(run, goal, goal.names - {c})
-        ladder = [x for x in grid(goal.known.box.get(c, EVERYTHING), False) if abs(x) <= LARGEST]
+        ladder = [
+            x for x in grid(goal.known.box.get(c, EVERYTHING), False) if -LARGEST <= x <= LARGEST
+        ]
         points = self.region.points()
         few = points[:: len(points) // 100 + 1]
         failing = [sum(self.fails(point, x) for point in few) for x in ladder[1::4] + ladder[-1:]]
@@ -47,7 +49,9 @@ class _Estimate:
         self.value: Rational | None = self.ladder[0] if ladder else None
         self.point: Point | None = None
         # The simplest points come first, so that they win a tie.
-        for point in sorted(points, key=lambda p: sum(x.denominator + abs(x) for x in p.values())):
+        for point in sorted(
+            points, key=lambda p: sum(x.denominator + abs(Fraction(x)) for x in p.values())
+        ):
             self.demands_more(point)
         if self.point is not None:
             self.region.climb(self.point, self.demands_more)
@@ -71,7 +75,7 @@ class _Estimate:
 def _simple(x: Rational, error: Fraction) -> list[Rational]:
     """The rational near x, if there is one too short to be there by chance."""
     guess = simplest(x - error, x + error)
-    return [guess] if 30 * error * guess.denominator**2 < 1 and abs(guess) < LARGEST else []
+    return [guess] if 30 * error * guess.denominator**2 < 1 and -LARGEST < guess < LARGEST else []
 
 
 def _closed_forms(x: Rational) -> Iterator[Expression]:
@@ -80,7 +84,7 @@ def _closed_forms(x: Rational) -> Iterator[Expression]:
     if isinstance(x, Fraction) and 1e-4 < x < 100:
         for name, inner in (("sqrt", x * x), ("exp", math.log(x)), ("log", math.exp(x))):
             guess = Fraction(inner).limit_denominator(12)
-            if guess and abs(guess - inner) < 1e-5:
+            if guess and abs(guess - Fraction(inner)) < 1e-5:
                 yield name, guess
 
 
@@ -126,7 +130,7 @@ def improvements(run: Run[Any], best: BestConstant) -> Iterator[BestConstant]:
     if estimate.value is None or estimate.point is None:
         return
     value, point = estimate.value, estimate.point
-    unit = (abs(value) or 1) * (1 if best.least else -1)
+    unit = abs(Fraction(value or 1)) * (1 if best.least else -1)
 
     def rounded(width: Fraction) -> Expression:
         return simplest(*sorted((value + width * unit / 2, value + width * unit)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 from typing import Any, NamedTuple
 
 from flint import arb, fmpq, fmpq_poly
@@ -73,7 +74,7 @@ def by_factors(goal: Goal) -> Iterator[Move]:
         yield Move("product", (plain, math.prod(others, start=term(1)).expression))
     elif len(others) > 1:
         others.sort(key=lambda f: len(f.parts))
-        scale = term(abs(factor(t)[0]))
+        scale = term(abs(Fraction(factor(t)[0])))
         for f in others:
             if len(signs := seen_signs(goal, f.expression)) == 1:
                 rest = math.prod((g for g in others if g is not f), start=scale * min(signs))
@@ -140,7 +141,7 @@ def count_sums(t: Term) -> int:
 
 def by_elimination(goal: Goal, standard: bool) -> Iterator[Move]:
     """Subtract the multiple of a premise, or of a standard fact, that removes an atom."""
-    t = goal.read().term
+    t, is_equation = goal.read().term, goal.read().relation == "=="
     for source, (f, _) in reversed(facts_for(goal)):
         if isinstance(source, int) == standard:
             continue
@@ -155,6 +156,14 @@ def by_elimination(goal: Goal, standard: bool) -> Iterator[Move]:
                 continue  # it would only trade one sum for another
             if a.parts and k > 0 and (atom.kind != "variable" or not standard):
                 weights.append(("/", a.expression, b.expression))
+        # An induction hypothesis may differ in the terms of its sums, which are then compared.
+        for mine, its in product(t.atoms, () if standard or weights or is_equation else f.atoms):
+            if (
+                mine.kind == its.kind == "sum"
+                and its not in t.atoms
+                and mine.args[:3] == its.args[:3]
+            ):
+                weights.append(("/", t.coefficient(mine).expression, f.coefficient(its).expression))
         yield from (Move("subtraction", (source, weight)) for weight in weights)
 
 

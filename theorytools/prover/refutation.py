@@ -77,7 +77,7 @@ class Region:
 
     def climb(self, point: Point, improves: Callable[[Point], bool]) -> Point:
         """Compass search, whose step in a variable doubles on success and halves on failure."""
-        steps = {x: Fraction(abs(point[x]) or 1, 4) for x in self.names}
+        steps = {x: abs(Fraction(point[x] or 1, 4)) for x in self.names}
         for _, x in product(range(SWEEPS), self.names):
             step = math.ceil(steps[x]) if x in self.whole else steps[x]
             low, high = self.box[x]
@@ -89,7 +89,7 @@ class Region:
     def simplified(self, point: Point, keeps: Callable[[Point], bool]) -> Point:
         """Each coordinate as a simple number nearby, so long as the point keeps its property."""
         for x in self.names:
-            margins = (Fraction(abs(point[x]), 8**k) for k in range(30))
+            margins = (abs(Fraction(point[x], 8**k)) for k in range(30))
             tried = ({**point, x: simplest(point[x] - m, point[x] + m)} for m in margins)
             allowed = (p for p in tried if x not in self.whole or p[x] % 1 == 0)
             point = next(filter(keeps, allowed), point)

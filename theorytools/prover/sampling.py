@@ -111,7 +111,9 @@ def violates(value: arb, relation: str) -> bool:
 def grid(ends: Range, whole: bool) -> list[Rational]:
     """Values in a range, in order. They crowd towards its ends, or towards 0 if it has none."""
     low, high = ends
-    distances = [*range(9), 11, 16, 30, 81] if whole else [0, *_STEPS, *_FAR]
+    distances: list[Rational] = [0, *_STEPS, *_FAR]
+    if whole:
+        distances = [*range(9), 11, 16, 30, 81]
     found = {low + d for d in distances if not is_infinite(low)}
     found |= {high - d for d in distances if not is_infinite(high)}
     if not (whole or is_infinite(low) or is_infinite(high)):

@@ -83,7 +83,7 @@ def _inverse(known: Context, t: Term) -> Term:
 def _power(known: Context, base: Term, exponent: Term) -> Term:
     k = exponent.rational
     if k is not None and k % 1 == 0:
-        if abs(k) > MAX_DEGREE and len(base.parts) > 1:
+        if abs(int(k)) > MAX_DEGREE and len(base.parts) > 1:
             raise TooLarge("an exponent is too large")
         return (base if k >= 0 else _inverse(known, base)) ** abs(int(k))
     if k is not None:

@@ -31,6 +31,7 @@ FACTS: dict[str, Callable[..., Statement]] = {
         ("<=", ("^", a, k), ("^", b, k)),
         *(("<=", 0, a), ("<=", a, b), (">", k, 0)),
     ),
+    "the monotonicity of floor": lambda a, b: (("<=", ("floor", a), ("floor", b)), ("<=", a, b)),
     "rounding down": lambda a: (("<=", ("floor", a), a),),
     "the error of rounding": lambda a: (("<", a, ("+", ("floor", a), 1)),),
     "the definition of abs": lambda a: ((">=", ("abs", a), a),),

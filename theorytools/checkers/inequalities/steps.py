@@ -80,10 +80,9 @@ def check(goal: Goal, step: ProofStep) -> None:
     """Raises ``CertificateError`` unless the step, with those below it, proves the goal."""
     require(isinstance(step, ProofStep) and step.rule in RULES, "a step names no rule")
     try:
-        goals = RULES[step.rule](goal, *step.arguments)
-    except TooLarge as error:
+        check_each(RULES[step.rule](goal, *step.arguments), step.steps)
+    except (TooLarge, RecursionError) as error:
         raise CertificateError(f"a step cannot be checked: {error}") from None
-    check_each(goals, step.steps)
 
 
 def check_each(goals: Sequence[Goal], steps: Sequence[ProofStep]) -> None:
