@@ -157,7 +157,7 @@ def by_elimination(goal: Goal, standard: bool) -> Iterator[Move]:
             if a.parts and k > 0 and (atom.kind != "variable" or not standard):
                 weights.append(("/", a.expression, b.expression))
         # An induction hypothesis may differ in the terms of its sums, which are then compared.
-        for mine, its in product(t.atoms, () if standard or weights or is_equation else f.atoms):
+        for mine, its in product(t.atoms, () if standard or is_equation else f.atoms):
             if (
                 mine.kind == its.kind == "sum"
                 and its not in t.atoms
