@@ -12,6 +12,7 @@ PACKAGE = Path(tt.__file__).parent
 LAYERS = [
     ["cli"],
     ["analysis"],
+    ["discovery"],
     ["files", "display"],
     ["lean"],
     ["atlas"],

@@ -22,6 +22,8 @@ See the main quantities at once, of one class or of several:
 Test a conjecture:
     tt.check("vc <= ldim", tt.spaces.classes(max_points=4))
     tt.find("ldim > vc", tt.spaces.classes(max_points=4))
+    tt.conjecture(["vc", "ldim", "rtd"])   the inequalities between quantities
+    tt.guess("ldim", tt.classes.thresholds, range(1, 41))
     tt.theorems                            published results, as claims
 
 dir(tt) lists every name. In a shell, run ``theorytools --help``.
@@ -46,6 +48,7 @@ _FOLDERS = (
     "files",
     "display",
     "analysis",
+    "discovery",
 )
 
 

@@ -11,6 +11,7 @@ from .complexity import *
 from .core import *
 from .covers import *
 from .dimensions import *
+from .discovery import *
 from .display import *
 from .files import *
 from .learning import *

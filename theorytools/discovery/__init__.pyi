@@ -1,0 +1,1 @@
+from .guessing import guess as guess
