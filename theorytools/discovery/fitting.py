@@ -284,7 +284,7 @@ def rounded_logarithm(terms: Terms) -> Fit | None:
     shifts = 0, 1, -1, 2, -2, 3
     inner = [*_lines((1, 2, 3), shifts), *map(square, _lines((0, 1, -1), shifts))]
     inner += [sauer(degree, shift) for degree in (2, 3, 4) for shift in (0, -1)]
-    if 0 <= min(terms) and max(terms) <= 1000:
+    if min(terms) >= 0 and max(terms) <= 1000:
         inner.append(_Shape(1, math.factorial, lambda: sympy.factorial(n)))
     pairs = [*product(_LOGARITHMS, inner), *product(_ROOTS, _lines((1, 2, 3), shifts))]
     fit = _simplest(terms, (shape(*pair) for pair in pairs), 1)
