@@ -25,7 +25,7 @@ INEQUALITIES = {"<": 1, "<=": 1, ">": -1, ">=": -1}
 
 class Outcome(NamedTuple):
     """``kind`` is "unmet" (the premise), "hit", "miss", "value", "entry" (of a table),
-    "undefined" or "undecided".
+    "vector" (of a survey, with an ``Interval`` as its two ends), "undefined" or "undecided".
 
     A hit is a counterexample, or an example for ``find``. ``detail`` is the slack of each
     inequality for a miss, the value to be maximised, or the reason that there is no answer.
@@ -80,6 +80,10 @@ class CaseEvaluator(Evaluator):
                 return Outcome("unmet")
             if query.goal == "tabulate":
                 return Outcome("entry", _entry(self.value(query.claim.node, scope)))
+            if query.goal == "survey":
+                values = map(number, self.value(query.claim.node, scope))
+                vector = tuple(x.ends if isinstance(x, Interval) else x for x in values)
+                return Outcome("vector", vector)
             if query.optimizes:
                 value = number(self.value(query.claim.node, scope))
                 reals.outward(value)  # one that cannot be written down is undecided

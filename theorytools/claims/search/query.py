@@ -56,7 +56,7 @@ _KINDS = (
 
 @dataclass(frozen=True)
 class Query:
-    """``goal`` is "check", "find", "find_all", "tabulate", "maximize" or "minimize".
+    """``goal`` is "check", "find", "find_all", "tabulate", "survey", "maximize" or "minimize".
 
     ``leader`` is the name whose range is cut into chunks: the class or problem, if there is one.
     ``over`` is the name that ``over=`` gave its range to. A generator's range is ``stream``.

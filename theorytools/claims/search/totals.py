@@ -62,7 +62,10 @@ class Totals:
 
 @dataclass
 class RunningTotals:
-    """``Totals`` while cases are being added. ``complete`` is false if time ran out in a chunk."""
+    """``Totals`` while cases are being added. ``complete`` is false if time ran out in a chunk.
+
+    ``firsts`` has, for a survey, the first case with each vector of values.
+    """
 
     checked: int = 0
     met: int = 0
@@ -75,6 +78,7 @@ class RunningTotals:
     best: tuple[Any, Scope] | None = None
     bound: Any = None
     table: Counter[Any] = field(default_factory=Counter)
+    firsts: dict[Any, Scope] = field(default_factory=dict)
     complete: bool = True
 
     @classmethod
@@ -113,6 +117,8 @@ class RunningTotals:
                 self.hits.append(scope)
             elif kind == "entry":
                 self.table[detail] += count
+            elif kind == "vector":
+                self.firsts.setdefault(detail, scope)
             elif kind == "value":
                 self._offer((detail, scope), detail)
             else:
@@ -143,6 +149,8 @@ class RunningTotals:
             setattr(self, name, getattr(self, name) + getattr(later, name))
         self.hits += later.hits
         self.table.update(later.table)
+        for vector, scope in later.firsts.items() if isinstance(later, RunningTotals) else ():
+            self.firsts.setdefault(vector, scope)
         self.troubles = {**later.troubles, **self.troubles}
         for place, closest in later.closest.items():
             self._approach(place, closest)
