@@ -71,6 +71,12 @@ def test_unusual_subjects_alone_and_beside_another(F):
         assert len(analysis.to_pandas()) and "exact" in str(tt.analyze(F, depth=1))
 
 
+def test_a_long_fraction_is_rounded_only_for_display():
+    analysis = tt.analyze(tt.FunctionClass([[0], [Fraction(10**12, 3**25)]]), only="rademacher")
+    assert "≈0.29506" in str(analysis) and r"{\approx}0.29506" in analysis.latex()
+    assert analysis.to_pandas().iloc[0, 0] == Fraction(10**12, 4 * 3**25)
+
+
 def test_names_stay_text():
     analysis = tt.analyze({r"<b>\input{x}&": THRESHOLDS, "G": THRESHOLDS}, only=["vc"])
     assert "<b>" not in analysis._repr_html_() and r"\input" not in analysis.latex()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from fractions import Fraction
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -22,6 +23,14 @@ BYTES_PER_SECOND = 64 << 20
 LEAST_CHECK_SECONDS = 1
 NOTES = ("no witness to check", "witness checked", "both sides checked")
 """By the number of sides that a checker proved."""
+
+LONGEST_NUMBER = 10
+"""Characters. A longer fraction, as from a table of floats, is shown rounded, after a ≈."""
+
+
+def short(result: Result[Any]) -> str:
+    is_fraction = result.lower == result.upper and isinstance(result.lower, Fraction)
+    return word(result.lower, LONGEST_NUMBER) if is_fraction else bounds(result)
 
 
 class Finding(NamedTuple):
@@ -46,9 +55,11 @@ class Finding(NamedTuple):
     @property
     def value(self) -> str:
         if not self.call.is_profile:
-            return bounds(self.results[0]) if self.results else "unknown"
+            return short(self.results[0]) if self.results else "unknown"
         link = "at" if self.profile is None else "up to"
-        steps = [f"{bounds(r)} {link} {word(r.arguments['scale'], 10)}" for r in self.results]
+        steps = [
+            f"{bounds(r)} {link} {word(r.arguments['scale'], LONGEST_NUMBER)}" for r in self.results
+        ]
         if self.profile is not None:
             last = self.profile.values[-1]
             steps.append(f"then {last}" if steps else str(last))

@@ -15,7 +15,7 @@ from ..core.run import Run
 from ..display import texwords, words
 from ..display.blocks import Block, Caption, Note, Table
 from .plan import Line, plan
-from .survey import Finding, survey
+from .survey import LONGEST_NUMBER, Finding, short, survey
 from .text import status, text_lines, values
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ def _typeset(finding: Finding | None) -> str:
     relation = "=" if finding.profile is None else r"\le"
     steps = []
     for result in finding.results:
-        scale = texwords.number(words.word(result.arguments["scale"], 10))
+        scale = _typeset_number(words.word(result.arguments["scale"], LONGEST_NUMBER))
         steps.append(rf"{_typeset_bounds(result)} for $\alpha {relation} {scale}$")
     if finding.profile is not None:
         last = f"${finding.profile.values[-1]}$"
@@ -137,8 +137,14 @@ def _typeset(finding: Finding | None) -> str:
 def _typeset_bounds(result: Result[Any]) -> str:
     if words.bounds(result) == "unknown":
         return "unknown"
-    low, high = map(texwords.number, words.ends(result))
-    return f"${low}$" if low == high else f"${low}$ to ${high}$"
+    if result.lower == result.upper:
+        return f"${_typeset_number(short(result))}$"
+    return "${}$ to ${}$".format(*map(texwords.number, words.ends(result)))
+
+
+def _typeset_number(text: str) -> str:
+    rounded = text.startswith("≈")
+    return (r"{\approx}" if rounded else "") + texwords.number(text.removeprefix("≈"))
 
 
 def analyze(
