@@ -125,6 +125,18 @@ def test_powers_and_floats_agree_to_the_last_bit():
 
 
 @hot
+def rough_quotient(a, b) -> int:
+    return int(np.float32(a) / np.float32(b))
+
+
+def test_a_quotient_in_single_precision_agrees():
+    rng = random.Random(0)
+    for _ in range(500):
+        arguments = rng.randrange(-(1 << 45), 1 << 45), rng.randrange(1, 1 << rng.randrange(1, 30))
+        assert interpret(rough_quotient, arguments, 1) == rough_quotient(*arguments)
+
+
+@hot
 def signed_on_another_path(small, never) -> int:
     value = -1 if never else small[0]
     return (value - small[1]) // 2

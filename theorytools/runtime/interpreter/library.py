@@ -30,6 +30,7 @@ from .numbers import (
     Short,
     Signed,
     Unsigned,
+    refuse,
     signed,
     wrapped,
 )
@@ -68,8 +69,25 @@ def _extreme(choose: Callable[..., Any], first: Any, second: Any, *others: Any) 
     return Signed(chosen) if Signed in kinds else chosen
 
 
+class _Single:
+    """A float32. It can be divided by another, and cut to an integer."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = np.float32(FLOAT64.converted(value))
+        if not abs(self.value) < 1 << 53:  # else an integer was rounded twice
+            raise NeedsCompiling("a large float32")
+
+    def __truediv__(self, other: "_Single") -> "_Single":
+        # Rounding a quotient to 53 bits and then to 24 is the same as rounding it to 24 at once.
+        return _Single(Real(float(self.value) / float(other.value)))
+
+    __bool__ = __eq__ = __ne__ = refuse
+
+
 def _int(value: Any) -> Any:
     """It leaves the type of an integer as it is."""
+    if type(value) is _Single:
+        return INT64(Real(value.value))
     if type(value) in FLAGS:
         return Ambiguous(value)
     return value if type(value) in INTEGERS else INT64(value)
@@ -187,6 +205,7 @@ SUBSTITUTES: dict[Any, Callable[..., Any]] = {
     range: _range,
     np.arange: _arange,
     np.empty: _zeros,
+    np.float32: _Single,
     np.full: _full,
     np.ones: lambda shape, dtype=FLOAT64: _full(shape, TRUE, dtype),
     np.zeros: _zeros,
