@@ -144,6 +144,14 @@ def test_a_side_of_weight_zero_cannot_be_repeated():
     assert given_queries(tt.FunctionClass(["0", "1"]), [[({}, 0)]]) == math.inf
 
 
+def test_a_light_query_that_tells_nothing_does_not_weaken_the_proof():
+    F = tt.FunctionClass([[y] for y in range(4)])
+    answers = ({0}, {1, 2}, {3}), ({0}, {2}, {1, 3})
+    nodes = [[({}, 0), {0: 0}], *([({0: ys}, 2) for ys in node] for node in answers)]
+    result = given_queries.solve(F, nodes, certify=True)
+    assert (result.value, result.verify()) == (4, BOTH)
+
+
 @tt.define.tree
 def own_ldim(points, labels):
     for x in points:

@@ -202,11 +202,15 @@ def query_bound_by_size(nodes: list[WeightedNode]) -> Callable[[int], Total]:
 
 
 def query_bound_by_progress(nodes: list[WeightedNode], alive: int) -> Total:
-    """If each query has an answer that drops at most d of s functions, it takes (s - 1)/d."""
+    """If each query has an answer that drops at most d of s functions, it takes (s - 1)/d.
+
+    A query with an answer that drops none is of no use here or in any subclass, however light.
+    """
     size = alive.bit_count()
     if size <= 1:
         return 0
-    dropped = max((min((alive & ~s).bit_count() for s, _ in node) for node in nodes), default=0)
-    if not dropped:
+    useful = [node for node in nodes if all(alive & ~side for side, _ in node)]
+    if not useful:
         return math.inf
-    return min(w for node in nodes for side, w in node if alive & side) * -((1 - size) // dropped)
+    dropped = max(min((alive & ~side).bit_count() for side, _ in node) for node in useful)
+    return min(w for node in useful for side, w in node if alive & side) * -((1 - size) // dropped)
