@@ -70,6 +70,7 @@ RECORDS = {
     "hard-to-teach": Kind("checkers.teaching:HardToTeach", "checkers.teaching.HardToTeach"),
     "hedge": Kind("learning.online.weight_learners:Hedge", "learning.weight_learners.Hedge"),
     "hedge-rule": Kind("model.rules:HedgeRule", "checkers.rules.HedgeRule"),
+    "induced-learner": Kind("prover.potentials:InducedLearner"),
     "inequality-proof": Kind("prover.proofs:Proof", "claims.prover.Proof"),
     "inequality-step": Kind("checkers.inequalities.steps:ProofStep"),
     "lasso": Kind("checkers.adversaries:Lasso", "checkers.adversaries.Lasso"),
@@ -110,6 +111,8 @@ RECORDS = {
     "predictor": Kind(
         "learning.online.weight_learners:Predictor", "learning.weight_learners.Predictor"
     ),
+    "potential-check": Kind("prover.potentials:PotentialCheck"),
+    "potential-violation": Kind("prover.potentials:Violation"),
     "prefix": Kind("model.rules:Prefix", "checkers.rules.Prefix"),
     "pricing": Kind("checkers.lagrangian_bound:LagrangianProof", "checkers.prices.Pricing"),
     "problem-space": Kind("claims.spaces.kinds:ProblemSpace", "claims.spaces.ProblemSpace"),
