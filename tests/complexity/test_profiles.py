@@ -3,6 +3,7 @@ import pickle
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import theorytools as tt
@@ -151,3 +152,30 @@ def test_a_changed_dudley_witness_is_refused():
             replace(result, witness=witness).verify()
     late = tt.dudley_bound.solve(tt.FunctionClass([[0], [1]]), [0] * 9, timeout=0)
     assert late.lower <= result.lower and result.upper <= late.upper and late.verify() == {"upper"}
+
+
+def test_a_timeout_on_real_values_leaves_the_scales_that_were_reached():
+    """There are 2.9 million differences, and listing them would take all of the time."""
+    F = tt.FunctionClass(np.random.default_rng(0).random((300, 8)))
+    q = tt.sequential_fat_shattering_dimension
+    steps = q.profile(F, timeout=2).steps
+    reached = [step for step in steps if step.lower == step.upper and 0 < step.end < math.inf]
+    assert reached and q(F, reached[-1].end) == reached[-1].value
+
+
+def test_candidates_that_cannot_be_listed_in_time_leave_true_bounds():
+    @tt.quantity
+    def values_over(F, scale):
+        return sum(y > scale for y in F.labels)
+
+    @values_over.provides("breakpoints")
+    def endless(run, F):
+        while True:
+            run.tick()
+
+    F = tt.FunctionClass([["1/7"], ["1/2"], [3]])
+    profile = values_over.profile(F, timeout=1)
+    assert not profile.exact and profile(1) == 1
+    for scale in [*map(tt.rational, PROBES[:20]), *F.labels]:
+        (step,) = (step for step in profile.steps if scale in step)
+        assert step.lower <= values_over(F, scale) <= step.upper

@@ -1,12 +1,14 @@
 """The whole step function of a quantity that has a scale."""
 
 import math
+from bisect import bisect_left
+from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import accumulate
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple, TypeVar
 
 from ..checkers.steps import Profile, Step
 from ..core.arguments import read_tolerance, require_numeric
@@ -15,17 +17,51 @@ from ..core.function_class import FunctionClass
 from ..core.numbers import Rational, lowest
 from ..core.quantities import Quantity
 from ..core.roots import Scale, read_scale
-from ..core.run import Run, Stop
+from ..core.run import Run, Stop, ticking
 from ..covers.scales import Unlisted
 
 TOLERANCE = Fraction(1, 10**6)
 """The default width to which a breakpoint is enclosed, if it cannot be found exactly."""
 
 BY_GAPS = ("fat_shattering_dimension", "sequential_fat_shattering_dimension")
-"""These only compare the scale with differences of values, and never rise with it."""
+"""These only ask whether differences of values are at least the scale, and never rise with it."""
+
+FIRST_SHARE = 1 / 8
+"""Of the time that is left, what one scale may take before the others have had their turn."""
 
 Bounds = tuple[Any, Any]
 UNKNOWN = -math.inf, math.inf
+Place = TypeVar("Place", int, Rational)
+
+
+class Gaps(NamedTuple):
+    """As breakpoints, the differences of these increasing values, which are too many to list.
+
+    The function is continuous from the left.
+    """
+
+    values: tuple[Rational, ...]
+
+    def between(self, low: Rational, high: Rational) -> Rational | None:
+        """A difference strictly between these, with a quarter of the others on each side."""
+        values, medians, first, last = self.values, [], 0, 0
+        for x in ticking(values):
+            above, below = x + low, x + high
+            while first < len(values) and values[first] <= above:
+                first += 1
+            while last < len(values) and values[last] < below:
+                last += 1
+            if first < last:
+                medians.append((values[(first + last) // 2] - x, last - first))
+        medians.sort()
+        counts = list(accumulate(count for _, count in medians))
+        return lowest(medians[bisect_left(counts, counts[-1] / 2)][0]) if medians else None
+
+
+class Outline(NamedTuple):
+    """No breakpoints are known, so scales up to ``top`` are tried, and bound those between them."""
+
+    top: Rational
 
 
 def profile(
@@ -45,9 +81,8 @@ def profile(
     <Profile of covering_number: 3 on [0, 1/2); 2 on [1/2, 3/2); 1 on [3/2, inf)>
     """
     arguments, width = _without_scale(quantity, args, kwargs), read_tolerance(tolerance)
-    proved = "breakpoints" in quantity.parts or (
-        quantity.name in BY_GAPS and quantity.__module__.startswith("theorytools.")
-    )
+    by_gaps = quantity.name in BY_GAPS and quantity.__module__.startswith("theorytools.")
+    proved = by_gaps or "breakpoints" in quantity.parts
 
     def bounds(scale: Scale) -> Bounds:
         result = quantity.solve(scale=scale, **arguments)
@@ -57,8 +92,16 @@ def profile(
     steps: tuple[Step, ...] = (Step(0, math.inf, True, False, *UNKNOWN),)
     scales = None
     with run, suppress(Stop):
-        scales = quantity.parts.get("breakpoints", _differences)(run, **arguments)
-        steps = staircase(run, bounds, scales, width) if proved else _sampled(run, bounds, scales)
+        listing = quantity.parts.get("breakpoints", _gaps if by_gaps else _differences)
+        # Real values may have millions of candidates, whose listing must leave time for answers.
+        with Run[Any](run.name, run.remaining() / 2) as turn, suppress(Stop):
+            listed = listing(turn, **arguments)
+            scales = listed if isinstance(listed, Unlisted | Gaps) else _pieces(turn, listed)
+        if proved:
+            steps = staircase(run, bounds, scales or Outline(_spread(arguments)), width)
+        else:
+            grid = (Fraction(_spread(arguments) * k, 16) for k in range(1, 17))
+            steps = _sampled(run, bounds, scales or _pieces(run, grid))
     enclosed = isinstance(scales, Unlisted) and scales.denominator is None
     return Profile(quantity.name, arguments, steps, proved, width if enclosed else None)
 
@@ -73,6 +116,18 @@ def _without_scale(quantity: Quantity[Any], args: Any, kwargs: dict[str, Any]) -
         )
     bound = quantity.bind(**dict(zip(names, args)), **kwargs, scale=1)
     return {name: bound[name] for name in names}
+
+
+def _spread(arguments: dict[str, Any]) -> int:
+    """A whole number above the differences of the class's values."""
+    classes = [F for F in arguments.values() if isinstance(F, FunctionClass) and F.is_numeric]
+    values: list[Any] = [y for F in classes for y in F.labels]
+    return math.floor(max(values, default=0) - min(values, default=0)) + 1
+
+
+def _gaps(run: Run[Any], F: FunctionClass, **_: Any) -> Gaps:
+    require_numeric(F, run.name)
+    return Gaps(F.labels)  # type: ignore[arg-type]
 
 
 def _differences(run: Run[Any], **arguments: Any) -> set[Rational]:
@@ -116,17 +171,19 @@ def _step(scales: list[Scale], first: int, last: int, bounds: Bounds) -> Step:
     return Step(scales[first // 2], end, first % 2 == 0, last % 2 == 0, *bounds)
 
 
-def _at_zero(bounds: Callable[[Scale], Bounds]) -> dict[int, Bounds]:
+def _at_zero(run: Run[Any], bounds: Callable[[Scale], Bounds]) -> dict[int, Bounds]:
     """The bounds at scale 0, unless the quantity refuses it."""
     try:
-        return {0: bounds(0)}
+        with Run[Any](run.name, FIRST_SHARE * run.remaining()):
+            return {0: bounds(0)}
     except (ValueError, ZeroDivisionError):
         return {}
 
 
-def _sampled(run: Run[Any], bounds: Callable[[Scale], Bounds], given: Any) -> tuple[Step, ...]:
-    scales = _pieces(run, given)
-    known = _at_zero(bounds)
+def _sampled(
+    run: Run[Any], bounds: Callable[[Scale], Bounds], scales: list[Scale]
+) -> tuple[Step, ...]:
+    known = _at_zero(run, bounds)
     with suppress(Stop):
         for piece in range(1, 2 * len(scales)):
             run.tick()
@@ -140,9 +197,9 @@ def _sampled(run: Run[Any], bounds: Callable[[Scale], Bounds], given: Any) -> tu
 def staircase(
     run: Run[Any], bounds: Callable[[Scale], Bounds], given: Any, tolerance: Rational
 ) -> tuple[Step, ...]:
-    """The steps of a function that never rises, from the part "breakpoints" of its quantity.
+    """The steps of a function that never rises, given what is known of its breakpoints.
 
-    When the time is up it returns what it has.
+    A list of them has 0 first, and rises. When the time is up it returns what it has.
     """
     if isinstance(given, Unlisted):
         probes = _located(run, bounds, given, tolerance)
@@ -152,19 +209,20 @@ def staircase(
         for place in range(len(scales) - 1):
             if _is_clear(given, scales[place], scales[place + 1]):
                 known[2 * place + 1] = known[2 * place]
+    elif isinstance(given, Gaps):
+        scales, known = _at_gaps(run, bounds, given)
+    elif isinstance(given, Outline):
+        scales, known = _outlined(run, bounds, given.top, tolerance)
     else:
-        scales = _pieces(run, given)
-        known, last = _at_zero(bounds), 2 * len(scales) - 1
-        known |= {piece: bounds(_inside(scales, piece)) for piece in {1, last}}
-        pending = [(1, last)]
-        with suppress(Stop):
-            while pending:
-                run.tick()
-                low, high = pending.pop()
-                if high - low > 1 and known[low][1] != known[high][0]:
-                    middle = (low + high) // 2
-                    known[middle] = bounds(_inside(scales, middle))
-                    pending += [(low, middle), (middle, high)]
+        scales, known = given, _at_zero(run, bounds)
+        known |= _bisected(
+            run,
+            lambda piece: bounds(_inside(scales, piece)),
+            (1, 2 * len(scales) - 1),
+            lambda low, high: (low + high) // 2 if high - low > 1 else None,
+        )[0]
+    if 0 in known and known[0][0] != known[0][1] and run.remaining() not in (0, math.inf):
+        known[0] = bounds(0)  # it had only its first share of the time
     # An upper bound holds at all larger scales, and a lower bound at all smaller ones.
     pieces = sorted(known)
     uppers = list(accumulate((known[piece][1] for piece in pieces), min))
@@ -175,6 +233,79 @@ def staircase(
             steps.append(_step(scales, first, piece - 1, (lowers[place], uppers[place - 1])))
         steps.append(_step(scales, piece, piece, (lowers[place], uppers[place])))
     return _joined(steps)
+
+
+def _bisected(
+    run: Run[Any],
+    bounds: Callable[[Place], Bounds],
+    ends: tuple[Place, Place],
+    between: Callable[[Place, Place], Place | None],
+) -> tuple[dict[Place, Bounds], set[Place]]:
+    """Bounds at places that close in on each change, and the places next after another.
+
+    The widest ranges come first, and a slow place is put off, so that a timeout leaves an outline.
+    """
+    known: dict[Place, Bounds] = dict.fromkeys(ends, UNKNOWN)
+    late: set[Place] = set(ends)
+    adjacent: set[Place] = set()
+
+    def probe(place: Place, share: float) -> None:
+        with Run[Any](run.name, share * run.remaining()) as turn:
+            lower, upper = bounds(place)
+            is_late = lower != upper and not turn.remaining()
+        before = known.get(place, UNKNOWN)
+        known[place] = max(lower, before[0]), min(upper, before[1])
+        (late.add if is_late else late.discard)(place)
+
+    with suppress(Stop):
+        for share in FIRST_SHARE, 1:
+            for place in sorted(late, reverse=True):
+                run.tick()
+                probe(place, share)
+            pending = deque(pairwise(sorted(known)))
+            while pending:
+                run.tick()
+                low, high = pending.popleft()
+                if known[low][1] == known[high][0] or high in adjacent or {low, high} <= late:
+                    continue
+                if (middle := between(low, high)) is None:
+                    adjacent.add(high)
+                else:
+                    probe(middle, share)
+                    pending += [(low, middle), (middle, high)]
+    return known, adjacent
+
+
+def _at_gaps(
+    run: Run[Any], bounds: Callable[[Scale], Bounds], gaps: Gaps
+) -> tuple[list[Scale], dict[int, Bounds]]:
+    """The scales that were tried, and the bounds on their pieces."""
+    values = gaps.values
+    least = lowest(min((y - x for x, y in pairwise(values)), default=1))
+    beyond = math.floor(values[-1] - values[0]) + 1 if values else 1
+    known = _at_zero(run, bounds)
+    probes, adjacent = _bisected(run, bounds, (least, beyond), gaps.between)
+    scales: list[Any] = [0, *sorted(probes)]
+    known[2 * len(scales) - 1] = probes[beyond]
+    for place, scale in enumerate(scales[1:], 1):
+        known[2 * place] = probes[scale]
+        if scale == least or scale in adjacent:  # no difference lies in the range before it
+            known[2 * place - 1] = probes[scale]
+    return scales, known
+
+
+def _outlined(
+    run: Run[Any], bounds: Callable[[Scale], Bounds], top: Rational, tolerance: Rational
+) -> tuple[list[Scale], dict[int, Bounds]]:
+    def between(low: Rational, high: Rational) -> Rational | None:
+        third = Fraction(high - low, 3)
+        return lowest(_simplest(low + third, high - third)) if high - low > tolerance else None
+
+    known = _at_zero(run, bounds)
+    probes = _bisected(run, bounds, (lowest(Fraction(top, 1000)), top), between)[0]
+    scales: list[Any] = [0, *sorted(probes)]
+    known |= {1: UNKNOWN, 2 * len(scales) - 1: UNKNOWN}
+    return scales, known | {2 * place: probes[s] for place, s in enumerate(scales) if place}
 
 
 def _located(
