@@ -205,3 +205,31 @@ def test_the_map_of_the_papers_has_every_number():
     assert numbers(thesis, "Example") == list("12345")
     assert numbers(ross, f"Definition|{statements}") == [str(n) for n in range(1, 38)]
     assert numbers(ross, "Example") == ["6.1", "6.2"]
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("Sauer lemma", "sauer"),
+        ("the Sauer–Shelah Lemma", "sauer"),
+        ("sequential Sauer's lemma", "sequential_sauer"),
+        ("Dudley's entropy integral", "dudley_integral"),
+        ("symmetrisation inequality", "symmetrization"),
+    ],
+)
+def test_a_theorem_is_found_by_its_usual_name(words, name):
+    assert get(words).name == name
+
+
+def test_a_check_on_a_class_shows_both_sides_or_the_hypothesis_that_fails():
+    def said(name, F, **ranges):
+        verdict = get(name).check(F, **ranges)
+        verdict.verify()
+        return " ".join(str(verdict).split())
+
+    assert "reads 3 <= 4, which is true" in said("sauer", tt.FunctionClass(["000", "001", "011"]))
+    F = tt.classes.thresholds(3)
+    assert "For n = 3, " in said("finite_class", F, n=[1, 2, 3])
+    text = said("ample_dual", F)
+    assert "hypothesis vc == 2 fails" in text and "reads 1 == 2" in text
+    assert "hypothesis is_ample fails" in said("ample_dual", tt.FunctionClass(["00", "11"]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,8 +15,11 @@ from ..claims.search import entry_points
 from ..claims.search.cases import INEQUALITIES, inequalities
 from ..claims.search.verdicts import Optimum, Verdict
 from ..claims.spaces.kinds import StagedSpace
+from ..claims.wording import sketch
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
+from ..core.problem import LearningProblem
+from ..core.run import Run
 from ..prover.proofs import Proof, prove
 
 if TYPE_CHECKING:
@@ -150,11 +154,51 @@ class Theorem:
         """The verdict on a class, a problem or a space, in the cases that meet the hypotheses.
 
         ``parameters`` replace the entry's own ranges, or are options of ``tt.check``. If neither
-        a space nor a range is given, a refuted entry is checked on its counterexample.
+        a space nor a range is given, a refuted entry is checked on its counterexample. On one class
+        or problem, the verdict's text has both sides, or else the hypothesis that fails.
         """
         if self.status == REFUTED and over is None and set(parameters) <= set(_OPTIONS):
             return self.variants["counterexample"].check(timeout=timeout, **parameters)
-        return self._ask(entry_points.check, self.claim, self.where, over, timeout, parameters)
+        run = Run[Any](self.name, timeout)
+        verdict = self._ask(entry_points.check, self.claim, self.where, over, timeout, parameters)
+        if not isinstance(over, FunctionClass | LearningProblem) or not verdict.finished:
+            return verdict
+        ranges = {name: values for name, values in parameters.items() if name not in _OPTIONS}
+        if verdict.status == "holds":
+            sentences = self._both_sides(verdict, over, run, ranges)
+        elif verdict.status == "unknown" and self.where and not verdict.met:
+            sentences = self._failed_hypothesis(self.where, over, run, ranges)
+        else:
+            return verdict
+        return replace(verdict, summary="\n".join([verdict.summary, *sentences]))
+
+    def _both_sides(
+        self, verdict: Verdict, over: Any, run: Run[Any], ranges: Mapping[str, Any]
+    ) -> Iterator[str]:
+        """The values in the claim, in the case where its first inequality has the least slack."""
+        tightest = verdict.slacks[0].case.parameters if verdict.slacks else {}
+        one = {name: [value] for name, value in tightest.items() if name in self.parameters}
+        found = self._ask(
+            entry_points.find, self.claim, self.where, over, _left(run), {**ranges, **one}
+        )
+        yield from _values(found)
+
+    def _failed_hypothesis(
+        self, where: str, over: Any, run: Run[Any], ranges: Mapping[str, Any]
+    ) -> Iterator[str]:
+        """The first hypothesis that fails in every case that meets those before it."""
+        earlier = None
+        for part in map(show, _conjuncts(parse(where))):
+            if (
+                self._ask(entry_points.find, part, earlier, over, _left(run), ranges).status
+                == "none"
+            ):
+                failure = self._ask(entry_points.check, part, earlier, over, _left(run), ranges)
+                if failure.status == "refuted":
+                    yield f"{self.name} does not apply, since its hypothesis {part} fails."
+                    yield from _values(failure)
+                return
+            earlier = f"({part})" if earlier is None else f"{earlier} and ({part})"
 
     def prove(self, timeout: float | None = 30) -> Proof:
         """For a statement of algebra, the answer of ``tt.prove``."""
@@ -271,6 +315,18 @@ class Theorem:
             if text
         )
         return "\n".join([f"{self.name}: {self.title}", *lines])
+
+
+def _left(run: Run[Any]) -> float | None:
+    return None if run.remaining() == math.inf else run.remaining()
+
+
+def _values(found: Verdict) -> Iterator[str]:
+    """The sides of each comparison, in the case that was found."""
+    case = " and ".join(f"{name} = {sketch(value)}" for name, value in found.parameters.items())
+    if found.evidence and found.evidence.comparisons:
+        readings = "; ".join(map(str, found.evidence.comparisons))
+        yield f"For {case}, {readings}." if case else f"Here {readings}."
 
 
 def _is_partial(over: object) -> bool:
