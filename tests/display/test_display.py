@@ -131,9 +131,9 @@ def test_labels_stay_text_in_html():
 @pytest.mark.parametrize("name", SPECIMENS)
 def test_a_picture_holds_all_of_its_shapes_and_fits_a_page(name):
     value, options = specimen(name)
-    scene = stacked([arrange(part) for part in describe(value, **options)])
+    scene = stacked([arrange(part) for part in describe(value, typeset=True, **options)])
     assert scene.width < 470 and scene.height < 650
-    for shape in scene.shapes:
+    for shape in scene.strokes():
         for x, y in shape.points if isinstance(shape, Line) else [shape[:2]]:
             assert 0 <= x <= scene.width and 0 <= y <= scene.height
 

@@ -1,5 +1,6 @@
 """An object of each kind that can be shown, small and large."""
 
+import math
 from fractions import Fraction
 from functools import cache
 
@@ -21,6 +22,38 @@ def _rate():
     return curve(range(1, 7), rates, {"1/sqrt(4n)": lambda n: (4 * n) ** -0.5})
 
 
+def waves():
+    """Real values that are no short fractions, with long names."""
+    points = ["sepal length", "sepal width", "petal length"]
+    rows = [[math.sin((k + 1) * (x + 2)) for x in range(3)] for k in range(12)]
+    return tt.FunctionClass(rows, points, [f"random forest, depth {k}" for k in range(12)])
+
+
+def with_formulas():
+    names = [rf"$h_{{\theta_{k}}}$" for k in range(4)]
+    return tt.FunctionClass(list(tt.classes.thresholds(3)), ["$x_1$", "$x_2$", "$x_3$"], names)
+
+
+@tt.define.tree
+def three_ways_specimen(points, labels):
+    for x in points:
+        yield [({x: y}, 1 + y) for y in labels]
+
+
+@tt.define.shattering
+def pairs_specimen(points, labels):
+    for x in points[1:]:
+        yield [{x - 1: 0, x: 0}, {x: 1}]
+
+
+_APPLE = tt.define.protocol(
+    "apple_specimen",
+    actions=(0, 1),
+    loss=lambda a, y: a != y,
+    feedback=lambda a, y: y if a else None,
+)
+
+
 def _solved(quantity, *arguments, **keywords):
     return lambda: getattr(tt, quantity).solve(*(make() for make in arguments), **keywords)
 
@@ -33,6 +66,7 @@ LINE, LONG = _entry("thresholds", 7), _entry("thresholds", 300)
 REAL = _entry("monotone", 3, 2)
 Z = tt.Tree([[3], [1, 5], [0, 2, 4, 6]])
 SMALL_Z = tt.Tree([[1], [0, 2], [0, 1, 1, 2]])
+NAMED_Z = tt.Tree([["sepal width"], ["sepal length", "petal length"]])
 DEEP_Z = tt.Tree.from_function(7, lambda signs: sum(signs) % 7)
 
 # Each is a way to make the object, and the options to show it with.
@@ -108,6 +142,28 @@ SPECIMENS = {
         {},
     ),
     "rate": (_rate, {}),
+    "real-class": (waves, {}),
+    "real-fat-tree": (_solved("sequential_fat_shattering_dimension", waves, scale=0.1), {}),
+    "real-fat-set": (_solved("fat_shattering_dimension", waves, scale=0.3), {}),
+    "real-cover": (_solved("sequential_covering_number", waves, on=NAMED_Z, scale=0.6), {}),
+    "real-packing": (_solved("weak_packing_number", waves, on=NAMED_Z, scale=0.9), {}),
+    "real-rademacher": (lambda: tt.sequential_rademacher_complexity.solve(waves(), 2), {}),
+    "formulas": (_solved("littlestone_dimension", with_formulas), {"math": True}),
+    "protocol": (lambda: _APPLE.solve(tt.classes.singletons(3), rounds=3), {}),
+    "protocol-random": (
+        lambda: _APPLE.solve(tt.classes.singletons(3), rounds=2, randomized=True),
+        {},
+    ),
+    "protocol-learner": (
+        lambda: _APPLE.solve(tt.classes.singletons(3), rounds=3, certify=True),
+        {"kind": "proof"},
+    ),
+    "defined-set": (lambda: pairs_specimen.solve(tt.classes.intervals(4)), {}),
+    "verdict-real": (lambda: tt.check("seq_fat(a) < fat(a)", waves(), a=[0.3]), {}),
+    "defined-tree": (
+        lambda: three_ways_specimen.solve(tt.FunctionClass(["00", "01", "10", "21", "22", "20"])),
+        {},
+    ),
 }
 
 

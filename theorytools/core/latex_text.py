@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+ROUNDED = "Numbers are rounded."
+"""The note under a picture or a table that has rounded any."""
+
 _MATH = {
     **{c: c for c in "<>|+*[]"},
     "\\": r"\backslash",
@@ -11,6 +14,7 @@ _MATH = {
     "≤": r"\le",
     "≥": r"\ge",
     "≠": r"\ne",
+    "∈": r"\in",
     "≈": r"\approx",
     "→": r"\to",
     "∞": r"\infty",

@@ -3,7 +3,7 @@
 import math
 
 from .blocks import Plot
-from .scene import COLOURS, PAPER, SMALL_SIZE, Box, Line, Scene, Text, text_width
+from .scene import COLOURS, PAGE_WIDTH, SMALL_SIZE, Box, Line, Scene, Text, text_width
 
 WIDTH, HEIGHT = 220, 130
 
@@ -53,34 +53,35 @@ def plot(curves: Plot) -> Scene:
     legend = max(
         (text_width(series.name) + 34 for series in curves.series if series.name), default=8
     )
-    scene = Scene(left + WIDTH + legend, bottom + 27)
+    is_beside = left + WIDTH + legend <= PAGE_WIDTH
+    below = 0 if is_beside else 13 * sum(bool(series.name) for series in curves.series)
+    scene = Scene(left + WIDTH + (legend if is_beside else 8), bottom + 27 + below)
+    corner = [left + WIDTH + 10, top + 6] if is_beside else [left, bottom + 34]
     add = scene.shapes.append
     add(Line(((left, top), (left, bottom), (left + WIDTH, bottom))))
     for tick in across:
         x, _ = at(tick, up[0])
         add(Line(((x, bottom), (x, bottom + 3))))
-        add(Text(x, bottom + 9, f"{tick:g}", size=SMALL_SIZE))
+        add(Text(x, bottom + 9, f"{tick:g}", style="tick"))
     for tick in up:
         _, y = at(across[0], tick)
         add(Line(((left - 3, y), (left, y))))
-        add(Text(left - 5, y, f"{tick:g}", 1, SMALL_SIZE))
+        add(Text(left - 5, y, f"{tick:g}", 1, "tick"))
     add(Text(left + WIDTH / 2, bottom + 21, curves.x_name))
     add(Text(6, top + HEIGHT / 2, curves.y_name, upright=False))
     for i, series in enumerate(curves.series):
-        colour = COLOURS[i % len(COLOURS)]
+        number = i % len(COLOURS) + 1
         lines = [tuple(at(*point) for point in line) for line in series.lines]
         marks = [(*at(x, y), filled) for x, y, filled in series.marks]
         if series.name:
-            x, y = left + WIDTH + 10, top + 6 + 13 * i
+            x, y = corner
+            corner[1] += 13
             lines.append(((x, y), (x + 18, y)))
             if marks:
                 marks.append((x + 9, y, True))
             add(Text(x + 22, y, series.name, -1))
-        scene.shapes += [
-            Line(line, colour, 1.6 if series.dashed else 1, series.dashed)
-            for line in lines
-            if len(line) > 1
-        ]
+        style = f"{'bound' if series.dashed else 'curve'} {number}"
+        scene.shapes += [Line(line, style) for line in lines if len(line) > 1]
         for x, y, filled in marks:
-            add(Box(x, y, 4, 4, colour if filled else PAPER, colour, 2))
+            add(Box(x, y, 4, 4, f"{'dot' if filled else 'open dot'} {number}", 2))
     return scene

@@ -16,7 +16,8 @@ MORE = "…"
 class Options:
     """The keywords of ``.draw()`` and ``.latex()``.
 
-    ``rows``, ``columns`` and ``depth`` say how much of a large object to show.
+    ``rows``, ``columns``, ``depth`` and ``trees`` say how much of a large object to show.
+    ``digits`` asks for decimals, and ``math`` typesets what labels have between dollar signs.
     """
 
     rows: int = 20
@@ -24,19 +25,26 @@ class Options:
     depth: int = 5
     caption: bool = True
     kind: str | None = None
+    trees: int | None = None
+    digits: int | None = None
+    math: bool = False
 
     def __post_init__(self) -> None:
         for name in ("rows", "columns", "depth"):
             whole_number(getattr(self, name), name, 1)
+        for name in ("trees", "digits"):
+            if getattr(self, name) is not None:
+                whole_number(getattr(self, name), name, 1)
+        if not isinstance(self.math, bool):
+            raise TypeError(f"math is {brief(self.math)}; give True or False")
         if self.kind not in (None, "graph", "proof"):
             raise ValueError(f"kind is {brief(self.kind)}; give 'graph', 'proof' or None")
 
 
 class Caption(NamedTuple):
-    """What the object is. ``tex`` is its form in LaTeX, if that is more than the text."""
+    """What the object is."""
 
     text: str
-    tex: str | None = None
 
 
 class Note(NamedTuple):
@@ -64,12 +72,16 @@ class Table(NamedTuple):
 
 @dataclass
 class Fork:
-    """A node of a tree, with a label on the edge to each child. A bare node has no frame."""
+    """A node of a tree, with a label on the edge to each child. A bare node has no frame.
+
+    A drawing shows ``lines``, if there are any, in place of the label.
+    """
 
     label: str
     children: list[tuple[str, Fork]] = field(default_factory=list)
     bare: bool = False
     marked: bool = False
+    lines: Sequence[str] = ()
 
 
 class Network(NamedTuple):
@@ -102,4 +114,15 @@ class Plot(NamedTuple):
     log: str = ""
 
 
-Block = Caption | Note | Table | Fork | Network | Plot
+class Panel(NamedTuple):
+    title: str
+    blocks: Sequence[Block]
+
+
+class Row(NamedTuple):
+    """Pictures side by side."""
+
+    panels: Sequence[Panel]
+
+
+Block = Caption | Note | Table | Fork | Network | Plot | Row

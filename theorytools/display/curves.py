@@ -11,8 +11,9 @@ from ..core.interval import Interval
 from ..core.numbers import rational
 from ..core.records import Record
 from ..core.result import Result
-from . import words
+from . import texwords, words
 from .blocks import MORE, Block, Note, Options, Plot, Series, Table
+from .labels import formula, in_figures
 
 Column = Callable[[Any], Any] | Iterable[Any]
 
@@ -102,7 +103,10 @@ def rates(curves: Curve, options: Options) -> Iterator[Block]:
     listed = [*curves.rates.values(), *curves.bounds.values()]
     rows = [list(map(_cell, row)) for row in zip(curves.at, *listed)]
     header = [curves.variable, *(one.name for one in series)]
-    yield Plot(curves.variable, "", series, _limited(header, rows, options), curves.log)
+    x_name = curves.variable
+    if len(x_name) == 1 and x_name.isascii() and x_name.isalpha():
+        x_name = formula(x_name)
+    yield Plot(x_name, "", series, _limited(header, rows, options), curves.log)
     if omitted:
         yield Note("Infinite values, and those of 0 or less on a log axis, are not drawn.")
 
@@ -135,6 +139,8 @@ def profile(steps: Profile, options: Options) -> Iterator[Block]:
     if open_lines:
         series.append(Series("bounds", open_lines, dashed=True))
     table = _limited(["scale", steps.quantity], rows, options)._replace(prose=True)
-    yield Plot("scale", steps.quantity.replace("_", " "), series, table)
+    x_name = in_figures("scale", "scale ", formula(r"\alpha"))
+    y_name = formula(texwords.of_scale(steps), steps.quantity.replace("_", " "))
+    yield Plot(x_name, y_name, series, table)
     if not steps.proved:
         yield Note("The quantity was only sampled, so it may have other steps.")

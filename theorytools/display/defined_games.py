@@ -10,8 +10,9 @@ from ..core.mistake_tree import MistakeTree
 from ..core.result import Result
 from . import words
 from .blocks import MORE, Block, Fork, Note, Options, Table
+from .labels import joined
 from .matrices import function_name
-from .trees import Unfolded, unfolded
+from .trees import Unfolded, condition, unfolded
 
 SHAPES = ("tree", "queries")
 
@@ -39,7 +40,8 @@ def witness(result: Result[Any], options: Options) -> Iterator[Block]:
         edges: list[tuple[str, State]] = []
         for number, (members, weight) in enumerate(nodes[fork.point]):
             text = _side_text(F, sides[number], number, at_one_point)
-            text += "" if weight == 1 else f" (weight {words.word(weight, 12)})"
+            if weight != 1:
+                text = joined(text, f" (weight {words.word(weight, 12)})")
             if number in fork.children:
                 edges.append((text, (fork.children[number], alive & members)))
             elif result.checker == "tree":
@@ -67,8 +69,8 @@ def _side_text(F: FunctionClass, side: Condition, number: int, bare: bool) -> st
             relation, labels = "∈", words.word(allowed, 20)
         if bare:
             return f"≠ {labels}" if relation == "≠" else labels
-        parts.append(f"f({words.word(x, 12)}) {relation} {labels}")
-    return words.cut(", ".join(parts) or "any f", 40)
+        parts.append(condition(x, relation, labels))
+    return joined(*parts[:3], *([MORE] if parts[3:] else []), between=", ") or "any f"
 
 
 def _names(F: FunctionClass, alive: int, most: int) -> str:
@@ -76,7 +78,7 @@ def _names(F: FunctionClass, alive: int, most: int) -> str:
     while alive and len(names) < most:
         names.append(function_name(F, (alive & -alive).bit_length() - 1))
         alive &= alive - 1
-    return ", ".join(names) or "none"
+    return joined(*names, between=", ") or "none"
 
 
 def proof(result: Result[Any], options: Options) -> Iterator[Block]:
@@ -84,7 +86,10 @@ def proof(result: Result[Any], options: Options) -> Iterator[Block]:
     F, is_tree = result.arguments["F"], result.checker == "tree"
     bounds = sorted(result.proof.bounds, key=lambda entry: -entry[0].bit_count())
     rows = [
-        [_names(F, alive, 6) + f", {MORE}" * (alive.bit_count() > 6), words.word(bound)]
+        [
+            joined(_names(F, alive, 6), f", {MORE}" if alive.bit_count() > 6 else ""),
+            words.word(bound),
+        ]
         for alive, bound in bounds[: options.rows]
     ]
     if rows:

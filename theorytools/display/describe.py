@@ -1,7 +1,10 @@
 """Each object as a list of blocks, from which its text, HTML, picture and LaTeX all follow."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
 from ..checkers.games import Strategies, SupervisedStrategies
@@ -10,19 +13,42 @@ from ..checkers.steps import Profile
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.hooks import Displayable
+from ..core.latex_text import ROUNDED
 from ..core.mistake_tree import MistakeTree
 from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Result
 from ..core.tree import Tree
-from . import curves, defined_games, matrices, protocols, texwords, trees, witnesses, words
-from .blocks import MORE, Block, Caption, Note, Options, Table
+from . import (
+    covers,
+    curves,
+    defined_games,
+    findings,
+    matrices,
+    protocols,
+    texwords,
+    trees,
+    witnesses,
+    words,
+)
+from .blocks import MORE, Block, Caption, Note, Options, Row, Table
+from .labels import DOLLARS
+from .numerals import NUMERALS, Numerals
 
 PICTURED = (FunctionClass, Tree, MistakeTree)
 
 
+@contextmanager
+def setting(variable: ContextVar[Any], value: object) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
+
+
 def describe(value: object, typeset: bool = False, **keywords: Any) -> list[Block]:
-    """With ``typeset``, a result's caption also has its formula."""
+    """``typeset`` is for figures, whose titles are formulas."""
     known = [field.name for field in fields(Options)]
     if unknown := keywords.keys() - known:
         raise TypeError(f"there is no option {min(unknown)}; choose from {', '.join(known)}")
@@ -31,11 +57,36 @@ def describe(value: object, typeset: bool = False, **keywords: Any) -> list[Bloc
         raise ValueError(f"kind is {options.kind!r}; 'graph' is for a class, 'proof' for a result")
     if not isinstance(value, Displayable | tuple | list):
         raise TypeError(f"{brief(value)} has no picture; give a class, a tree or a result")
-    blocks = list(_blocks(value, options))
-    if typeset and isinstance(value, Result) and not isinstance(value, Record):
-        blocks[0] = Caption(words.statement(value), texwords.statement(value))
+    with setting(DOLLARS, options.math):
+        blocks = _in_one_form(value, options, typeset)
     pictures: list[Block] = [block for block in blocks if not isinstance(block, Caption)]
     return blocks if options.caption or not pictures else pictures
+
+
+def _in_one_form(value: Any, options: Options, typeset: bool) -> list[Block]:
+    """The blocks, with all their numbers as short fractions or all as decimals."""
+
+    def described(numerals: Numerals | None) -> list[Block]:
+        with setting(NUMERALS, numerals):
+            if typeset and not options.kind and findings.has_example(value):
+                _, *table = _blocks(value.example, options)
+                return list(findings.figure(value, table, partial(_witness, options=options)))
+            blocks = list(_blocks(value, options))
+            if typeset and isinstance(value, Result) and not isinstance(value, Record):
+                drawn = value.arguments.get("on") if _has_row(blocks) else None
+                blocks[0] = Caption(texwords.statement(value, drawn))
+            return blocks
+
+    if isinstance(value, curves.Curve | Profile | tuple | list) or hasattr(value, "blocks"):
+        return described(None)  # these are tables of answers, which stay exact
+    blocks = described(numerals := Numerals())
+    if decimals := numerals.as_decimals(options.digits):
+        blocks = described(numerals := decimals)
+    return [*blocks, Note(ROUNDED)] if numerals.is_rounded else blocks
+
+
+def _has_row(blocks: list[Block]) -> bool:
+    return any(isinstance(block, Row) for block in blocks)
 
 
 def _blocks(value: object, options: Options) -> Iterator[Block]:
@@ -73,7 +124,12 @@ def _result(result: Result[Any], options: Options) -> Iterator[Block]:
             yield from trees.learner(result.arguments["F"], result.proof, options)
         else:
             yield from _blocks(result.proof, options)
-    elif result.witness is not None and result.checker in defined_games.SHAPES:
+    else:
+        yield from _witness(result, options)
+
+
+def _witness(result: Result[Any], options: Options) -> Iterator[Block]:
+    if result.witness is not None and result.checker in defined_games.SHAPES:
         yield from defined_games.witness(result, options)
     elif result.witness is not None:
         yield from witnesses.in_context(result, options) or _blocks(result.witness, options)
@@ -90,9 +146,9 @@ def _record(record: Any, options: Options) -> Iterator[Block]:
         yield from trees.game(record, options)
     elif isinstance(record, Shattered) and isinstance(record.points, Tree):
         yield from trees.tree(record.points, options, record.levels)  # type: ignore[arg-type]
-        yield Note("A node is point @ level.")
+        yield trees.LEVELS
     elif getattr(record, "cover", None) is not None and hasattr(record, "on"):
-        yield from trees.cover(record.on, record.cover, options)
+        yield from covers.cover(record.on, record.cover, options)
     elif getattr(record, "evidence", None) is not None and hasattr(record, "minimality"):
         yield from _verdict(record, options)
     else:
@@ -109,8 +165,7 @@ def _verdict(verdict: Any, options: Options) -> Iterator[Block]:
     results = verdict.evidence.quantities
     for text, result in list(results.items())[:MOST_SHOWN]:
         yield Note(bounds_text(text, result))
-        if result.witness is not None:
-            yield from witnesses.in_context(result, options) or _blocks(result.witness, options)
+        yield from _witness(result, options)
     if len(results) > MOST_SHOWN:
         yield Note(f"{MORE} {len(results) - MOST_SHOWN:,} more in .evidence.quantities")
 

@@ -10,6 +10,7 @@ from ..core.labels import STAR, Point, Row
 from ..core.problem import LearningProblem
 from . import words
 from .blocks import MORE, Block, Network, Note, Options, Table
+from .labels import in_figures
 
 MOST_SPELLED = 20
 """A function on more points than this is called by its number."""
@@ -21,14 +22,22 @@ def values_at(F: FunctionClass, points: Iterable[Point]) -> np.ndarray:
 
 
 def row_name(F: FunctionClass, number: int) -> str:
-    return f"f{number}" if F.names is None else words.word(F.names[number], 20)
+    return f"f{number}" if F.names is None else words.word(F.names[number])
+
+
+def _spelled(F: FunctionClass, number: int) -> str | None:
+    """The values of a function without a name, run together, if they are few and short."""
+    if F.names is not None or not 0 < len(F.points) <= MOST_SPELLED:
+        return None
+    row = F.row(number)
+    is_short = all(y in range(10) if type(y) is int else len(words.exact(y)) == 1 for y in row)
+    return words.function(row) if is_short else None
 
 
 def function_name(F: FunctionClass, number: int) -> str:
-    """Its name if it has one, and else its values if they are few."""
-    if F.names is None and len(F.points) <= MOST_SPELLED:
-        return words.function(F.row(number))
-    return row_name(F, number)
+    """Its name in the class's table. Text has no table beside it, so prefers the values."""
+    name, values = row_name(F, number), _spelled(F, number)
+    return name if values is None else in_figures(values, name)
 
 
 def row_numbers(F: FunctionClass, functions: Iterable[Row]) -> list[int]:
@@ -63,11 +72,13 @@ def matrix(
     marked_columns = [F.column(x) for x in points]
     marked_cells = dict.fromkeys((row, F.column(x)) for row, x in cells)
     rows = _shown(len(F), dict.fromkeys([*functions, *(r for r, _ in marked_cells)]), options.rows)
-    # Long names leave room for fewer columns.
+    # Long names or values leave room for fewer columns.
     usual = max((len(words.word(x, 16)) for x in F.points[: options.columns]), default=1)
     limit = options.columns
     if limit == Options.columns:  # the default
-        limit = min(limit, 64 // usual)
+        ends = (*F.labels[:8], *F.labels[-8:])
+        longest = max((len(words.word(y, 16)) for y in ends), default=1)
+        limit = max(1, min(limit, 64 // max(usual, longest)))
     limit = max(limit, min(len(set(marked_columns)), options.columns))
     wanted = dict.fromkeys([*marked_columns, *(column for _, column in marked_cells)])
     columns = _shown(len(F.points), wanted, limit)
@@ -127,5 +138,6 @@ def one_inclusion(F: FunctionClass, options: Options) -> Iterator[Block]:
             ends = sorted((u, v), key=lambda node: int(codes[node].sum()))
             edges.append((ends[0], ends[1], words.word(F.points[int(differs[u].argmax())], 12)))
     layers = codes.sum(axis=1).tolist() if F.is_binary and not F.is_partial else None
-    yield Network([function_name(F, row) for row in range(len(part))], edges, layers)
+    names = [_spelled(F, row) or row_name(F, row) for row in range(len(part))]
+    yield Network(names, edges, layers)
     yield from _left_out((len(F), options.rows, "functions"))

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import io
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from ..core.errors import TooLarge, import_extra
+from ..core.errors import TooLarge, brief, import_extra
 from .arrange import arrange
-from .describe import describe
-from .scene import Box, Line, Shape, stacked
+from .blocks import Plot
+from .describe import describe, setting
+from .labels import DOLLARS, pieces
+from .scene import COLOURS, STYLES, Box, Line, Scene, Stroke, stacked
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -22,22 +24,90 @@ MOST_INCHES = 60
 FONTS = ["STIXGeneral", "DejaVu Sans"]
 
 
-def draw(value: object, **options: Any) -> Figure:
-    """A figure at its size in print, whose one set of axes is measured in points."""
+# What matplotlib's mathtext has in place of some of LaTeX's commands.
+_MATHTEXT = {
+    "mbox": r"\text",
+    "le": r"\leq",
+    "lvert": "|",
+    "rvert": "|",
+    "land": r"\wedge",
+    "lor": r"\vee",
+}
+
+
+def draw(value: object, ax: Axes | None = None, **options: Any) -> Figure:
+    """A figure at its size in print, whose one set of axes is measured in points.
+
+    With ``ax``, the picture is scaled to fill those axes, and their figure is returned. A curve or
+    a profile is then plotted in its own coordinates, so that more can be plotted over it.
+    """
     figure_type = _figure_type()
-    scene = stacked([arrange(block) for block in describe(value, **options)])
+    if ax is not None and not isinstance(ax, import_extra("matplotlib.axes", "plot").Axes):
+        raise TypeError(f"ax is {brief(ax)}; give one Axes, as from fig, ax = plt.subplots()")
+    blocks = describe(value, typeset=True, **options)
+    with setting(DOLLARS, options.get("math", False)):
+        if ax is not None and isinstance(blocks[0], Plot):
+            _plot(ax, blocks[0])
+            for note in blocks[1:]:
+                ax.set_title(f"{ax.get_title()}\n{note[0]}".strip(), fontsize="x-small")
+        else:
+            scene = stacked([arrange(block) for block in blocks])
+            if ax is None:
+                ax = figure_type(figsize=_inches(scene), dpi=150).add_axes((0, 0, 1, 1))
+            _paint(ax, scene)
+    figure: Figure = ax.figure.figure  # type: ignore[assignment]  # past any subfigure
+    return figure
+
+
+def _inches(scene: Scene) -> tuple[float, float]:
     size = scene.width / POINTS_PER_INCH, scene.height / POINTS_PER_INCH
     if max(size) > MOST_INCHES:
         raise TooLarge(
             f"the picture would be {size[0]:.0f} by {size[1]:.0f} inches, and the limit is "
-            f"{MOST_INCHES}; give smaller rows=, columns= or depth="
+            f"{MOST_INCHES}; give smaller rows=, columns=, trees= or depth="
         )
-    figure = figure_type(figsize=size, dpi=150)
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, scene.width), ylim=(scene.height, 0))
+    return size
+
+
+def _paint(axes: Axes, scene: Scene) -> None:
+    from matplotlib.artist import Artist
+
+    axes.set(xlim=(0, scene.width), ylim=(scene.height, 0), aspect="equal")
     axes.set_axis_off()
-    for order, shape in enumerate(scene.shapes):
-        _add(axes, shape).set_zorder(order)
-    return figure
+    drawn = [(shape, _add(axes, shape)) for shape in scene.strokes()]
+    for order, (_, artist) in enumerate(drawn):
+        artist.set(zorder=order, in_layout=False)
+
+    class Scaler(Artist):
+        """Drawn first, it fits fonts and lines to the axes, whose size a layout may change."""
+
+        def draw(self, renderer: Any) -> None:
+            left, right = axes.transData.transform([(0, 0), (1, 0)])[:, 0]
+            scale = (right - left) / renderer.points_to_pixels(1)
+            for shape, artist in drawn:
+                if isinstance(shape, Line | Box):
+                    artist.set(linewidth=scale * STYLES[shape.style].width)
+                else:
+                    artist.set(fontsize=max(1, scale * shape.size))
+
+    axes.add_artist(Scaler()).set(zorder=-1, in_layout=False)
+
+
+def _plot(axes: Axes, plot: Plot) -> None:
+    handles = {}
+    for i, series in enumerate(plot.series):
+        colour, style = f"#{COLOURS[i % len(COLOURS)]}", "dashed" if series.dashed else "solid"
+        for line in filter(None, series.lines):
+            (handle,) = axes.plot(*zip(*line), color=colour, linestyle=style)
+            if series.name and series.name not in handles:
+                handles[series.name] = handle
+                handle.set_label(_mathtext(series.name))
+        for x, y, filled in series.marks:
+            axes.plot(x, y, "o", color=colour, ms=4, mfc=colour if filled else "white")
+    axes.set(xlabel=_mathtext(plot.x_name), ylabel=_mathtext(plot.y_name))
+    axes.set(**{f"{axis}scale": "log" for axis in plot.log})
+    if handles:
+        axes.legend()
 
 
 @cache
@@ -53,33 +123,61 @@ def _figure_type() -> type[Figure]:
     return Picture
 
 
-def _add(axes: Axes, shape: Shape) -> Artist:
+def _add(axes: Axes, shape: Stroke) -> Artist:
     from matplotlib.lines import Line2D
-    from matplotlib.patches import FancyBboxPatch
+    from matplotlib.patches import Circle, FancyBboxPatch
 
+    style = STYLES[shape.style]
+    stroke, fill = (f"#{colour}" if colour else "none" for colour in (style.stroke, style.fill))
     if isinstance(shape, Line):
         xs, ys = zip(*shape.points)
-        style: Any = (0, (4, 2)) if shape.dashed else "solid"
-        return axes.add_line(Line2D(xs, ys, color=f"#{shape.colour}", lw=shape.width, ls=style))
+        dashes: Any = (0, (4, 2)) if style.dashed else "solid"
+        return axes.add_line(Line2D(xs, ys, color=stroke, ls=dashes, solid_capstyle="round"))
+    if isinstance(shape, Box) and shape.width == shape.height == 2 * shape.radius:
+        return axes.add_artist(Circle((shape.x, shape.y), shape.radius, fc=fill, ec=stroke))
     if isinstance(shape, Box):
         corner = shape.x - shape.width / 2, shape.y - shape.height / 2
         outline = f"round,pad=0,rounding_size={shape.radius}" if shape.radius else "square,pad=0"
-        edge = f"#{shape.edge}" if shape.edge else "none"
-        colours: dict[str, Any] = {"facecolor": f"#{shape.fill}", "edgecolor": edge, "lw": 0.5}
         return axes.add_artist(
-            FancyBboxPatch(corner, shape.width, shape.height, outline, **colours)
+            FancyBboxPatch(corner, shape.width, shape.height, outline, fc=fill, ec=stroke)
         )
     return axes.text(
         *shape.baseline,
-        re.sub(r"(?<!\w)-(?=\d|$)", "−", shape.text).replace(" <= ", " ≤ "),
+        _mathtext(shape.text),
         ha=("left", "center", "right")[shape.anchor + 1],
         va="baseline",
         rotation=0 if shape.upright else 90,
         rotation_mode="anchor",
         fontsize=shape.size,
         fontfamily=FONTS,
-        fontweight="bold" if shape.bold else "normal",
-        color=f"#{shape.colour}",
-        parse_math=False,
+        math_fontfamily="stix",
+        fontweight="bold" if style.bold else "normal",
+        color=f"#{style.ink}",
+        parse_math=True,
         usetex=False,
     )
+
+
+def _mathtext(text: str) -> str:
+    """The label for matplotlib, which has only a part of LaTeX. Other formulas stay as source."""
+    parts = []
+    for source, is_math in pieces(text):
+        formula = re.sub(r"\\([a-z]+)", lambda found: _MATHTEXT.get(found[1], found[0]), source)
+        if is_math and _parses(formula):
+            # A backslash before the dollar sign would make that text.
+            parts += [" " if "".join(parts).endswith("\\") else "", f"${formula}$"]
+        else:
+            source = re.sub(r"(?<!\w)-(?=\d|$)", "−", source)
+            parts.append(source.replace(" <= ", " ≤ ").replace(" >= ", " ≥ ").replace("$", r"\$"))
+    return "".join(parts)
+
+
+@lru_cache(maxsize=4096)
+def _parses(formula: str) -> bool:
+    from matplotlib.mathtext import MathTextParser
+
+    try:
+        MathTextParser("path").parse(f"${formula}$")
+    except ValueError:
+        return False
+    return True

@@ -1,9 +1,12 @@
 """The text form of each object."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
-from .blocks import Block, Caption, Fork, Network, Note, Plot, Table
+from .blocks import Block, Caption, Fork, Network, Note, Plot, Row, Table
 from .describe import describe
+
+LINE_LENGTH = 100
 
 
 def text(value: object) -> str:
@@ -16,10 +19,24 @@ def _lines(block: Block) -> Iterator[str]:
     elif isinstance(block, Fork):
         yield block.label
         yield from _branches(block, "")
+    elif isinstance(block, Row):
+        yield from _side_by_side(block)
     elif isinstance(block, Network):
         yield from (f"{block.nodes[u]} -- {block.nodes[v]} at {x}" for u, v, x in block.edges)
     else:
         yield from _table(block.table if isinstance(block, Plot) else block)
+
+
+def _side_by_side(row: Row) -> Iterator[str]:
+    lines: list[str] = []
+    for title, blocks in row.panels:
+        panel = [title, *(line for block in blocks for line in _lines(block))]
+        left = max(map(len, lines)) + 3 if lines else 0
+        if lines and left + max(map(len, panel)) > LINE_LENGTH:
+            yield from [*lines, ""]
+            lines, left = [], 0
+        lines = [(a.ljust(left) + b).rstrip() for a, b in zip_longest(lines, panel, fillvalue="")]
+    yield from lines
 
 
 def _table(table: Table) -> Iterator[str]:

@@ -11,8 +11,9 @@ from ..model.protocols import (
     RepeatedPoint,
 )
 from .blocks import Block, Fork, Note, Options
-from .trees import Unfolded, unfolded
-from .words import cut, word
+from .labels import in_figures, joined
+from .trees import Unfolded, plays_at, unfolded
+from .words import word
 
 STRATEGIES = (ProtocolAdversary, RandomAdversary, ProtocolLearner, RepeatedPoint)
 
@@ -41,7 +42,7 @@ def _end() -> Unfolded[Any]:
 
 
 def _with_chance(text: str, chance: Any) -> str:
-    return text if chance == 1 else f"{text} ({word(chance, 12)})"
+    return text if chance == 1 else joined(text, f" ({word(chance, 12)})")
 
 
 def _adversary(adversary: ProtocolAdversary, options: Options) -> Iterator[Block]:
@@ -63,7 +64,9 @@ def _random_adversary(adversary: RandomAdversary, options: Options) -> Iterator[
         if isinstance(state, Mapping):
             return Fork("action"), [(word(a, 12), to) for a, to in state.items()]
         if isinstance(state, tuple):
-            return Fork("target"), [(_with_chance(f"row {f}", p), to) for p, f, to in state]
+            return Fork("target"), [
+                (_with_chance(in_figures(f"row {f}", f"f{f}"), p), to) for p, f, to in state
+            ]
         moves = adversary.states[state]
         one_point = len({x for _, x, _, _ in moves}) == 1
         edges = []
@@ -93,7 +96,7 @@ def _learner(learner: ProtocolLearner, options: Options) -> Iterator[Block]:
                     for seen, to in following.items()
                     if to not in (None, state)
                 ]
-        return Fork(cut("; ".join(plays), 56)), edges
+        return plays_at(plays), edges
 
     sequence, first = next(iter(learner.starts.items()))
     yield from unfolded(first, visit, options)

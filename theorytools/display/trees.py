@@ -1,4 +1,4 @@
-"""Trees, and what is shown on them: functions at the leaves, covers, packings and strategies."""
+"""Trees, and what is shown on them: functions at the leaves, and strategies."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -16,21 +16,23 @@ from ..core.mistake_tree import MistakeTree
 from ..core.tree import Tree
 from . import words
 from .blocks import MORE, Block, Fork, Note, Options, Table
+from .labels import formula, in_figures, joined
 from .matrices import function_name, values_at
 
 State = TypeVar("State")
 Unfolded = tuple[Fork, Sequence[tuple[str, State]]]
 
 SIGNS = ("-1", "+1")
-MOST_MEMBERS = 8
+MOST_MISTAKES = 8
 
 
 def unfolded(
-    root: State, visit: Callable[[State], Unfolded[State]], options: Options
+    root: State, visit: Callable[[State], Unfolded[State]], options: Options, by_shape: bool = False
 ) -> Iterator[Block]:
     """A tree with at most 2^depth leaves in full, and of any other some whole levels.
 
-    ``visit`` gives a state's node, and the label and state at each of its edges.
+    ``visit`` gives a state's node, and the label and state at each of its edges. Long labels
+    leave room for fewer levels, unless the tree is cut ``by_shape`` alone.
     """
     most_leaves, most_levels = 1 << min(options.depth, 12), min(2 * options.depth, 100)
     top, edges = visit(root)
@@ -54,7 +56,7 @@ def unfolded(
         frontier, levels = below, levels + 1
         width += max((len(fork.label) for fork, _ in frontier), default=0)
         # A tree that must be cut anyway is cut where it is still small.
-        if 2 * leaves <= most_leaves and width <= 13 * options.depth:
+        if 2 * leaves <= most_leaves and (by_shape or width <= 13 * options.depth):
             cut, shown = [fork for fork, _ in frontier], levels
     yield top
 
@@ -65,8 +67,8 @@ def _halves(z: Tree) -> tuple[Tree, Tree]:
 
 def tree(z: Tree, options: Options, levels: Tree | None = None) -> Iterator[Block]:
     def visit(z: Tree) -> Unfolded[Tree]:
-        label = words.word(z.root) if levels is None else _with_level(*z.root)
-        return Fork(label), list(zip(SIGNS, _halves(z))) if z.depth > 1 else []
+        fork = Fork(words.word(z.root)) if levels is None else _with_level(*z.root)
+        return fork, list(zip(SIGNS, _halves(z))) if z.depth > 1 else []
 
     if z.depth:
         yield from unfolded(z if levels is None else _paired(z, levels), visit, options)
@@ -78,8 +80,14 @@ def _paired(z: Tree, levels: Tree) -> Tree:
     return z.combine(lambda x, level: (x, level), levels)
 
 
-def _with_level(x: Point, level: Any) -> str:
-    return f"{words.word(x, 20)} @ {words.word(level, 12)}"
+def _with_level(x: Point, level: Any) -> Fork:
+    point, s = words.word(x), words.word(level)
+    return Fork(f"{point} @ {s}", lines=(point, joined(formula("s"), " = ", s)))
+
+
+LEVELS = Note(
+    in_figures("A node is point @ level.", "A node has a point, and its level ", formula("s"), ".")
+)
 
 
 def _selector(F: FunctionClass) -> Callable[[np.ndarray, Point, Callable[[Any], bool]], np.ndarray]:
@@ -110,21 +118,21 @@ def shattered(
         if not z.depth:
             return _leaf(F, rows), []
         if levels is None:
-            x, label = z.root, words.word(z.root)
+            x, fork = z.root, Fork(words.word(z.root))
             sides = [select(rows, x, partial(eq, wanted)) for wanted in F.labels]
             edges = [words.word(y, 12) for y in F.labels]
         else:
-            (x, level), label, edges = z.root, _with_level(*z.root), list(SIGNS)
+            (x, level), fork, edges = z.root, _with_level(*z.root), list(SIGNS)
             sides = [
                 select(rows, x, lambda y: 2 * (level - y) >= scale),
                 select(rows, x, lambda y: 2 * (y - level) >= scale),
             ]
-        return Fork(label), list(zip(edges, zip(_halves(z), sides)))
+        return fork, list(zip(edges, zip(_halves(z), sides)))
 
     whole = z if levels is None else _paired(z, levels)
     yield from unfolded((whole, np.arange(len(F))), visit, options)
     if levels is not None and z.depth:
-        yield Note("A node is point @ level.")
+        yield LEVELS
 
 
 def mistake_tree(
@@ -145,37 +153,6 @@ def mistake_tree(
     yield from unfolded((root, None if F is None else np.arange(len(F))), visit, options)
 
 
-def _listed(values: Sequence[Any]) -> str:
-    shown = [words.word(value, 12) for value in values[:MOST_MEMBERS]]
-    between = " " if all(len(value) == 1 for value in shown) else ", "
-    return between.join(shown) + (MORE if len(values) > MOST_MEMBERS else "")
-
-
-def _of_all(count: int, noun: str) -> str:
-    every = f"the first {MOST_MEMBERS} of " if count > MOST_MEMBERS else ""
-    return f"{every}the {counted(count, noun)}"
-
-
-def cover(on: Any, members: Sequence[Any], options: Options) -> Iterator[Block]:
-    """The covering trees' values beside each point of the tree, or the centres on a sample."""
-    if not isinstance(on, Tree):
-        if members and isinstance(members[0], Tree):
-            members = [v.along([-1] * v.depth) for v in members]
-        yield from on_sample(on, {f"v{i}": v for i, v in enumerate(members, 1)}, options)
-        return
-
-    def visit(trees: tuple[Tree, ...]) -> Unfolded[tuple[Tree, ...]]:
-        z, *centres = trees
-        label = f"{words.word(z.root, 20)}: {_listed([v.root for v in centres])}"
-        return Fork(label), list(zip(SIGNS, zip(*map(_halves, trees)))) if z.depth > 1 else []
-
-    if on.depth:
-        yield from unfolded((on, *members[: MOST_MEMBERS + 1]), visit, options)
-        yield Note(
-            f"A node has its point, then the values of {_of_all(len(members), 'covering tree')}."
-        )
-
-
 def on_sample(
     sample: Sequence[Point], rows: Mapping[str, Sequence[Any]], options: Options, corner: str = ""
 ) -> Iterator[Block]:
@@ -187,28 +164,15 @@ def on_sample(
         yield Note(f"Showing part of {len(rows):,} rows on {counted(len(sample), 'point')}.")
 
 
-def packing(
-    F: FunctionClass, on: Tree, members: Sequence[Any], paths: Sequence[Any], options: Options
-) -> Iterator[Block]:
-    """The members' values beside each point, and under each path the members whose path it is."""
+def condition(x: Point, relation: str, values: str) -> str:
+    """As in ``f(x) = 1``."""
+    return joined(formula("f"), f"({words.word(x, 16)}) {relation} {values}")
 
-    def visit(state: tuple[Tree | None, tuple[int, ...]]) -> Unfolded[Any]:
-        z, signs = state
-        here = [i for i, path in enumerate(paths, 1) if tuple(path[: len(signs)]) == signs]
-        if z is None:
-            noun = "members" if len(here) > 1 else "member"
-            return Fork(f"{noun} {words.word(here).strip('()')}", bare=True), []
-        label = f"{words.word(z.root, 20)}: {_listed([f[F.column(z.root)] for f in members])}"
-        edges: Any = zip(SIGNS, zip(_halves(z), ((*signs, -1), (*signs, 1))))
-        last = [("", (None, signs))] if here else []
-        return Fork(label, marked=bool(here)), list(edges) if z.depth > 1 else last
 
-    if on.depth:
-        yield from unfolded((on, ()), visit, options)
-        yield Note(
-            f"A node has its point, then the values of {_of_all(len(members), 'member')}. "
-            "The marked path to a member is where the others are far from it."
-        )
+def plays_at(plays: Sequence[str]) -> Fork:
+    """A node with a line for the play at each point."""
+    lines = [*plays[:3], MORE] if len(plays) > 4 else plays
+    return Fork(words.cut("; ".join(plays), 56), lines=[words.cut(line, 40) for line in lines])
 
 
 def learner(F: FunctionClass, strategy: Strategy, options: Options) -> Iterator[Block]:
@@ -230,14 +194,14 @@ def learner(F: FunctionClass, strategy: Strategy, options: Options) -> Iterator[
             )
             if not all(map(len, sides)):
                 continue
-            if len(edges) == MOST_MEMBERS:
+            if len(edges) == MOST_MISTAKES:
                 edges.append(("", None))
                 break
             # Where it has no move, the learner bets against the side with fewer functions.
             smaller = int(len(sides[1]) < len(sides[0]))
             side = next((side for side in (1, 0) if 2 * question + side in moves), smaller)
             relation = "=" if F.is_binary else "≤≥"[side]
-            label = f"f({words.word(x, 16)}) {relation} {words.word((low, high)[side], 12)}"
+            label = condition(x, relation, words.word((low, high)[side], 12))
             edges.append((label, (sides[side], moves.get(2 * question + side))))
         return Fork(counted(len(rows), "function")), edges
 
@@ -266,8 +230,8 @@ def game(strategies: Strategies | SupervisedStrategies, options: Options) -> Ite
         plays = [f"{words.word(x, 12)} → {_play(y)}" for x, y in plan.items()] if supervised else []
         moves = zip(strategies.moves, strategies.positions.after[t][i])
         edges = [(words.word(move, 16), (t + 1, j)) for move, j in moves if j >= 0]
-        label = words.cut("; ".join(plays), 56) if supervised else _play(plan)
-        return Fork(label), edges if t + 1 < len(strategies.learner) else []
+        fork = plays_at(plays) if supervised else Fork(_play(plan))
+        return fork, edges if t + 1 < len(strategies.learner) else []
 
     if strategies.learner:
         yield from unfolded(strategies.start, visit, options)

@@ -15,8 +15,9 @@ from ..core.labels import STAR, Point
 from ..core.mistake_tree import MistakeTree
 from ..core.result import Result
 from ..core.tree import Tree
-from . import defined_sets, trees, words
+from . import covers, defined_sets, trees, words
 from .blocks import Block, Note, Options
+from .labels import in_figures
 from .matrices import matrix, row_numbers, values_at
 
 
@@ -46,7 +47,7 @@ def in_context(result: Result[Any], options: Options) -> Iterator[Block] | None:
         return _lessons(F, witness, options)
     if isinstance(witness, Packing):
         if isinstance(witness.on, Tree):
-            return trees.packing(F, witness.on, witness.functions, witness.paths, options)
+            return covers.packing(F, witness.on, witness.functions, witness.paths, options)
         return _functions(F, witness.functions, witness.on, options)
     if (
         isinstance(witness, tuple)
@@ -54,7 +55,7 @@ def in_context(result: Result[Any], options: Options) -> Iterator[Block] | None:
         and isinstance(on, Tree | tuple)
         and "scale" in result.arguments
     ):
-        return trees.cover(on, witness, options)
+        return covers.cover(on, witness, options)
     if isinstance(witness, tuple) and witness:
         return _sequence(result, F, witness, options)
     return None
@@ -112,7 +113,8 @@ def _patterns(
     cells = [(row, x) for row in first[: options.rows].tolist() for x in points]
     yield from matrix(F, options, points, cells)
     around = "" if levels is None else f" at the levels {words.word(levels, 80)}"
-    yield Note(f"The points {words.word(points, 120)} are shattered{around}.")
+    listed = f"The points {words.word(points, 120)} are shattered{around}."
+    yield Note(listed if around else in_figures(listed, "The marked points are shattered."))
 
 
 def _side(F: FunctionClass, y: Any, level: Any, scale: Any) -> int:

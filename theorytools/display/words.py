@@ -21,12 +21,16 @@ from ..core.result import Result
 from ..core.tree import Tree
 from .blocks import MORE
 from .calls import LONGEST_ARGUMENT, call_of, call_text
+from .labels import DOLLARS
+from .numerals import in_picture
 
 PLACES = 10
 
 
 def cut(text: str, width: int) -> str:
-    """One line of at most so many characters."""
+    """One line of at most so many characters. A formula of the user's is never cut."""
+    if DOLLARS.get() and "$" in text:
+        width = len(text)
     line = "".join(c if c.isprintable() else " " for c in text[: width + 1])
     return line if len(line) <= width else line[: width - 1] + MORE
 
@@ -50,6 +54,8 @@ def word(value: object, width: int = 32) -> str:
 
 
 def _spelled(value: object, room: int) -> str:
+    if (numeral := in_picture(value)) is not None:
+        return numeral
     if isinstance(value, int | Fraction) and not isinstance(value, bool):
         if len(digits := exact(value)) <= room:
             return digits
@@ -97,9 +103,9 @@ def summary(value: object) -> str:
     if isinstance(value, FunctionClass):
         noun = "partial function" if value.is_partial else "function"
         size = f"{counted(len(value), noun)} on {counted(len(value.points), 'point')}"
-        few = len(value.labels) <= 6
-        labels = f"labels {{{word(value.labels, 48)[1:].removesuffix(')')}}}"
-        return f"{size}, {labels if few else counted(len(value.labels), 'label')}"
+        if len(value.labels) > 6:
+            return f"{size}, {counted(len(value.labels), 'label')}"
+        return f"{size}, labels {{{word(value.labels, 48)[1:].removesuffix(')')}}}"
     if isinstance(value, LearningProblem):
         hypotheses = counted(len(value.hypotheses), "hypothesis")
         return f"losses of {hypotheses} on {counted(len(value.instances), 'instance')}"
@@ -169,13 +175,13 @@ def statement(result: Result[Any]) -> str:
 def legend(result: Result[Any]) -> str:
     """A clause that says what the names in a statement stand for, if it has any."""
     named = call_of(result.quantity, result.arguments).named
-    meanings = [f"{name} is {_sketch(value)}" for name, value in named.items()]
+    meanings = [f"{name} is {sketch(value)}" for name, value in named.items()]
     return f", where {' and '.join(meanings)}" if meanings else ""
 
 
-def _sketch(value: object) -> str:
+def sketch(value: object) -> str:
     """An argument that claim text cannot spell. A rule or a learner comes with its settings."""
-    if isinstance(value, Tree) and value.depth <= 3:
+    if isinstance(value, Tree) and value.depth <= 3 and len(repr(value)) <= LONGEST_ARGUMENT:
         return word(repr(value), LONGEST_ARGUMENT)
     if isinstance(value, Record):
         settings = {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...core.errors import brief
+from ...core.latex_text import ROUNDED
 from . import cells
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"  # braces, nested up to three deep
@@ -55,6 +56,8 @@ def rows(text: str, skip_lines: int) -> list[Row]:
     if percent := _PERCENT_BEFORE_CELLS.search(text):
         raise ValueError(f"{brief(percent[0])} ends in a LaTeX comment; for per cent write \\%")
     text = _COMMENT.sub("", text)
+    if ROUNDED in text:
+        raise ValueError("its numbers were rounded for print; save the class as .json or .csv")
     start, end = _table_span(text)
     line = skip_lines + 1 + text.count("\n", 0, start)
     found, below_rule = [], []
