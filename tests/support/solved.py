@@ -21,8 +21,11 @@ def _arguments(q):
         "scale": "1/3",
         "notion": "uniform-loo",
         "epsilon": "1/4",
+        "sets": [(0,), (1,), (0, 1)],
     }
     needed = [name for name, p in q.parameters.items() if p.default is p.empty]
+    if q.name in ("log_loss_regret", "shtarkov_sum", "transductive_regret"):
+        needed.append("rounds")
     if "rule" in needed:
         known["rule"] = tt.rules.regularized_erm(PROBLEM, {"a": "1/2"})
     if "learner" in needed:

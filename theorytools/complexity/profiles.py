@@ -90,7 +90,7 @@ def profile(
 
     run: Run[Any] = Run(f"the profile of {quantity.name}", timeout)
     steps: tuple[Step, ...] = (Step(0, math.inf, True, False, *UNKNOWN),)
-    scales = None
+    scales: Any = None
     with run, suppress(Stop):
         listing = quantity.parts.get("breakpoints", _gaps if by_gaps else _differences)
         # Real values may have millions of candidates, whose listing must leave time for answers.
@@ -127,7 +127,7 @@ def _spread(arguments: dict[str, Any]) -> int:
 
 def _gaps(run: Run[Any], F: FunctionClass, **_: Any) -> Gaps:
     require_numeric(F, run.name)
-    return Gaps(F.labels)  # type: ignore[arg-type]
+    return Gaps(F.labels)
 
 
 def _differences(run: Run[Any], **arguments: Any) -> set[Rational]:

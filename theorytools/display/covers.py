@@ -87,4 +87,5 @@ def _drawn(
         return Fork(words.word(v.root), marked=marked), list(zip(labels, below))
 
     # Cutting by the labels' lengths would cut trees of one shape at different levels.
-    return list(unfolded((tree, ()), visit, options, by_shape=True))
+    root: tuple[Tree, Signs] = tree, ()
+    return list(unfolded(root, visit, options, by_shape=True))

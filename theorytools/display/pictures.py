@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.errors import TooLarge, brief, import_extra
 from .arrange import arrange
-from .blocks import Plot
+from .blocks import Note, Plot
 from .describe import describe, setting
 from .labels import DOLLARS, pieces
 from .scene import COLOURS, STYLES, Box, Line, Scene, Stroke, stacked
@@ -48,15 +48,14 @@ def draw(value: object, ax: Axes | None = None, **options: Any) -> Figure:
     with setting(DOLLARS, options.get("math", False)):
         if ax is not None and isinstance(blocks[0], Plot):
             _plot(ax, blocks[0])
-            for note in blocks[1:]:
-                ax.set_title(f"{ax.get_title()}\n{note[0]}".strip(), fontsize="x-small")
+            if notes := [block.text for block in blocks if isinstance(block, Note)]:
+                ax.set_title("\n".join(notes), fontsize="x-small")
         else:
             scene = stacked([arrange(block) for block in blocks])
             if ax is None:
                 ax = figure_type(figsize=_inches(scene), dpi=150).add_axes((0, 0, 1, 1))
             _paint(ax, scene)
-    figure: Figure = ax.figure.figure  # type: ignore[assignment]  # past any subfigure
-    return figure
+    return ax.figure.figure  # past any subfigure
 
 
 def _inches(scene: Scene) -> tuple[float, float]:
@@ -160,7 +159,7 @@ def _add(axes: Axes, shape: Stroke) -> Artist:
 
 def _mathtext(text: str) -> str:
     """The label for matplotlib, which has only a part of LaTeX. Other formulas stay as source."""
-    parts = []
+    parts: list[str] = []
     for source, is_math in pieces(text):
         formula = re.sub(r"\\([a-z]+)", lambda found: _MATHTEXT.get(found[1], found[0]), source)
         if is_math and _parses(formula):

@@ -24,7 +24,9 @@ def test_values_and_sides(verdict):
     sides = "2 * ldim <= vc + 2 reads 4 <= 3, which is false"
     assert sides in " ".join(str(verdict).split()) and sides in verdict.explain()
     assert "└─" in verdict.explain() and "tikzpicture" in verdict.latex()
-    assert r"$\operatorname{Ldim} = 2$" in [text.get_text() for text in verdict.draw().axes[0].texts]
+    assert r"$\operatorname{Ldim} = 2$" in [
+        text.get_text() for text in verdict.draw().axes[0].texts
+    ]
 
 
 @pytest.mark.parametrize(
