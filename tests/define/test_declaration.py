@@ -119,6 +119,31 @@ def test_derived_symmetries_lose_no_value(text, symmetries):
     assert table.keys() == {tt.evaluate(text, F=G) for G in space}
 
 
+@pytest.mark.parametrize("shape", [tt.define.tree, tt.define.shattering])
+@pytest.mark.parametrize("method", ["sweep", "table"])
+def test_a_default_is_as_exact_in_a_search_as_in_a_call(shape, method):
+    @shape
+    def far_apart(points, labels, scale=0.2):
+        for x in points:
+            for s in labels:
+                yield [{x: s}, {x: {y for y in labels if y >= s + scale}}]
+
+    space = tt.spaces.classes(2, values=(0.1, 0.3))
+    assert far_apart(tt.check("far_apart == 0", space, method=method).counterexample) == 1
+
+
+def test_a_numeral_that_names_a_point_stays_text():
+    G = tt.FunctionClass(["00", "01"], points=["1", "2"])
+    assert costly_label(G, "0", at="2") == 0 and costly_label(G, "0", at="1") == 1
+
+
+def test_a_protocol_that_names_points_by_default_is_not_renamed():
+    tt.define.protocol("at_one_point", loss=lambda a, y: a != y, order=[0])
+    space = tt.spaces.classes(2, size=2)
+    differing = "sum(size(restrict(F, S)) for S in subsets) == 6"  # they differ at one point
+    assert tt.tabulate("at_one_point(F | F)", space, where=differing).keys() == {0, 1}
+
+
 def test_symmetries_hold_for_every_value_of_a_parameter():
     space = tt.spaces.classes(3)
     assert tt.tabulate("costly(c)", space, c=[1, 2]).symmetries == {"points"}

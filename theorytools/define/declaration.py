@@ -27,19 +27,34 @@ SYMMETRY_BYTES = 1 << 23
 class DefinedQuantity(Quantity[Any]):
     """A quantity from ``tt.define``. Its search sets ``run.definition``, for its checker to read.
 
-    A parameter means what the definition makes of it, whatever its name. A number is made exact.
+    A parameter means what the definition makes of it, whatever its name. A number is made exact,
+    and so is a numeral, unless it is the name of a point or a label.
     """
 
     _read = ("F",)
 
     def bind(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        return {name: _exact(value) for name, value in super().bind(*args, **kwargs).items()}
+        arguments = super().bind(*args, **kwargs)
+        return _exact(arguments["F"], arguments)
 
 
-def _exact(value: Any) -> Any:
-    if is_number(value) and not isinstance(value, bool | np.bool_) and value != math.inf:
-        return rational(value, "a parameter")
-    return value
+def _exact(F: FunctionClass | ClassBatch, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    def read(value: Any) -> Any:
+        if not is_number(value) or isinstance(value, bool | np.bool_):
+            return value
+        is_name = isinstance(value, str) and value in (*F.labels, *getattr(F, "points", ()))
+        return (
+            value if is_name or value in (math.inf, -math.inf) else rational(value, "a parameter")
+        )
+
+    return {name: read(value) for name, value in arguments.items()}
+
+
+def _as_in_a_call(
+    part: Callable[..., Any], defaults: Mapping[str, Any], /, F: Any, **arguments: Any
+) -> Any:
+    """A part must see the arguments that the search would, or it speaks of another definition."""
+    return part(F, **_exact(F, {**defaults, **arguments}))
 
 
 class _Search:
@@ -75,11 +90,13 @@ def declare(
 
     It takes its ``__name__``, ``__module__`` and ``__doc__`` from ``like``. ``search`` and the
     ``parts`` go to worker processes, so make them of module-level functions and ``partial``.
+    A part takes a class or a batch first.
     """
     function = _Search(search, like, parameters)
     require_new_name(function, declared)
     made = DefinedQuantity(function, **declared)
-    made.parts.update(parts)
+    defaults = {p.name: p.default for p in made.parameters.values() if p.default is not p.empty}
+    made.parts |= {role: partial(_as_in_a_call, part, defaults) for role, part in parts.items()}
     register(made)
     return made
 
@@ -128,7 +145,7 @@ class Description:
     def _table(
         self, F: FunctionClass, arguments: Mapping[str, Any], most_bytes: int | None = None
     ) -> Table:
-        given = {name: _exact(value) for name, value in arguments.items()}
+        given = dict(arguments)
         if self.takes_functions:
             given["functions"] = functions_of(F)
         nodes = self.function(F.points, F.labels, **given)

@@ -99,7 +99,8 @@ def protocol(name: str | Callable[..., Any] | None = None, /, **options: Any) ->
         "batch": description.batch,
         "symmetries": description.symmetries,
     }
-    options |= {"checker": "protocol", "symmetries": ["points"]}
+    names_points = not isinstance(defaults["order"], str)
+    options |= {"checker": "protocol", "symmetries": [] if names_points else ["points"]}
     return declare(like, parameters, description.search, parts, **options)
 
 
