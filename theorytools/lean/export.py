@@ -22,6 +22,10 @@ WRITERS = {
     "sequential_rademacher_complexity": "games",
     "rademacher_complexity": "games",
     "minimax_regret": "games",
+    "zero_cover_number": "covers",
+    "sequential_covering_number": "covers",
+    "weak_packing_number": "packings",
+    "strong_packing_number": "packings",
 }
 """For each quantity, the module of this folder whose function of that name is its writer."""
 
