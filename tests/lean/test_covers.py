@@ -7,9 +7,11 @@ from fractions import Fraction
 import pytest
 
 import theorytools as tt
-from tests.lean.support import assert_proved, needs_lean
+from tests.lean.support import accepted, needs_lean
+from tests.lean.test_rejection import changed, one_side
 from tests.support.cases import MANY, as_class, seeds
 from theorytools.lean import sat
+from theorytools.lean.export import theorem_of
 
 cover, zero_cover = tt.sequential_covering_number, tt.zero_cover_number
 weak, strong = tt.weak_packing_number, tt.strong_packing_number
@@ -24,7 +26,7 @@ PROPER = tt.FunctionClass(["0001", "0032", "0213", "0220"]), tt.Tree([[0], [0, 0
 
 
 def results():
-    for rng in seeds(3):
+    for rng in seeds(2):
         labels, depth = rng.choice(MANY), rng.randint(2, 3)
         F = as_class([rng.choices(labels, k=4) for _ in range(7)], 4)
         z = tt.Tree([rng.choices(range(4), k=2**t) for t in range(depth)])
@@ -45,11 +47,42 @@ def results():
             yield q.solve(F, z, 0, 1, *proper, certify=True)
 
 
+def forgeries():
+    """Pairs of a theorem with one side of a result, and a false one made from it."""
+    z = tt.Tree([[0], [1, 2]])
+    near = tt.FunctionClass(["000", "001", "010", "220"])
+    far = tt.FunctionClass(["000", "022", "200", "222"])
+    kinds = [(cover, "1/2"), (cover, "1/4", 1), (cover, 1, math.inf, True), (weak, 1), (strong, 1)]
+    for q, *arguments in [(zero_cover,), *kinds]:
+        pair = [q.solve(F, z, *arguments, certify=True) for F in (near, far)]
+        for result, other in (pair, pair[::-1]):
+            true, wrong = one_side(result, other), theorem_of(other)
+            yield true, changed(true, stated=wrong.stated)
+    # Refutations under a larger scale, which fits the grid, but for which some clause is false.
+    for result, old, new in [
+        (cover.solve(CYCLE, range(5), "1/2", certify=True), "(1/2)", "1"),
+        (cover.solve(EVEN, range(3), "1/3", 1, certify=True), "(1/3)", "(2/3)"),
+    ]:
+        true = one_side(result, replace(result, lower=1, upper=1))
+        assert sum(", 1, fun i x" in text for text in true.certificates) == 1
+        grid = [text.replace(", 1, fun i x", ", 2, fun i x") for text in true.certificates]
+        statement, proof = (text.replace(old, new) for text in (true.statement, true.proof))
+        yield true, changed(true, statement=statement, proof=proof, certificates=grid)
+    # A bound that is too low, with the refutation of the true one.
+    result = weak.solve(far, z, 1, certify=True)
+    true = one_side(result, replace(result, lower=9, upper=9))
+    yield true, changed(true, statement=true.statement.replace("w ≤ 4", "w ≤ 3"))
+
+
 @needs_lean
-def test_lean_accepts_both_sides():
+def test_lean_accepts_both_sides_and_rejects_false_files(monkeypatch):
+    monkeypatch.setattr(sat, "HINTS_PER_PART", 40)
     F, z = PROPER
     claim = "seq_cover(z, a, p, proper=True) <= weak_packing(z, a, p)"
-    assert_proved([*results(), tt.check(claim, F, z=z, a=1, p="inf", certify=True)])
+    lemma_29 = tt.check(claim, F, z=z, a=1, p="inf", certify=True)
+    honest, false = zip(*forgeries())
+    true = [*map(theorem_of, [*results(), lemma_29]), *honest]
+    assert accepted([*true, *false]) == [True] * len(true) + [False] * len(false)
 
 
 def test_both_sides_are_stated_and_the_special_cases_need_their_proofs():

@@ -31,7 +31,8 @@ def zero_cover_number(theorem: Theorem, result: Result[int], F: FunctionClass, o
         numeric, code = F.map(number.__getitem__), lambda y, what="": number.get(y, 0)
         notes = [f"{i} stands for the label {y!r}." for y, i in number.items()]
         name = theorem.table(F, numeric, *notes)
-    centres = [tree.map(lambda y: code(y, "a centre")) for tree in witness and witness.cover or ()]
+    cover = () if witness is None else witness.cover or ()
+    centres = [tree.map(lambda y: code(y, "a centre")) for tree in cover]
     grid = Grid(theorem, name, numeric, on, 0, math.inf, centres)
     attained = limit = None
     if witness is not None:
@@ -100,9 +101,9 @@ def _set_cover_bound(grid: Grid, least: int) -> str:
     minimal = [near for near in reasons if not any(o != near == o | near for o in reasons)]
     clauses = {reasons[near]: [(False, 0, j) for j in members(near)] for near in minimal}
     order = sat.counting_order(size, minimal)
-    refutation = sat.refutation(sat.at_least(clauses, order, size + 1 - least), size + 1)
-    name = theorem.data("refutation", "Sat.Proof (Sat.Counted Metric.Requirement)", refutation)
-    return f"{grid.fits}.le_properCover {size} {term(order)} {name} {theorem.decide}"
+    counted = sat.at_least(clauses, order, size + 1 - least)
+    name, checked, _ = sat.refutation(theorem, "Sat.Counted Metric.Requirement", counted, size + 1)
+    return f"{grid.fits}.le_properCover {size} {term(order)} {name} {theorem.decide} {checked}"
 
 
 class _Colouring:
@@ -146,10 +147,15 @@ class _Colouring:
         theorem, order = self.grid.theorem, self.order
         theorem.use("checkers/colourings")
         if least <= len(self.clique):
-            order, conflicts, refutation = self.clique, (), "⟨0, 0, .nil⟩"
+            order, conflicts = self.clique, ()
+            name, refuted = "⟨0, 0, 0, .nil⟩", f"(.inl {theorem.decide})"
         else:
-            refutation = sat.refutation(self._clauses(least - 1, conflicts), least - 1)
-            conflicts = [c if f".group {g} " in refutation else () for g, c in enumerate(conflicts)]
+            clauses = self._clauses(least - 1, conflicts)
+            name, checked, used = sat.refutation(theorem, "Metric.Coloured", clauses, least - 1)
+            refuted = f"(.inr {checked})"
+            # A conflict that the proof does not use is left empty, to keep the others' numbers.
+            kept = {int(reason.split()[1]) for reason in used if reason.startswith(".group")}
+            conflicts = [conflict if g in kept else () for g, conflict in enumerate(conflicts)]
         needs = lines(term((self.functions[d], booleans(self.signs[d]))) for d in order)
         groups = rows(map(self._multipliers, conflicts))
         parts = [
@@ -157,8 +163,7 @@ class _Colouring:
             theorem.data("requirements", "List Metric.Requirement", needs),
             str(len(self.clique)),
             theorem.data("groups", "List (List Metric.Weighted)", groups),
-            theorem.data("refutation", "Sat.Proof Metric.Coloured", refutation),
-            *[theorem.decide] * 3,
+            f"{name} {theorem.decide} {theorem.decide} {refuted}",
         ]
         return " ".join(parts)
 

@@ -11,9 +11,7 @@ from ..encodings.bitsets import members
 from . import sat
 from .document import Bounds, Fact, Theorem
 from .grid import Grid, booleans
-from .syntax import lines, rows, term
-
-PROOF = "Sat.Proof (Sat.Counted Metric.Packed)"
+from .syntax import rows, term
 
 
 def weak_packing_number(
@@ -28,15 +26,9 @@ def weak_packing_number(
         attained = Fact(len(packing), f"{grid.fits}.hasWeakPacking {chosen} {own} {theorem.decide}")
     if result.proof is not None:
         most = result.proof.bound
-        order, refutation = _at_most(grid, list(grid.routes), most)
-        routes = rows(map(grid.columns, grid.routes))
-        parts = [
-            f"{grid.fits}.weakPacking_le {len(F)} {order}",
-            theorem.data("routes", f"List (List {grid.point})", routes),
-            theorem.data("refutation", PROOF, refutation),
-            f"{theorem.decide} {theorem.decide}",
-        ]
-        limit = Fact(most, " ".join(parts))
+        order, refutation, checked = _at_most(grid, list(grid.routes), most)
+        data = f"{len(F)} {order} {_routes(grid)} {refutation}"
+        limit = Fact(most, f"{grid.fits}.weakPacking_le {data} {theorem.decide} {checked}")
     return Bounds(f"HasWeakPacking {grid.arguments}", True, attained, limit)
 
 
@@ -52,16 +44,19 @@ def strong_packing_number(
         proof = f"{grid.fits}.hasStrongPacking {chosen} {path} {theorem.decide}"
         attained = Fact(len(packing), proof)
     if result.proof is not None:
-        most, cases = result.proof.bound, []
+        most, cases = result.proof.bound, ""
         for route in grid.routes:
-            order, refutation = _at_most(grid, [route], most)
-            name = theorem.data("refutation", PROOF, refutation)
-            cases.append(f"({term(grid.columns(route))}, {order}, {name})")
-        kind = f"List (List {grid.point} \N{MULTIPLICATION SIGN} List Nat \N{MULTIPLICATION SIGN} {PROOF})"
-        name = theorem.data("cases", kind, lines(cases))
-        proof = f"{grid.fits}.strongPacking_le {len(F)} {name} {theorem.decide} {theorem.decide}"
-        limit = Fact(most, proof)
+            order, refutation, checked = _at_most(grid, [route], most)
+            points = term(grid.columns(route))
+            cases += f"\n    .cons {points} {order} {refutation} {theorem.decide} {checked} <|"
+        data = f"{len(F)} {_routes(grid)}"
+        limit = Fact(most, f"{grid.fits}.strongPacking_le {data} {theorem.decide} ({cases} .nil)")
     return Bounds(f"HasStrongPacking {grid.arguments}", True, attained, limit)
+
+
+def _routes(grid: Grid) -> str:
+    routes = rows(map(grid.columns, grid.routes))
+    return grid.theorem.data("routes", f"List (List {grid.point})", routes)
 
 
 def _paths(grid: Grid, result: Result[int]) -> Sequence[Sequence[int]]:
@@ -78,7 +73,7 @@ def _paths(grid: Grid, result: Result[int]) -> Sequence[Sequence[int]]:
     return [next(signs for signs in best_first if i in alone[signs]) for i in chosen]
 
 
-def _at_most(grid: Grid, routes: Sequence[Sample], most: int) -> tuple[str, str]:
+def _at_most(grid: Grid, routes: Sequence[Sample], most: int) -> tuple[str, str, str]:
     """An order for the counter, and a refutation of ``Grid.packing`` with one function more."""
     size, close = len(grid.F), [grid.close_on(route) for route in routes]
     clauses: dict[str, list[sat.Literal]] = {}
@@ -89,4 +84,6 @@ def _at_most(grid: Grid, routes: Sequence[Sample], most: int) -> tuple[str, str]
             for j in members(near[i] & ~(1 << i)):
                 clauses[f".excludes {e} {i} {j}"] = [(False, e + 1, i), (False, 0, j)]
     order = sat.counting_order(size, (near for table in close for near in table))
-    return term(order), sat.refutation(sat.at_least(clauses, order, most + 1), size + 1)
+    counted = sat.at_least(clauses, order, most + 1)
+    name, checked, _ = sat.refutation(grid.theorem, "Sat.Counted Metric.Packed", counted, size + 1)
+    return term(order), name, checked

@@ -6,14 +6,19 @@ Lean rejects the file, so nothing here is trusted.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 from ..core.run import Run
 from ..encodings.bitsets import members
 from ..encodings.formula import Formula
+from .document import Theorem
 from .syntax import NotExportable, memo, term
 
 MOST_CONFLICTS = 50_000
 """A longer proof takes Lean more than some minutes to read, even with ``native_decide``."""
+
+HINTS_PER_PART = 5000
+"""The kernel holds some tens of kilobytes for each hint until it has checked the part."""
 
 Literal = tuple[bool, int, int]
 """A sign, and the row and column of a variable."""
@@ -21,8 +26,16 @@ Clauses = Mapping[str, Sequence[Literal]]
 """Clauses by their reasons, which are Lean terms."""
 
 
-def refutation(clauses: Clauses, width: int) -> str:
-    """A ``Sat.Proof`` with only the clauses that it uses. Each column is below ``width``."""
+class Refutation(NamedTuple):
+    """The name of a ``Sat.Proof``, a proof of its ``Refutes``, and the reasons that it uses."""
+
+    name: str
+    checked: str
+    used: list[str]
+
+
+def refutation(theorem: Theorem, kind: str, clauses: Clauses, width: int) -> Refutation:
+    """Solve and trim. ``kind`` is the type of the reasons, and each column is below ``width``."""
     reasons = list(clauses)
     codes = [[2 * (width * a + i) + (not sign) for sign, a, i in c] for c in clauses.values()]
     lines = list(_solve(codes))
@@ -48,7 +61,13 @@ def refutation(clauses: Clauses, width: int) -> str:
     for clause, hints in lines:
         steps.append(f"(.derived {packed(clause)} {packed(propagation(clause, hints))})")
         codes.append(clause)
-    return f"⟨{base}, {len(steps) - 1}, {memo(dict(enumerate(steps)))}⟩"
+    parts = 1 + sum(len(hints) for _, hints in lines) // HINTS_PER_PART
+    proof = f"⟨{base}, {len(steps) - 1}, {parts}, {memo(dict(enumerate(steps)))}⟩"
+    checked = f"(.first {theorem.decide})"
+    for _ in range(1, parts):
+        checked = f"(.next {checked} {theorem.decide})"
+    name = theorem.data("refutation", f"Sat.Proof ({kind})", proof)
+    return Refutation(name, checked, [reasons[old] for old in used])
 
 
 def _solve(codes: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], list[int]]]:

@@ -142,7 +142,7 @@ theorem Grid.Fits.le_cover (fits : G.Fits F α) (needs : List Requirement) (cliq
     (listed : clique ≤ needs.length ∧ (∀ r ∈ needs, r.1 < F.length ∧ r.2.length = n) ∧
       (List.range clique).Pairwise fun d e => G.apart z n norm needs[d]! needs[e]! = true)
     (infeasible : ∀ group ∈ groups, group.isEmpty ∨ Infeasible F z n α (needs[·]!) group)
-    (refuted : k ≤ clique ∨ P.refutes (G.colouring z n norm needs clique groups (k - 1)) = true) :
+    (refuted : k ≤ clique ∨ P.Refutes (G.colouring z n norm needs clique groups (k - 1))) :
     ∀ w, HasCover F z n norm α w → k ≤ w := by
   rintro _ ⟨V, rfl, cover⟩
   let S v (d : Nat) := Serves F z n norm α v needs[d]!

@@ -40,7 +40,7 @@ def Grid.packing (G : Grid X) (n : Nat) (norm : Norm) (size : Nat) (routes : Lis
 
 theorem Grid.Fits.packing_le (fits : G.Fits F α) {size order routes k} {V : Class X}
     {P : Sat.Proof (Sat.Counted Packed)} (all : ∀ i < F.length, i ∈ order)
-    (refuted : P.refutes ((G.packing n norm size routes).atLeast order (k + 1)) = true)
+    (refuted : P.Refutes ((G.packing n norm size routes).atLeast order (k + 1)))
     (sub : V ⊆ F) (nodup : V.Nodup) (separated : ∀ f ∈ V, ∃ ε, along z n ε ∈ routes ∧
       ∀ g ∈ V, g ≠ f → ¬ Close norm α n ε (f ∘ z) (g ∘ z)) : V.length ≤ k := by
   obtain ⟨I, lt, rfl⟩ := rows_of sub

@@ -21,10 +21,10 @@ def Grid.setCover (G : Grid X) (z : Tree X) (n : Nat) (norm : Norm) (size : Nat)
 
 theorem Grid.Fits.le_properCover (fits : G.Fits F α) (size : Nat) (order : List Nat) {k}
     (P : Sat.Proof (Sat.Counted Requirement))
-    (h : size = F.length ∧ order.length = size ∧ order.Nodup ∧
-      P.refutes ((G.setCover z n norm size).atLeast order (size + 1 - k)) = true) :
+    (h : size = F.length ∧ order.length = size ∧ order.Nodup)
+    (refuted : P.Refutes ((G.setCover z n norm size).atLeast order (size + 1 - k))) :
     ∀ w, HasProperCover F z n norm α w → k ≤ w := by
-  obtain ⟨rfl, length, nodup, refuted⟩ := h
+  obtain ⟨rfl, length, nodup⟩ := h
   rintro _ ⟨V, sub, rfl, cover⟩
   obtain ⟨I, lt, rfl⟩ := rows_of sub
   have few := P.count_lt refuted (fun _ j => j ∉ I) ?_ (· ∉ I) (by simp)

@@ -67,15 +67,28 @@ def propagates (clause : Nat → Nat) (base k : Nat) : (fuel hints falsified : N
 structure Proof (R : Type) where
   base : Nat
   last : Nat
+  parts : Nat
   steps : Memo (Step R)
 
-def Proof.refutes (P : Proof R) (E : Encoding R) : Bool :=
+/-- The kernel keeps all that it computes for one goal, so the steps are checked in parts. -/
+def Proof.part (P : Proof R) (E : Encoding R) (part : Nat) : Bool :=
   match P with
-  | ⟨base, last, steps⟩ => Nat.beq (clauseAt E base steps last) 0 && steps.all fun k step =>
+  | ⟨base, last, parts, steps⟩ => Nat.beq (clauseAt E base steps last) 0 && steps.all fun k step =>
+    !Nat.beq (Nat.mod (Nat.div (Nat.mul k parts) (Nat.succ last)) parts) part ||
     match step with
     | .given r => E.valid r && (E.clause r).all fun l => Nat.blt l.column E.width
     | .derived literals hints =>
       propagates (clauseAt E base steps) base k base hints (unpack base base literals)
+
+inductive Proof.Checked (P : Proof R) (E : Encoding R) : Nat → Prop
+  | first : P.part E 0 = true → P.Checked E 1
+  | next {n} : P.Checked E n → P.part E n = true → P.Checked E (n + 1)
+
+def Proof.Refutes (P : Proof R) (E : Encoding R) : Prop := P.Checked E P.parts
+
+theorem Proof.Checked.all {P : Proof R} {E n} (h : P.Checked E n) :
+    0 < n ∧ ∀ part < n, P.part E part = true := by
+  induction h <;> grind
 
 def Holds (τ : Nat → Prop) (set : Nat) : Prop := ∃ l, set.testBit l ∧ (τ (l / 2) ↔ l % 2 = 0)
 
@@ -118,21 +131,24 @@ theorem find_all {V : Type} {memo : Memo V} {p key v} (all : memo.all p = true)
     (found : find key memo = some v) : p key v = true := by
   induction memo <;> grind [find, Memo.all, Nat.beq_eq]
 
-theorem Proof.sound {P : Proof R} {E : Encoding R} (h : P.refutes E = true) (M : Nat → Nat → Prop)
+theorem Proof.sound {P : Proof R} {E : Encoding R} (h : P.Refutes E) (M : Nat → Nat → Prop)
     (given : ∀ r, E.valid r = true → Satisfies M (E.clause r)) : False := by
-  obtain ⟨base, last, steps⟩ := P
-  simp only [Proof.refutes, Bool.and_eq_true, Nat.beq_eq] at h
+  obtain ⟨pos, h⟩ := h.all
+  obtain ⟨base, last, parts, steps⟩ := P
+  simp only [Proof.part, Bool.and_eq_true, Nat.beq_eq] at h
   let τ v := M (v / E.width) (v % E.width)
   have all (k : Nat) : Holds τ (clauseAt E base steps k) := by
     induction k using Nat.strongRecOn with | _ k ih
+    have own := (h (Nat.mod (Nat.div (Nat.mul k parts) last.succ) parts) (Nat.mod_lt _ pos)).2
     unfold clauseAt
     split
     · by_cases h : τ 0
       · exact ⟨0, rfl, by simpa⟩
       · exact ⟨1, rfl, by simpa⟩
     · rename_i r found
-      have checked := find_all h.2 found
-      simp only [Bool.and_eq_true, List.all_eq_true, Nat.blt_eq] at checked
+      have checked := find_all own found
+      simp only [Nat.beq_refl, Bool.not_true, Bool.false_or, Bool.and_eq_true, List.all_eq_true,
+        Nat.blt_eq] at checked
       obtain ⟨l, mem, holds⟩ := given r checked.1
       have lt := checked.2 l mem
       have code : l.code E.width / 2 = E.width * l.row + l.column ∧
@@ -145,7 +161,8 @@ theorem Proof.sound {P : Proof R} {E : Encoding R} (h : P.refutes E = true) (M :
         refine holds_insert.2 (.inr ?_)
         simpa only [τ, code, Nat.mul_add_div (Nat.zero_lt_of_lt lt), Nat.div_eq_of_lt lt,
           Nat.mul_add_mod, Nat.mod_eq_of_lt lt, Nat.add_zero] using holds
-    · have checked := find_all h.2 ‹find k steps = _›
+    · have checked := find_all own ‹find k steps = _›
+      rw [Nat.beq_refl] at checked
       exact propagates_sound ih checked
-  simpa [h.1, Holds] using all last
+  simpa [(h 0 pos).1, Holds] using all last
 end Sat

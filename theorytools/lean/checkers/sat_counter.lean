@@ -23,7 +23,7 @@ def Encoding.atLeast {R : Type} (E : Encoding R) (order : List Nat) (goal : Nat)
     | .other r => (E.clause r).map fun l => ⟨l.positive, 2 * l.row + 1, l.column⟩
 
 theorem Proof.count_lt {R : Type} {P : Proof (Counted R)} {E : Encoding R} {order goal}
-    (h : P.refutes (E.atLeast order goal) = true) (M : Nat → Nat → Prop)
+    (h : P.Refutes (E.atLeast order goal)) (M : Nat → Nat → Prop)
     (given : ∀ r, E.valid r = true → Satisfies M (E.clause r))
     (x : Nat → Bool) (first : ∀ i, x i = true → M 0 i) : order.countP x < goal := by
   refine Nat.lt_of_not_le fun enough => P.sound h

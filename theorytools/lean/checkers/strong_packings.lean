@@ -11,15 +11,23 @@ theorem Grid.Fits.hasStrongPacking (fits : G.Fits F α) (I : List Nat) (ε : Lis
     nodup_map_iff.2 ⟨nodup, fun i hi => (fits.alone lt hi (h i hi)).1⟩,
     ε, paths_length.2 hε, List.forall_mem_map.2 fun i hi => (fits.alone lt hi (h i hi)).2⟩
 
-/-- Each case has the points of a path, an order for the counter, and a refutation. -/
-theorem Grid.Fits.strongPacking_le (fits : G.Fits F α) (size : Nat)
-    (cases : List (List X × List Nat × Sat.Proof (Sat.Counted Packed))) {k}
-    (h : ∀ c ∈ cases, (∀ i < F.length, i ∈ c.2.1) ∧
-      c.2.2.refutes ((G.packing n norm size [c.1]).atLeast c.2.1 (k + 1)) = true)
-    (listed : ∀ ε ∈ paths n, along z n ε ∈ cases.map (·.1)) :
-    ∀ w, HasStrongPacking F z n norm α w → w ≤ k := by
+/-- On none of these paths are more than k functions far apart. -/
+inductive Grid.AtMost (G : Grid X) (n : Nat) (norm : Norm) (size k : Nat) : List (List X) → Prop
+  | nil : G.AtMost n norm size k []
+  | cons {routes} (points order) (P : Sat.Proof (Sat.Counted Packed)) : (∀ i < size, i ∈ order) →
+    P.Refutes ((G.packing n norm size [points]).atLeast order (k + 1)) →
+    G.AtMost n norm size k routes → G.AtMost n norm size k (points :: routes)
+
+theorem Grid.Fits.strongPacking_le (fits : G.Fits F α) (size : Nat) (routes : List (List X)) {k}
+    (listed : F.length = size ∧ ∀ ε ∈ paths n, along z n ε ∈ routes)
+    (h : G.AtMost n norm size k routes) : ∀ w, HasStrongPacking F z n norm α w → w ≤ k := by
   rintro _ ⟨V, sub, rfl, nodup, ε, hε, far⟩
-  obtain ⟨c, hc, route⟩ := List.mem_map.1 (listed ε hε)
-  exact fits.packing_le (z := z) (h c hc).1 (h c hc).2 sub nodup fun f hf =>
-    ⟨ε, by simp [route], far f hf⟩
+  have mem := listed.2 ε hε
+  obtain rfl := listed.1
+  clear listed
+  induction h with
+  | nil => cases mem
+  | cons points order P all refuted _ ih =>
+    refine (List.mem_cons.1 mem).elim (fun route => ?_) ih
+    exact fits.packing_le (z := z) all refuted sub nodup fun f hf => ⟨ε, by simp [route], far f hf⟩
 end Metric

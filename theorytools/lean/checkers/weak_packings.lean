@@ -14,12 +14,11 @@ theorem Grid.Fits.hasWeakPacking (fits : G.Fits F α) (I : List Nat) (own : List
 
 theorem Grid.Fits.weakPacking_le (fits : G.Fits F α) (size : Nat) (order : List Nat)
     (routes : List (List X)) (P : Sat.Proof (Sat.Counted Packed)) {k}
-    (h : (∀ i < F.length, i ∈ order) ∧
-      P.refutes ((G.packing n norm size routes).atLeast order (k + 1)) = true)
-    (listed : ∀ ε ∈ paths n, along z n ε ∈ routes) :
+    (listed : (∀ i < F.length, i ∈ order) ∧ ∀ ε ∈ paths n, along z n ε ∈ routes)
+    (refuted : P.Refutes ((G.packing n norm size routes).atLeast order (k + 1))) :
     ∀ w, HasWeakPacking F z n norm α w → w ≤ k := by
   rintro _ ⟨V, sub, rfl, nodup, separated⟩
-  exact fits.packing_le h.1 h.2 sub nodup fun f hf =>
+  exact fits.packing_le listed.1 refuted sub nodup fun f hf =>
     let ⟨ε, hε, far⟩ := separated f hf
-    ⟨ε, listed ε hε, far⟩
+    ⟨ε, listed.2 ε hε, far⟩
 end Metric
