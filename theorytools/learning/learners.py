@@ -194,7 +194,7 @@ def hedge(problem: LearningProblem, rate: Any = None) -> Hedge:
     """Each comparator, with probability in proportion to exp(-rate * its loss so far).
 
     Without a rate it follows the schedule of Ross and Bagnell's Theorem 33, as ``tt.rules.hedge``
-    does. The probabilities are ``Interval``s.
+    does. Each probability is an ``Interval``.
 
     >>> P = tt.LearningProblem([[0, 1], [1, 0]])
     >>> round(float(tt.worst_case_regret(P, hedge(P), 2, total=True)), 6)

@@ -64,7 +64,7 @@ def check(
         meet the premise ``where`` count.
     over
         A class or a problem, an iterable of them, or one of ``tt.spaces``.
-    **parameters
+    parameters
         The range of each other name in the claim, and these options:
 
         ``method``: ``"auto"``, ``"sweep"``, ``"sat"``, ``"table"`` or ``"local"``.

@@ -1,4 +1,4 @@
-"""What the writer and the reader of the JSON format agree on. docs/files.md describes it."""
+"""What the writer and the reader of the JSON format agree on. docs/formats.md describes it."""
 
 NAME = "theorytools"
 VERSION = 2

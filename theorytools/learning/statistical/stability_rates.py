@@ -139,16 +139,16 @@ def stability(
     distribution: Any = None,
     tolerance: Any = None,
 ) -> None:
-    r"""The least rate at which the rule is stable on samples of size n.
+    """The least rate at which the rule is stable on samples of size n.
 
-    Write l(S, z) for the loss on z of the rule's output on S, S\i for S without its i-th
-    instance, S(i) for S with that instance replaced by z'_i, and d_i = l(S\i, z_i) - l(S, z_i).
+    Write l(S, z) for the loss on z of the rule's output on S, S(-i) for S without its i-th
+    instance, S(i) for S with that instance replaced by z'_i, and d_i = l(S(-i), z_i) - l(S, z_i).
     The numbers are those of Sridharan's definitions.
 
     ========================= ====== ===================================================
     ``"uniform-ro"``          14     max over S, z', z of mean_i abs(l(S(i), z) - l(S, z))
     ``"strongly-uniform-ro"`` 20     the same with max_i for the mean
-    ``"uniform"``             3.4.1  max over S, i, z of abs(l(S\i, z) - l(S, z))
+    ``"uniform"``             3.4.1  max over S, i, z of abs(l(S(-i), z) - l(S, z))
     ``"uniform-loo"``         16     max over S, i of abs(d_i)
     ``"online"``                     max over S of abs(d_n) (Ross and Bagnell, 17)
     ``"average-ro"``          15     abs(mean_i E[l(S(i), z'_i) - l(S, z'_i)])
