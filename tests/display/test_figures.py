@@ -121,6 +121,11 @@ def test_numbers_are_short_and_in_one_form(values, options, shown, is_rounded):
     assert table.rows[0][1:] == shown and bool(notes) == is_rounded
 
 
+def test_a_printed_profile_has_one_form_of_number():
+    printed = str(tt.fat_shattering_dimension.profile(waves()))
+    assert "/" not in printed and {len(x) for x in re.findall(r"\.(\d+)", printed)} == {3}
+
+
 def test_a_rounded_table_is_not_read_back_as_the_class(tmp_path):
     tt.save(waves(), tmp_path / "F.tex")
     with pytest.raises(ValueError, match="rounded"):

@@ -57,7 +57,8 @@ def _paragraph(block: Caption | Note, width: float) -> Scene:
 
 def _table(table: Table) -> Scene:
     rows = table.numbered_rows()
-    widths = [max(map(text_width, cells)) + 9 for cells in zip(*(row for _, row in rows))]
+    stretch = 1.12 if table.marked else 1  # bold is wider
+    widths = [stretch * max(map(text_width, cells)) + 9 for cells in zip(*(row for _, row in rows))]
     scene = Scene(sum(widths), LINE_HEIGHT * len(rows))
     for line, (i, row) in enumerate(rows):
         left, y = 0.0, (line + 0.5) * LINE_HEIGHT

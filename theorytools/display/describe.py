@@ -77,7 +77,9 @@ def _in_one_form(value: Any, options: Options, typeset: bool) -> list[Block]:
                 blocks[0] = Caption(texwords.statement(value, drawn))
             return blocks
 
-    if isinstance(value, curves.Curve | Profile | tuple | list) or hasattr(value, "blocks"):
+    if typeset and isinstance(value, Profile):
+        return described(None)  # its numbers are on the axes
+    if isinstance(value, curves.Curve | tuple | list) or hasattr(value, "blocks"):
         return described(None)  # these are tables of answers, which stay exact
     blocks = described(numerals := Numerals())
     if decimals := numerals.as_decimals(options.digits):

@@ -64,9 +64,8 @@ class Numerals:
             return Numerals(digits=digits or DIGITS)
         places = max(1, (digits or DIGITS) - 1 - size)
         if digits is None and len(self.seen) <= FEW:
-            for more in range(places, MOST_PLACES + 1):
-                if len({round(v * 10**more) for v in self.seen}) == len(self.seen):
-                    return Numerals(places=more)
+            tried = range(places, max(places, MOST_PLACES) + 1)
+            places = max(tried, key=lambda k: len({round(v * 10**k) for v in self.seen}))
         return Numerals(places=places)
 
 
