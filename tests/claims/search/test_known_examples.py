@@ -35,7 +35,7 @@ def test_thresholds_are_found_and_not_called_least():
     ],
 )
 def test_what_is_suggested_lies_in_the_space(condition, space):
-    hit = known_examples.first_hit(read_query("find", condition, space, None, {}))
+    (hit,) = known_examples.best_known(read_query("find", condition, space, None, {})).hits
     assert space.admits(hit["F"], {}) and tt.evaluate(condition, hit["F"]) is True
 
 
@@ -59,3 +59,16 @@ def test_over_all_classes_the_littlestone_dimension_is_not_bounded_by_vc():
     verdict = tt.check("ldim <= 5", classes(), where="vc <= 1")
     assert (verdict.status, verdict.verify()) == ("refuted", {"example"})
     assert verdict.evidence.quantities["ldim"].lower == 6
+
+
+def test_an_arrangement_is_found_and_a_small_search_then_proves_it_least():
+    assert {len(F) for F in known_examples.arrangements(6, 2)} == {1 + 6 + 15, 1 + 6 + 15 + 20}
+    verdict = tt.find("vc <= 3 and ldim >= 7", classes(10))
+    assert (len(verdict.example), verdict.minimality) == (128, "proved")
+
+
+def test_an_optimum_starts_from_the_best_known_class(monkeypatch):
+    known = [tt.classes.thresholds(3), tt.classes.cube(5), tt.classes.thresholds(15)]
+    monkeypatch.setattr(known_examples, "SOURCES", [lambda points, labels: known])
+    best = tt.maximize("ldim", classes(15), where="vc <= 1")
+    assert (best.value, best.witness) == (4, known[-1])

@@ -14,12 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.config import require_memory
-from ...core.labels import Label
+from ...core.errors import TooLarge
 from ...core.quantities import Quantity
-from ...core.roots import read_scale
 from ...core.run import Run
 from ...encodings import unknown_class
 from ...encodings.formula import FALSE, TRUE, Formula
+from ...encodings.invariant_shapes import InvariantShapes, Move
+from ...encodings.table_shapes import Pattern, Tree
 from ...encodings.unknown_class import Circuit, Ladder, UnknownClass, gap_splits
 from ..language.evaluation import (
     Opaque,
@@ -34,6 +35,7 @@ from ..search.query import Query, Stage
 from ..search.verdicts import Members
 from ..spaces.pools import Pool, orbit_leaders, same_pool
 from .diagrams import Diagrams
+from .table_encodings import encoding_of, far_apart
 
 # There is a variable per possible function, and the gates for a dimension outnumber those many
 # times over. These are 14 and 10 binary points.
@@ -47,16 +49,6 @@ BREAKING_PREFIX = 64
 BREAKING_CELLS = 1 << 15
 # A clause is held as a Python list, and again in the solver.
 CLAUSE_BYTES = 300
-
-
-def far_apart(labels: Sequence[Label], scale: Any) -> Callable[[Any, Any], bool] | None:
-    """Whether two labels may be the sides of a split. None if the scale does not suit them."""
-    if scale is None:
-        return (lambda low, high: True) if len(labels) <= 2 else None
-    gap = read_scale(scale)
-    if gap <= 0 or not all(hasattr(label, "denominator") for label in labels):
-        return None
-    return lambda low, high: high - low >= gap
 
 
 def _shattering(shape: Callable[..., Ladder]) -> Callable[..., Ladder | None]:
@@ -139,12 +131,54 @@ class WatchedFormula(Formula):
             self.tick()
 
 
+def share_points(stage: Stage) -> bool:
+    """Whether its classes may have any functions on the same points, for a group to permute."""
+    pools = stage.values()
+    return len({pool.points for pool in pools}) == 1 and all(pool.source is None for pool in pools)
+
+
+def orbits_of(pool: Pool, generators: Sequence[Move]) -> list[int]:
+    """For each function, the first one of its orbit."""
+    images = []
+    for order, flipped in generators:
+        same = tuple(range(pool.letters))
+        relabelings = [pool.reversal if x in flipped else same for x in range(len(order))]
+        images.append(pool.moved(order, relabelings))
+    return list(orbit_leaders(images).tolist())
+
+
+Shapes = Callable[[Question], Ladder | None]
+
+
+def _invariant_shapes(F: UnknownClass, pool: Pool, generators: Sequence[Move]) -> Shapes:
+    """The encodings that make use of a group. A quantity's own encoding goes before them."""
+    shapes = InvariantShapes(F, generators)
+
+    def ladder_of(question: Question) -> Ladder | None:
+        q = question[0]
+        shape = None if isinstance(q, str) or "encoding" in q.parts else encoding_of(question, pool)
+        ladder = shapes.ladder(shape) if isinstance(shape, Tree | Pattern) and shape.plain else None
+        if ladder is None:
+            return None
+
+        def at_least(k: int) -> int:
+            try:
+                return ladder.at_least(k)
+            except TooLarge:
+                raise Opaque from None  # it is left to refinement
+
+        return Ladder(ladder.values, at_least)
+
+    return ladder_of
+
+
 class _Unknown(StandIn):
     """An unknown class in the evaluator's scope, with the encodings built for it so far."""
 
     def __init__(self, F: UnknownClass) -> None:
         super().__init__()
         self.F = F
+        self.shapes: Shapes = lambda question: None
         self.answers = {("points", ()): len(F.points), ("labels", ()): len(F.labels)}
         self.ladder = cache(self._ladder)
         self._unions: dict[StandIn, StandIn] = {}
@@ -152,8 +186,8 @@ class _Unknown(StandIn):
     def _ladder(self, question: Question) -> Ladder | None:
         q, arguments = question
         encoding = unknown_class.size if isinstance(q, str) else _encoding(q)
-        ladder = None if encoding is None else encoding(self.F, **dict(arguments))
-        if ladder is None:
+        ladder = self.shapes(question) or (encoding and encoding(self.F, **dict(arguments)))
+        if not ladder:
             return None
         at_least = cache(ladder.at_least)
         return Ladder(ladder.values, at_least, cache(ladder.below or (lambda k: -at_least(k))))
@@ -173,7 +207,7 @@ class _Unknown(StandIn):
 class Conditions(Diagrams):
     """The formula for one stage. Building it is deterministic, so a proof can be rechecked.
 
-    With ``generators``, which permute the points, only the invariant classes are models.
+    With ``generators`` of a group, only the invariant classes are models.
     """
 
     gates: Circuit
@@ -183,7 +217,7 @@ class Conditions(Diagrams):
         run: Run[Any],
         query: Query,
         stage: Stage,
-        generators: Sequence[Sequence[int]] = (),
+        generators: Sequence[Move] = (),
     ) -> None:
         super().__init__(run, query)
         self.stage = stage
@@ -194,13 +228,14 @@ class Conditions(Diagrams):
         if not generators:
             self._break_symmetries()
 
-    def _unknown(self, name: str, pool: Pool, generators: Sequence[Sequence[int]]) -> _Unknown:
-        leaders = range(pool.function_count)
-        if generators:
-            leaders = orbit_leaders([pool.moved(order) for order in generators]).tolist()
+    def _unknown(self, name: str, pool: Pool, generators: Sequence[Move]) -> _Unknown:
+        leaders = orbits_of(pool, generators) if generators else range(pool.function_count)
         block = self.formula.block(name, sorted(set(leaders)))
         members = [block[leader] for leader in leaders]
-        F = _Unknown(UnknownClass(self.gates, pool.codes, pool.points, pool.labels, members))
+        chosen = UnknownClass(self.gates, pool.codes, pool.points, pool.labels, members)
+        F = _Unknown(chosen)
+        if generators:
+            F.shapes = _invariant_shapes(chosen, pool, generators)
         self.formula.add(block.values())
         if pool.min_size > 1:
             self.formula.add([self.has_size(F, pool.min_size)])

@@ -9,27 +9,37 @@ has been evaluated or ruled out.
 from __future__ import annotations
 
 import math
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import TooLarge, brief
-from ...core.interval import Interval
 from ...core.run import Run, Stop
 from ...encodings.formula import Formula
-from ..language import reals
+from ...encodings.invariant_shapes import Move
+from ..language.evaluation import Scope
 from ..search.cases import CaseEvaluator
 from ..search.query import Query, Stage
-from ..search.totals import RunningTotals
+from ..search.totals import RunningTotals, to_beat
 from ..search.verdicts import Members, StageProof, TableProof
-from ..wording import stage_text
-from .conditions import MAX_AUTOMATIC_POOL, MAX_COMBINATIONS, MAX_POOL, Conditions, fits
+from ..wording import counted, stage_text
+from . import invariant_search
+from .conditions import (
+    MAX_AUTOMATIC_POOL,
+    MAX_COMBINATIONS,
+    MAX_POOL,
+    Conditions,
+    fits,
+    share_points,
+)
 
 if TYPE_CHECKING:
     from ...solvers.sat import Solver
 
 MODELS_WITHOUT_TIMEOUT = 1 << 17
 """Refinement may take a model per class, so it needs an end. This is past all 4-point classes."""
+CONFLICTS_WITHOUT_TIMEOUT = 50_000
+"""For each of the groups of ``symmetry="auto"``, in its last round."""
 
 # The effort spent on a smaller example, once there is one. Showing that there is none can be far
 # harder than finding it was, and the verdict does not depend on it.
@@ -69,28 +79,24 @@ def require_encodable(query: Query, stage: Stage) -> None:
         )
 
 
-def read_group(symmetry: Any, stage: Stage) -> list[list[int]]:
-    """Generators of a group of permutations of the points, each as its list of images."""
+def read_group(symmetry: Any, stage: Stage) -> list[Move]:
+    """Generators of a group of permutations of the points."""
     if symmetry is None:
         return []
-    if len({(pool.points, pool.source is None) for pool in stage.values()}) > 1 or any(
-        pool.source is not None for pool in stage.values()
-    ):
-        raise ValueError("symmetry= needs tt.spaces.classes, all on the same points")
     points = list(next(iter(stage.values())).points)
     turn = points[1:] + points[:1]
     named = {"cyclic": [turn], "dihedral": [turn, points[::-1]]}
     named["symmetric"] = [turn, points[1::-1] + points[2:]]
     if isinstance(symmetry, str) and symmetry in named:
-        return named[symmetry]
+        return list(map(Move, named[symmetry]))
     with suppress(TypeError, ValueError):
         given = getattr(symmetry, "generators", symmetry)  # a sympy PermutationGroup
         generators = [[int(x) for x in getattr(order, "array_form", order)] for order in given]
         if generators and all(sorted(order) == points for order in generators):
-            return generators
+            return list(map(Move, generators))
     raise ValueError(
-        f"symmetry is {brief(symmetry)}; give one of {list(named)}, or a list of permutations, "
-        f"each a list of the images of 0 to {len(points) - 1}"
+        f"symmetry is {brief(symmetry)}; give one of {['auto', *named]}, or a list of "
+        f"permutations, each a list of the images of 0 to {len(points) - 1}"
     )
 
 
@@ -106,19 +112,15 @@ def final_formula(
     return conditions.formula
 
 
-def to_beat(query: Query, totals: RunningTotals) -> Any:
-    """The best value so far, or for an interval the end that is known to be reached."""
-    if totals.best is None:
-        return None
-    value = totals.best[0].lower if isinstance(totals.best[0], Interval) else totals.best[0]
-    return reals.multiply(1 if query.goal == "maximize" else -1, value)
-
-
 def search(
     run: Run[Any], query: Query, stage: Stage, totals: RunningTotals, symmetry: Any, certify: bool
 ) -> Synthesis:
     from ...solvers.sat import Solver, refutation
 
+    if symmetry is not None and not share_points(stage):
+        raise ValueError("symmetry= needs tt.spaces.classes, all on the same points")
+    if isinstance(symmetry, str) and symmetry == "auto":
+        return _under_small_groups(run, query, stage, totals)
     generators = read_group(symmetry, stage)
     conditions, searched = Conditions(run, query, stage, generators), stage_text(stage)
     if generators:
@@ -155,6 +157,46 @@ def search(
     return Synthesis(exhausted=True, proof=proof)
 
 
+def record_cases(
+    run: Run[Any], evaluator: CaseEvaluator, classes: Scope, totals: RunningTotals
+) -> bool:
+    """Record the cases of these classes. If one is a hit, it becomes the only hit."""
+    for scope in evaluator.query.scopes(classes):
+        run.tick()
+        outcome = evaluator.outcome(scope, totals.least)
+        totals.record(outcome, scope)
+        if outcome.kind == "hit":
+            del totals.hits[:-1]
+            return True
+    return False
+
+
+def _under_small_groups(
+    run: Run[Any], query: Query, stage: Stage, totals: RunningTotals
+) -> Synthesis:
+    """Go round the groups that are still open, with more conflicts each time."""
+    groups, evaluator = invariant_search.small_groups(query, stage), CaseEvaluator(query)
+    searched = f"{stage_text(stage)} that one of {counted(len(groups), 'small group')} fixes"
+    run.status = f"searching {searched} by SAT"
+    conflicts = invariant_search.CONFLICTS_PER_GROUP
+    while groups:
+        if conflicts > CONFLICTS_WITHOUT_TIMEOUT and run.remaining() == math.inf:
+            note = f"A search by SAT of {searched} gave up; give it a timeout to go on."
+            return Synthesis(note, gave_up=True)
+        for group in list(groups):
+            found = invariant_search.classes_under(run, query, stage, totals, group, conflicts)
+            with closing(found):
+                for classes in found:
+                    if classes is None:
+                        break
+                    if record_cases(run, evaluator, classes, totals):
+                        return Synthesis()
+                else:
+                    groups.remove(group)
+        conflicts *= 4
+    return Synthesis(f"A SAT solver went through {searched}, and no others.")
+
+
 class _Refinement:
     def __init__(
         self, run: Run[Any], conditions: Conditions, solver: Solver, totals: RunningTotals
@@ -175,13 +217,8 @@ class _Refinement:
         if not answer:
             return False
         members = self.conditions.members(self.solver.model())
-        for scope in self.query.scopes(self.conditions.classes(members)):
-            self.run.tick()
-            outcome = self.evaluator.outcome(scope, self.totals.least)
-            self.totals.record(outcome, scope)
-            if outcome.kind == "hit":
-                del self.totals.hits[:-1]
-                return True
+        if record_cases(self.run, self.evaluator, self.conditions.classes(members), self.totals):
+            return True
         self.conditions.exclude(members)
         self.excluded.append(members)
         return True

@@ -11,7 +11,9 @@ import numpy as np
 
 from ...checkers.patterns import contains
 from ...core.function_class import FunctionClass
+from ...core.labels import Label
 from ...core.quantities import Quantity
+from ...core.roots import read_scale
 from ...encodings.table_shapes import (
     DualShattering,
     LongestPattern,
@@ -28,7 +30,6 @@ from ...encodings.unknown_table import Rows, TableEncoding, meet
 from ..language.evaluation import Question
 from ..spaces.pools import MAX_PERMUTED_LABELS, Pool
 from .comparisons import SIZE
-from .conditions import far_apart
 
 MAX_PATTERN_ROWS = 1 << 10
 
@@ -40,6 +41,16 @@ def class_of(pool: Pool, rows: Rows) -> FunctionClass:
     """The class of these rows. Points that they lack are copies of their last."""
     padded = {(*row, *[row[-1]] * (len(pool.points) - len(row))) for row in rows}
     return pool.with_codes(np.array(sorted(padded), np.int8))
+
+
+def far_apart(labels: Sequence[Label], scale: Any) -> Callable[[Any, Any], bool] | None:
+    """Whether two labels may be the sides of a split. None if the scale does not suit them."""
+    if scale is None:
+        return (lambda low, high: True) if len(labels) <= 2 else None
+    gap = read_scale(scale)
+    if gap <= 0 or not all(hasattr(label, "denominator") for label in labels):
+        return None
+    return lambda low, high: high - low >= gap
 
 
 def _mask(codes: Iterable[int]) -> int:

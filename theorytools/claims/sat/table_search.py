@@ -7,7 +7,7 @@ shatters. Any other is evaluated by the ordinary searches, and is excluded if it
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from itertools import islice
@@ -20,27 +20,37 @@ from ...core.result import require
 from ...core.run import Run, Stop
 from ...encodings.formula import Formula
 from ...encodings.unknown_table import ChosenTable, Lemma
+from ..language.evaluation import Scope
 from ..search.cases import CaseEvaluator
+from ..search.local_search import shrink
 from ..search.query import Query, Stage
-from ..search.totals import RunningTotals
+from ..search.totals import RunningTotals, to_beat
 from ..search.verdicts import BoxProof, TableProof
 from ..spaces.kinds import ClassSpace
 from ..wording import stage_text
-from .boxes import Box, Boxes
+from .boxes import OPEN, Box, Boxes
+from .comparisons import is_monotone
 from .conditions import fits
-from .synthesis import CONFLICTS_FOR_MINIMALITY, MODELS_WITHOUT_TIMEOUT, GaveUp, Synthesis, to_beat
+from .invariant_search import MODEL_COST, briefly
+from .synthesis import (
+    CONFLICTS_FOR_MINIMALITY,
+    MODELS_WITHOUT_TIMEOUT,
+    GaveUp,
+    Synthesis,
+    record_cases,
+)
 from .table_encodings import class_of
 from .table_formulas import MAX_ROWS, Attempt, TableFormula, attempts, least_rows
 
 TURN = 3000
 """The conflicts that one box gets before the next has its turn."""
-MODEL_COST = 30
-"""A model counts as so many conflicts, which take about as long as it does to examine."""
 CONFLICTS_FOR_A_GUESS = 10_000
 """For a table that can give an example or a refutation but not both, before the next is tried."""
 CONFLICTS_IN_HOPE = 45_000
 """Some seconds. That finds a model where there are many; a harder formula gains by sorting."""
 LEMMAS_PER_MODEL = 100
+TALL = 64
+"""A table of so many rows takes longer to write out than a group takes to try."""
 
 
 def has_one_table(query: Query, stage: Stage) -> bool:
@@ -56,28 +66,14 @@ def _in_question(boxes: Boxes, best: Any) -> list[Box]:
     return boxes.listed(hit) + ([] if boxes.query.optimizes else boxes.listed(undefined))
 
 
-def _evaluate(
-    run: Run[Any], evaluator: CaseEvaluator, F: FunctionClass, totals: RunningTotals
-) -> bool:
-    """Record the cases of a class. If one is a hit, it becomes the only hit."""
-    query = evaluator.query
-    for scope in query.scopes({query.staged[0]: F}):
-        run.tick()
-        outcome = evaluator.outcome(scope, totals.least)
-        totals.record(outcome, scope)
-        if outcome.kind == "hit":
-            del totals.hits[:-1]
-            return True
-    return False
-
-
 def search(
     run: Run[Any], query: Query, stage: Stage, totals: RunningTotals, certify: bool
 ) -> Synthesis:
     run.status = f"searching {stage_text(stage)} by SAT"
     tables = _Search(Boxes(run, query, stage[query.staged[0]]), totals)
     try:
-        tables.exhaust()
+        with closing(briefly(run, query, stage, totals)) as invariant:
+            tables.exhaust(invariant)
     except GaveUp as error:
         return Synthesis(f"A search by SAT of {stage_text(stage)} gave up {error}.", gave_up=True)
     if totals.hits:
@@ -100,16 +96,18 @@ class _Search:
         self.most = boxes.pool.sizes[-1]
         self.conflicts: float = math.inf
         self.models = MODELS_WITHOUT_TIMEOUT if self.run.remaining() == math.inf else math.inf
+        self.name = self.query.staged[0]
+        self.from_a_table = False  # whether the last class that was evaluated came from one
         self.cases: list[FunctionClass] = []
         self.refuted: dict[Box, BoxProof | None] = {}
 
-    def exhaust(self) -> None:
+    def exhaust(self, invariant: Iterator[Scope | None]) -> None:
         """Go on until there is an example, or no class is left that could change the answer."""
         boxes, totals, query = self.boxes, self.totals, self.query
         while not totals.hits:
             best = to_beat(query, totals)
             hit, undefined = boxes.sought(best)
-            if not self.finds(hit, partial(self._has_beaten, best)):
+            if not self.finds(hit, partial(self._has_beaten, best), invariant):
                 break
         if not (totals.hits or totals.troubles or query.optimizes):
             self.finds(undefined, lambda: bool(totals.troubles))
@@ -122,16 +120,44 @@ class _Search:
     def minimize_size(self) -> None:
         hit, _ = self.boxes.sought()
         self.conflicts = CONFLICTS_FOR_MINIMALITY
+        if not self.from_a_table:
+            self._cut_to_witnesses(hit)
+        if not self.boxes.pool.has(self.totals.hits[0][self.name]):
+            raise GaveUp("at an example on fewer points")
         while True:
-            self.most = len(self.totals.hits[0][self.query.staged[0]]) - 1
+            self.most = len(self.totals.hits[0][self.name]) - 1
             if not self.finds(hit, lambda: False):
                 return
 
-    def finds(self, literal: int, enough: Callable[[], bool]) -> bool:
+    def _cut_to_witnesses(self, hit: int) -> None:
+        """Shrink the example. While that is enough, only the lower bounds of its box are tested."""
+        hits, questions = self.totals.hits, self.boxes.questions
+
+        def judge(box: Box, scope: Scope) -> str:
+            F, lower = scope[self.name], [(questions[n], k) for n, k, _ in box if k and n >= 0]
+            kept = (
+                len(F) >= k if isinstance(q, str) else q.at_least(k, F, **dict(arguments))
+                for (q, arguments), k in lower
+            )
+            return "hit" if all(kept) else "unmet"
+
+        for box in self.boxes.listed(hit):
+            monotone = OPEN not in box and all(is_monotone(questions[b.quantity]) for b in box)
+            if monotone and judge(box, hits[0]) == "hit":
+                shrink(self.run, self.query, cut := hits[:1], judge=partial(judge, box))
+                if record_cases(
+                    self.run, self.evaluator, {self.name: cut[0][self.name]}, self.totals
+                ):
+                    return
+        shrink(self.run, self.query, hits)
+
+    def finds(
+        self, literal: int, enough: Callable[[], bool], others: Iterable[Scope | None] = ()
+    ) -> bool:
         """Evaluate classes in these boxes, until one is a hit or ``enough`` says so.
 
-        The boxes take turns, since one may be far harder than another. False means that all of
-        them were refuted.
+        The boxes take turns, since one may be far harder than another, and after each turn the
+        ``others`` have one. False means that all of the boxes were refuted.
         """
         boxes = [box for box in self.boxes.listed(literal) if box not in self.refuted]
         boxes.sort(key=lambda box: least_rows(self.boxes, box))
@@ -143,15 +169,25 @@ class _Search:
                     if F is None:
                         turns.append(turn)
                         break
-                    unmet = not self.totals.met
-                    found = _evaluate(self.run, self.evaluator, F, self.totals) or enough()
-                    if found or (unmet and self.totals.met):
-                        self.cases.append(F)
-                    if found:
+                    self.from_a_table = True
+                    if self._settles(F, enough):
+                        return True
+                for classes in others if turn in turns else ():
+                    if classes is None:
+                        break
+                    self.from_a_table = False
+                    if self._settles(classes[self.name], enough):
                         return True
         if not all(box in self.refuted for box in boxes):
             raise GaveUp(f"at classes of more than {MAX_ROWS} functions")
         return False
+
+    def _settles(self, F: FunctionClass, enough: Callable[[], bool]) -> bool:
+        unmet = not self.totals.met
+        found = record_cases(self.run, self.evaluator, {self.name: F}, self.totals) or enough()
+        if found or (unmet and self.totals.met):
+            self.cases.append(F)
+        return found
 
     def _classes(self, box: Box) -> Generator[FunctionClass | None, None, None]:
         """Classes to evaluate, with None at the end of each turn. It notes a refutation."""
@@ -160,6 +196,8 @@ class _Search:
             self.refuted[box] = None
         for number, attempt in enumerate(tables):
             if attempt.height <= MAX_ROWS:
+                if attempt.hopeful and attempt.height >= TALL:
+                    yield None
                 proof = yield from self._attempt(number, attempt)
                 if proof is not None and attempt.refutes:
                     self.refuted[box] = proof
@@ -251,7 +289,7 @@ def require_proof(
     pool, evaluator = stage[query.staged[0]], CaseEvaluator(query)
     for F in (*proof.cases, *(F for part in proof.boxes for F in part.excluded)):
         require(isinstance(F, FunctionClass) and pool.has(F), "an excluded class is out of scope")
-        _evaluate(run, evaluator, F, totals)
+        record_cases(run, evaluator, {query.staged[0]: F}, totals)
     boxes = Boxes(run, query, pool)
     sought = _in_question(boxes, to_beat(query, totals))
     sought = [box for box in sought if attempts(boxes, box, pool.sizes[-1])]

@@ -15,14 +15,13 @@ from typing import Any
 from ...core.errors import TooLarge
 from ...core.run import Run, Stop
 from ..sat.reduction import NoReduction, reduction
-from ..sat.synthesis import to_beat
 from ..spaces.kinds import MAX_POINTS, AllClasses, ClassSpace
 from ..wording import span
 from . import local_search
 from .outcomes import Conclusion, conclude_by_reduction, conclude_from_part
 from .plan import Options
 from .query import Query
-from .totals import RunningTotals
+from .totals import RunningTotals, to_beat
 
 FiniteSearch = Callable[[Query, Options], Conclusion]
 

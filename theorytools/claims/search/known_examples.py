@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
+from math import comb
 
 import numpy as np
 
@@ -17,11 +18,11 @@ from ... import classes
 from ...core.errors import Undecided
 from ...core.function_class import FunctionClass
 from ...core.run import Run, Stop, ticking
-from ..language.evaluation import Scope
 from ..spaces.kinds import ClassSpace
 from ..spaces.pools import Pool
 from .cases import CaseEvaluator, rationed
 from .query import Query
+from .totals import RunningTotals
 
 SECONDS = 0.6
 SECONDS_EACH = 0.1
@@ -31,6 +32,9 @@ MAX_POINTS = 255
 """A larger class would take up the time, and be slow to shrink."""
 FACTOR_POINTS = 7
 """Products and unions are of classes on so few points."""
+ARRANGEMENTS_EACH = 3
+MAX_CELLS = 400
+"""So many arrangements of hyperplanes are drawn in each dimension, with at most so many cells."""
 
 Source = Callable[[int, int], Iterable[FunctionClass]]
 """Given the most points and the number of labels of a space, classes to try, best first."""
@@ -80,18 +84,33 @@ def products_and_unions(points: int, labels: int) -> Iterator[FunctionClass]:
             yield FunctionClass(np.vstack(beside))
 
 
-SOURCES: list[Source] = [catalogue, duals, products_and_unions]
+def arrangements(points: int, labels: int) -> Iterator[FunctionClass]:
+    """The cells of random hyperplanes in d dimensions, where a point is a hyperplane.
+
+    Each is a maximum class of VC dimension d. Unlike those of the catalogue they have no order or
+    symmetry, and most points split them evenly.
+    """
+    rng = np.random.default_rng(0)
+    for _, d in product(range(ARRANGEMENTS_EACH), range(2, 6)):
+        sizes = {n: sum(comb(n, i) for i in range(d + 1)) for n in range(d + 3, points + 1)}
+        if n := max((n for n, size in sizes.items() if size <= MAX_CELLS), default=0):
+            normals = np.rint(1000 * rng.normal(size=(n + 1, d + 1))).astype(int).tolist()
+            codes = classes.halfspaces(normals, homogeneous=True).codes
+            yield FunctionClass(codes[codes[:, 0] == 1, 1:])  # the first plane is at infinity
+
+
+SOURCES: list[Source] = [catalogue, arrangements, duals, products_and_unions]
 
 
 def applies_to(query: Query) -> bool:
-    """Whether an example is sought, in one space of classes."""
+    """Whether an example or an optimum is sought, in one space of classes."""
     one_space = len(query.staged) == 1 and isinstance(query.ranges[query.staged[0]], ClassSpace)
-    return one_space and query.goal in ("check", "find") and bool(query.stages)
+    return one_space and query.goal not in ("find_all", "tabulate") and bool(query.stages)
 
 
-def first_hit(query: Query) -> Scope | None:
-    """A case with a known class that is an example, if one is met within ``SECONDS``."""
-    (name,), evaluator = query.staged, CaseEvaluator(query)
+def best_known(query: Query) -> RunningTotals:
+    """The first example among the cases with a known class, or their best value, in ``SECONDS``."""
+    (name,), evaluator, totals = query.staged, CaseEvaluator(query), RunningTotals()
     pools, seen = [stage[name] for stage in query.stages], set()
     shape = min(len(pools[-1].points), MAX_POINTS), len(pools[-1].labels)
     with suppress(Stop), Run[None](query.goal, SECONDS) as run:
@@ -103,9 +122,11 @@ def first_hit(query: Query) -> Scope | None:
                 seen.add(F)
                 with suppress(Undecided), rationed(SECONDS_EACH):
                     for scope in ticking(query.scopes({name: F})):
-                        if evaluator.outcome(scope).kind == "hit":
-                            return scope
-    return None
+                        if (outcome := evaluator.outcome(scope)).kind in ("hit", "value"):
+                            totals.record(outcome, scope)
+                        if totals.hits:
+                            return totals
+    return totals
 
 
 def _fitted(F: FunctionClass, pools: list[Pool]) -> Iterator[FunctionClass]:

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -37,48 +37,62 @@ FOCUS = 0.7
 """The share of moves that go to a violation, when one is known."""
 
 
-def shrink(run: Run[Any], query: Query, hits: list[Scope], frozen: bool = False) -> bool:
+def shrink(
+    run: Run[Any],
+    query: Query,
+    hits: list[Scope],
+    frozen: bool = False,
+    judge: Callable[[Scope], str] | None = None,
+) -> bool:
     """Replace the first hit by one from which no point or function can be dropped.
 
     It stays within its space, and if ``frozen`` as it is. Returns whether every smaller neighbour
-    is known not to be a hit.
+    is known not to be a hit. A ``judge`` gives the kind of each outcome in place of the claim.
     """
     evaluator, names = CaseEvaluator(query), query.staged or [str(query.leader)]
     while True:
-        settled = True
-        cases = (s for classes in _smaller(query, names, hits[0]) for s in query.scopes(classes))
-        for scope in cases:
-            run.tick()
-            kind = evaluator.outcome(scope).kind
-            settled &= kind != "undecided"
-            if kind == "hit" and frozen:
-                return False
-            if kind == "hit":
-                hits[0] = scope
-                break
-        else:
+        settled, start = True, hits[0]
+        for classes in _smaller(query, names, hits):
+            for scope in query.scopes(classes):
+                run.tick()
+                kind = judge(scope) if judge else evaluator.outcome(scope).kind
+                settled &= kind != "undecided"
+                if kind == "hit" and frozen:
+                    return False
+                if kind == "hit":
+                    hits[0] = scope
+                    break
+        if hits[0] is start:
             return settled
 
 
-def _smaller(query: Query, names: list[str], scope: Scope) -> Iterator[Scope]:
-    classes = {name: scope[name] for name in names}
+def _smaller(query: Query, names: list[str], hits: list[Scope]) -> Iterator[Scope]:
+    """One pass over the neighbours of the first hit. If that is replaced, it goes on from there."""
     spaces = {name: query.ranges[name] for name in names}
     spaces = {k: s.within if isinstance(s, RandomSpace) else s for k, s in spaces.items()}
+
+    def classes() -> dict[str, FunctionClass]:
+        return {name: hits[0][name] for name in names}
+
     for together in [names] if query.paired else [[name] for name in names]:
-        space, width = spaces[together[0]], len(classes[together[0]].points)
-        if isinstance(space, ClassSpace) and width - 1 in space.points:
-            for point in range(width):
-                fewer = {name: _without(classes[name], point) for name in together}
+        space, point = spaces[together[0]], 0
+        while isinstance(space, ClassSpace) and point < len((hit := hits[0])[together[0]].points):
+            if len(hit[together[0]].points) - 1 in space.points:
+                fewer = {name: _without(hit[name], point) for name in together}
                 if all(len(F) >= spaces[name].min_size for name, F in fewer.items()):
-                    yield classes | fewer
-    for name, F in classes.items():
+                    yield classes() | fewer
+            point += hits[0] is hit
+    for name in names:
         # Long runs of functions go first, so that a large class shrinks in few steps.
-        step = 1 << max(0, len(F).bit_length() - 2)
+        step = 1 << max(0, len(hits[0][name]).bit_length() - 2)
         while step:
-            for start in range(0, len(F), step):
+            start = 0
+            while start < len(F := hits[0][name]):
                 kept = [*range(start), *range(start + step, len(F))]
                 if len(kept) >= spaces[name].min_size:
-                    yield classes | {name: F.take(kept)}
+                    yield classes() | {name: F.take(kept)}
+                if hits[0][name] is F:
+                    start += step
             step //= 2
 
 

@@ -20,7 +20,7 @@ from ..language.evaluation import Scope
 from ..sat import table_search
 from ..sat.conditions import MAX_POOL, fits
 from ..sat.reduction import NoReduction, reduction
-from ..sat.synthesis import final_formula, to_beat
+from ..sat.synthesis import final_formula
 from ..spaces.kinds import Space
 from .cases import CaseEvaluator
 from .evidence import checked_outcome, same
@@ -39,7 +39,7 @@ from .report import (
     verdict_opening,
 )
 from .run import run_steps
-from .totals import RunningTotals
+from .totals import RunningTotals, to_beat
 from .verdicts import Optimum, StageProof, TableProof, Unsaved, Verdict
 
 Answer = Verdict | Optimum

@@ -19,7 +19,6 @@ from ..sat import synthesis, table_search
 from ..wording import stage_text
 from . import known_examples, local_search
 from .all_classes import search_all
-from .cases import Outcome
 from .chunks import Chunk
 from .evidence import EVIDENCE_SECONDS
 from .outcomes import Conclusion, Ending, StepOutcome, conclude
@@ -92,11 +91,14 @@ def _outcomes(
                 whole = replace(step, half_time=False)
                 outcome = _run_step(first_try, query, options, whole, totals)
             if first_try.remaining() == 0 and outcome.ending in _CUT_SHORT:
-                untried, known = False, _run_step(run, query, options, KNOWN, totals)
-                if known.totals.hits:
+                untried, again = False, seconds <= FIRST_TRY_SECONDS
+                known = _run_step(run, query, options, KNOWN, totals if again else outcome.totals)
+                if known.totals.hits and not _goes_on_to_minimize(query, step):
                     outcome = known
-                elif seconds <= FIRST_TRY_SECONDS:
-                    outcome = _run_step(run, query, options, step, totals)
+                elif again:
+                    outcome = _run_step(run, query, options, step, known.totals)
+                else:
+                    outcome = replace(outcome, totals=known.totals)
         yield outcome
         totals, first = outcome.totals, step.numbers.start
         if totals.hits:
@@ -110,6 +112,8 @@ def _outcomes(
 
 def _may_try_known(query: Query, options: Options) -> bool:
     chosen = options.method != "auto" or options.symmetry is not None or options.checkpoint
+    # The proof of an optimum rests on the classes that the solver met, and on no others.
+    chosen = chosen or (query.optimizes and options.certify)
     return options.known_examples and not chosen and known_examples.applies_to(query)
 
 
@@ -119,12 +123,22 @@ def _seconds_before_known(run: Run[Any], query: Query, step: Step) -> float | No
         return None
     if step.method == "local":
         return 0.0
-    pools = [pool for stage in step.stages(query) for pool in stage.values()]
-    if any(pool.function_count > SMALL_POOL for pool in pools):
+    if not _is_small(query, step) or _goes_on_to_minimize(query, step):
         return min(FIRST_TRY_SECONDS, run.remaining() / 4)
     if step.half_time or run.remaining() == math.inf:
         return None  # the first is followed by a local search, and the second has no deadline
     return run.remaining() - min(known_examples.SECONDS, run.remaining() / 10)
+
+
+def _is_small(query: Query, step: Step) -> bool:
+    pools = [pool for stage in step.stages(query) for pool in stage.values()]
+    return all(pool.function_count <= SMALL_POOL for pool in pools)
+
+
+def _goes_on_to_minimize(query: Query, step: Step) -> bool:
+    """Whether a known example would lie in this step's stage, where it can look for a smallest."""
+    last = step.numbers.stop == len(query.stages)
+    return step.method == "table" and last and _is_small(query, step)
 
 
 def _replanned(steps: Iterator[Step], reason: str) -> Iterator[Step]:
@@ -225,8 +239,7 @@ def _by_annealing(
 def _by_known_examples(
     run: Run[Any], query: Query, options: Options, step: Step, totals: RunningTotals
 ) -> StepOutcome:
-    if (hit := known_examples.first_hit(query)) is not None:
-        totals.record(Outcome("hit"), hit)
+    totals.merge(known_examples.best_known(query))
     return StepOutcome(step, Ending.PARTIAL, totals.frozen())
 
 

@@ -12,6 +12,7 @@ from ...core.interval import Interval
 from ..language import reals
 from ..language.evaluation import Scope
 from .cases import Outcome, is_below
+from .query import Query
 
 TIGHT_CASES = 10
 """How many equality cases are kept for each inequality. The rest are only counted."""
@@ -162,3 +163,11 @@ class RunningTotals:
         closest = [(id(c.scope), len(c.tight)) for c in self.closest.values()]
         bound = self.bound.ends if isinstance(self.bound, Interval) else self.bound
         return [len(self.hits), len(self.troubles), closest, id(self.best), bound]
+
+
+def to_beat(query: Query, totals: RunningTotals) -> Any:
+    """The best value so far, or for an interval the end that is known to be reached."""
+    if totals.best is None:
+        return None
+    value = totals.best[0].lower if isinstance(totals.best[0], Interval) else totals.best[0]
+    return reals.multiply(1 if query.goal == "maximize" else -1, value)

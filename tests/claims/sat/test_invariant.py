@@ -1,0 +1,62 @@
+"""Classes that a group leaves unchanged: their encodings, and the searches that use them."""
+
+import pytest
+
+import theorytools as tt
+from tests.support.cases import seeds
+from tests.support.oracles import shattering
+from theorytools.claims.sat import invariant_search, table_search
+from theorytools.claims.sat.conditions import Conditions, orbits_of
+from theorytools.claims.search.query import read_query
+from theorytools.core.run import Run
+from theorytools.solvers.sat import Solver
+
+classes = tt.spaces.classes
+
+
+@pytest.mark.parametrize(
+    ("term", "points", "values"),
+    [
+        *((term, n, (0, 1)) for term in ("vc", "ldim", "threshold") for n in (4, 5)),
+        ("ldim", 3, (0, 1, tt.STAR)),
+        ("seq_fat(1)", 3, (0, 1, 2)),
+        ("natarajan", 3, (0, 1, 2)),
+    ],
+)
+def test_under_each_group_the_formula_gives_a_class_its_value(term, points, values):
+    query = read_query("maximize", term, classes(points, values), None, {})
+    (stage,) = query.stages
+    for group in invariant_search.small_groups(query, stage):
+        conditions, orbits = Conditions(Run(), query, stage, group), orbits_of(stage["F"], group)
+        above = {k: conditions.sought(k)[0] for k in range(points + 1)}
+        members = conditions.unknowns["F"].F.members
+        with Solver(conditions.formula) as solver:
+            for rng in seeds(4):
+                chosen = set(rng.choices(orbits, k=rng.randint(1, 5)))
+                F = stage["F"].take([i for i, orbit in enumerate(orbits) if orbit in chosen])
+                fixed = [x if orbit in chosen else -x for x, orbit in zip(members, orbits)]
+                value = sum(solver.attempt(Run(), [*fixed, x]) for x in above.values())
+                assert value == tt.evaluate(term, F), (group, list(F))
+
+
+def test_auto_finds_a_class_that_needs_flips_and_never_says_none():
+    found = tt.find("star <= 2 and ldim >= 3", classes(4), symmetry="auto")
+    assert shattering.littlestone(list(found.example), 4) == 3 and found.minimality != "proved"
+    assert tt.find("star <= 2 and ldim >= 3", classes(4), symmetry="cyclic").status == "unknown"
+    nothing = tt.find("vc > ldim", classes(4), symmetry="auto", certify=True)
+    assert (nothing.status, nothing.finished, nothing.proof) == ("unknown", True, None)
+    with pytest.raises(ValueError, match="same points"):
+        tt.find("vc == 1", tt.spaces.subclasses(tt.classes.cube(2)), symmetry="auto")
+
+
+def test_an_exact_search_takes_turns_with_the_groups():
+    found = tt.find("star <= 4 and ldim >= 6", classes(8), method="table")
+    assert (len(found.example), found.minimality, found.verify()) == (64, "proved", {"example"})
+
+
+def test_the_groups_change_no_exact_answer(monkeypatch):
+    monkeypatch.setattr(table_search, "TALL", 0)
+    monkeypatch.setattr(table_search, "TURN", 1)
+    best = tt.maximize("ldim", classes(4), "star <= 2", method="table", certify=True)
+    assert (best.value, best.verify()) == (3, {"lower", "upper"})
+    assert tt.find("vc <= 1 and ldim >= 3", classes(4), method="table").status == "none"
