@@ -123,7 +123,7 @@ def test_numbers_are_short_and_in_one_form(values, options, shown, is_rounded):
 
 def test_a_printed_profile_has_one_form_of_number():
     printed = str(tt.fat_shattering_dimension.profile(waves()))
-    assert "/" not in printed and {len(x) for x in re.findall(r"\.(\d+)", printed)} == {3}
+    assert "/" not in printed and {len(x) for x in re.findall(r"\.(\d+)", printed)} == {2}
 
 
 def test_a_rounded_table_is_not_read_back_as_the_class(tmp_path):
