@@ -38,7 +38,7 @@ def _is_whole(q: Quantity[Any]) -> bool:
 
 
 def _isolable(node: Node, path: tuple[tuple[Node, int], ...]) -> Iterator[Isolated]:
-    if node.form == "quantity" and _is_whole(node.value):
+    if node.form == "quantity" and (_is_whole(node.value) or "definition" in node.value.parts):
         yield Isolated(node, path)
     elif not path or node.function in ("+", "-", "unary -", "*", "/"):
         for place, part in enumerate(node.args[: 1 if node.function == "/" else 2]):
@@ -46,7 +46,7 @@ def _isolable(node: Node, path: tuple[tuple[Node, int], ...]) -> Iterator[Isolat
 
 
 def costliest(comparison: Node) -> Isolated | None:
-    """The one to ask about, out of the whole-numbered quantities that it can be solved for."""
+    """The one to ask about, out of the whole or defined quantities that it can be solved for."""
 
     def cost(found: Isolated) -> int:
         name = found.quantity.value.claim
@@ -117,11 +117,23 @@ class Bounds:
         self.lower, self.upper = max(self.lower, run.lower), min(self.upper, run.upper)
         self.known = self.lower == self.upper
 
-    def satisfies(self, sign: str, low: int, high: int) -> bool:
-        """Whether ``value sign t``, given the floor and the ceiling of t."""
+    def satisfies(self, sign: str, low: int, high: int) -> bool | None:
+        """Whether ``value sign t``, given the floor and the ceiling of t.
+
+        It is None if that turns on where the value lies between floor(t) and the next integer.
+        """
         if sign in ("==", "!="):
-            equal = low == high and not self.at_least(low + 1) and self.at_least(low)
-            return equal == (sign == "==")
-        # The value is whole: it is >= t just if it is >= ceil(t), and > t just if >= floor(t) + 1.
-        reaches = self.at_least(high if sign in (">=", "<") else low + 1)
-        return reaches if sign in (">=", ">") else not reaches
+            if low != high:
+                return sign == "!=" if _is_whole(self.q) else None
+            if self.at_least(low + 1) or not self.at_least(low):
+                return sign == "!="
+            return sign == "==" if self._is_at_most(low) else None
+        # A whole value is >= t just if it is >= ceil(t), and > t just if it is >= floor(t) + 1.
+        asked = high if sign in (">=", "<") else low + 1
+        if self.at_least(asked):
+            return sign in (">=", ">")
+        return sign in ("<=", "<") if asked == low or self._is_at_most(low) else None
+
+    def _is_at_most(self, k: int) -> bool:
+        """Whether that is proved of a value that is below k + 1."""
+        return _is_whole(self.q) or bool(self.upper <= k)

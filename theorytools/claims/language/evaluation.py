@@ -162,8 +162,9 @@ class Evaluator:
             return _some(name == "any", (partial(self.truth, part, scope) for part in args))
         if name in RELATIONS and (found := self._asked_about(node, scope)) is not None:
             isolated, bounds = found
-            if question := solved(isolated, lambda part: self.value(part, scope)):
-                return _in_time(bounds.satisfies, *question)
+            question = solved(isolated, lambda part: self.value(part, scope))
+            if question and (answer := _in_time(bounds.satisfies, *question)) is not None:
+                return answer
         values = [self.value(part, scope) for part in args]
         if any(isinstance(value, StandIn) for value in values):
             if name in COUNTS_OF_A_CLASS:
