@@ -109,7 +109,7 @@ def test_a_parameter_is_the_definitions_own_whatever_its_name():
         ("costly(2, 0)", set()),
         ("costly(dual(F), 2, 0)", set()),
         ("max(costly(c) for c in (1, 2))", set()),
-        ("proper", set()),
+        ("proper", {"points", "reverse", "flip"}),
     ],
 )
 def test_derived_symmetries_lose_no_value(text, symmetries):

@@ -12,8 +12,8 @@ from tests.support.cases import seeds
 from theorytools.core.run import Run
 from theorytools.core.storage import Sparse
 from theorytools.define.shattered_sets import search as sets
+from theorytools.define.shattered_sets import sparse_search
 from theorytools.define.trees import search as trees
-from theorytools.dimensions.vc import sparse_search
 from theorytools.runtime import parallel
 
 

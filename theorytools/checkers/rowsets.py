@@ -22,7 +22,9 @@ def functions_by_label(F: FunctionClass) -> Callable[[Point], dict[Label, int]]:
     def at(point: Point) -> dict[Label, int]:
         column = F.column(point)
         if isinstance(columns, Sparse):
-            codes = columns.take_rows(np.array([column])).dense()[0]
+            listed = slice(columns.starts[column], columns.starts[column + 1])
+            codes = np.full(len(F), columns.fill, columns.codes.dtype)
+            codes[columns.columns[listed]] = columns.codes[listed]
         else:
             codes = columns.codes[column]
         # Trying each of a few labels is quicker than sorting the column.

@@ -2,8 +2,8 @@
 
 import inspect
 import math
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Unpack
 
@@ -17,11 +17,15 @@ from ..core.quantities import Declaration, Quantity, register, require_new_name
 from ..core.records import Record
 from ..core.run import Run
 from .batches import pool_of
+from .own_nodes import is_one_loop_over_functions
 from .symmetries import table_symmetries
 from .tables import Table, functions_of, tabulate
 
 SYMMETRY_BYTES = 1 << 23
 """A larger table is not tested for symmetries, since the test comes before a search's clock."""
+
+MOST_OWNERS = 1 << 8
+"""A table of every function's own nodes is quadratic in size, so it is made for at most so many."""
 
 
 class DefinedQuantity(Quantity[Any]):
@@ -114,8 +118,6 @@ class Shape:
     batch
         ``(table, places, starts)`` gives the values for many classes, as a quantity's ``"batch"``
         part does. Class i has the functions ``places[starts[i]:starts[i + 1]]`` of ``table.F``.
-    parts
-        More parts of the quantity, by role. Each is given the ``Description`` first.
     declared
         Defaults for the keywords of ``tt.quantity``.
     """
@@ -123,7 +125,6 @@ class Shape:
     name: str
     search: Callable[[Run[Any], Table], None]
     batch: Callable[[Table, np.ndarray, np.ndarray], np.ndarray | None] | None = None
-    parts: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     declared: Declaration = field(default_factory=Declaration)
 
 
@@ -131,8 +132,8 @@ class Shape:
 class Description:
     """A shape, and the user's function that yields its nodes.
 
-    ``takes_functions`` says that the nodes depend on the class. Then there is no one table for a
-    space, and so no batches, derived symmetries or encoding.
+    ``takes_functions`` says that the nodes depend on the class. Then there is no encoding, and
+    there are batches and derived symmetries only if each function has its own nodes.
     """
 
     shape: Shape
@@ -151,6 +152,25 @@ class Description:
         nodes = self.function(F.points, F.labels, **given)
         return tabulate(self.function.__name__, F, nodes, most_bytes)
 
+    def _for_subclasses(
+        self, pool: FunctionClass, arguments: Mapping[str, Any], most_bytes: int | None = None
+    ) -> Table:
+        """One table that serves every subclass of the pool."""
+        if not self.takes_functions:
+            return self._table(pool, arguments, most_bytes)
+        if len(pool) > MOST_OWNERS:
+            raise TooLarge(f"there are more than {MOST_OWNERS} functions")
+        owners = []
+
+        def nodes() -> Iterator[Any]:
+            for owner, h in enumerate(functions_of(pool)):
+                for node in self.function(pool.points, pool.labels, functions=(h,), **arguments):
+                    owners.append(owner)
+                    yield node
+
+        table = tabulate(self.function.__name__, pool, nodes(), most_bytes)
+        return replace(table, owners=tuple(owners))
+
     def definition(self, F: FunctionClass, **arguments: Any) -> Record:
         return self._table(F, arguments).definition
 
@@ -163,13 +183,17 @@ class Description:
         assert self.shape.batch is not None
         pool, places = pool_of(batch)
         try:
-            return self.shape.batch(self._table(pool, arguments), places, batch.starts)
-        except (ArithmeticError, TooLarge):
-            return None  # it may be so for only some of the classes
+            table = self._for_subclasses(pool, arguments)
+        except Exception:  # the search reports it, if it reaches a class on which that happens
+            return None
+        try:
+            return self.shape.batch(table, places, batch.starts)
+        except TooLarge:
+            return None
 
     def symmetries(self, pool: FunctionClass, /, **arguments: Any) -> frozenset[str]:
         try:
-            return table_symmetries(self._table(pool, arguments, SYMMETRY_BYTES))
+            return table_symmetries(self._for_subclasses(pool, arguments, SYMMETRY_BYTES))
         except Exception:  # the search reports it, if it reaches a class on which that happens
             return frozenset()
 
@@ -191,17 +215,15 @@ def define(shape: Shape, function: Callable[..., Any] | None, declared: Declarat
     if "checker" in declared:
         raise TypeError(f"tt.define.{shape.name} has its own checker; leave checker= out")
     description = Description(shape, function, len(own) < len(parameters) - 2)
-    parts: dict[str, Callable[..., Any]] = {
-        "table": description.table,
-        "definition": description.definition,
-    }
+    parts: dict[str, Callable[..., Any]] = {"definition": description.definition}
     if not description.takes_functions:
-        parts |= {role: partial(part, description) for role, part in shape.parts.items()}
+        parts["table"] = description.table
+    if not description.takes_functions or is_one_loop_over_functions(function):
         if shape.batch is not None:
             parts["batch"] = description.batch
         if "symmetries" not in declared:
             parts["symmetries"] = description.symmetries
-        elif not function.__module__.startswith("theorytools."):
+        elif not (description.takes_functions or function.__module__.startswith("theorytools.")):
             raise TypeError(f"the symmetries of {name} are derived from its table; leave them out")
     options = Declaration(checker=shape.name) | shape.declared | declared
     return declare(function, own, description.search, parts, **options)

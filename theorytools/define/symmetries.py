@@ -7,6 +7,7 @@ that each generator of a group preserves is preserved by the whole group.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -15,17 +16,19 @@ from .tables import Table
 
 
 def table_symmetries(table: Table) -> frozenset[str]:
-    """The keys of ``SYMMETRIES`` that permute the nodes, with their sides and weights."""
+    """The keys of ``SYMMETRIES`` that permute the nodes, with their sides, weights and owners."""
 
-    def nodes(matrix: np.ndarray) -> Counter[object]:
-        sides = [row.tobytes() for row in np.packbits(matrix, axis=1)]
+    def nodes(image: np.ndarray) -> Counter[object]:
+        """The table in which function i stands where the function ``image[i]`` stood."""
+        sides = [row.tobytes() for row in np.packbits(table.matrix[:, image], axis=1)]
+        owners = np.argsort(image)[list(table.owners)].tolist() if table.owners else repeat(None)
         return Counter(
-            tuple(sorted(zip(map(sides.__getitem__, node), weights)))
-            for node, weights in zip(table.nodes, table.weights)
+            (owner, *sorted(zip(map(sides.__getitem__, node), weights)))
+            for owner, node, weights in zip(owners, table.nodes, table.weights)
         )
 
-    original = nodes(table.matrix)
-    return symmetries_of(table.F, lambda image: nodes(table.matrix[:, image]) == original)
+    original = nodes(np.arange(len(table.F)))
+    return symmetries_of(table.F, lambda image: nodes(image) == original)
 
 
 def symmetries_of(pool: FunctionClass, preserves: Callable[[np.ndarray], bool]) -> frozenset[str]:

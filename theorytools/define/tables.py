@@ -28,12 +28,14 @@ _SIDE_FORMS = "a mapping such as {x: y}, a predicate of f, or a pair (side, weig
 class Table:
     """A definition on the functions of ``F``: a class, or all the functions of a space.
 
-    ``members[s]`` has bit i if the i-th function is on ``definition.sides[s]``.
+    ``members[s]`` has bit i if the i-th function is on ``definition.sides[s]``. With ``owners``,
+    a subclass has node j only if it has the function ``owners[j]``.
     """
 
     F: FunctionClass
     definition: Definition
     members: tuple[int, ...]
+    owners: tuple[int, ...] | None = None
 
     @property
     def nodes(self) -> tuple[tuple[int, ...], ...]:

@@ -21,13 +21,11 @@ from ..core.numbers import Rational, lowest
 from ..core.roots import Scale, read_scale
 from ..core.run import Run
 from ..core.storage import Sparse
+from ..define.thin_tables import rare_code
 from ..runtime.status import HARD
 from ..solvers.splits import COLUMN, HIGH_FIRST, LOW_LAST, Sides, gap_splits, packed
 
-# These choose between searches, and never change a value.
 QUICK_CELLS = 1 << 12  # up to here, one kernel call is tried before a search is set up
-THIN_CELLS = 1 << 19  # a smaller table is searched densely, however few its ones
-RARE = 64  # a code is rare if it has at most one cell in so many: one for each word of a bitset
 
 QuickKernel = Callable[[np.ndarray, np.ndarray, np.ndarray, bool], np.ndarray]
 """``(codes, starts, above, halves)`` to a value per stretch of rows, or ``HARD``."""
@@ -85,12 +83,9 @@ def sparse_sides(F: FunctionClass, gaps: Gaps) -> tuple[np.ndarray, Sparse] | No
 
 def _thinned(codes: np.ndarray) -> Sparse | None:
     """A large table of 0s and 1s as a sparse one, if either code is rare."""
-    if codes.size < THIN_CELLS:
+    if (code := rare_code(codes.size, int(np.count_nonzero(codes)))) is None:
         return None
-    ones = np.count_nonzero(codes)
-    if RARE * min(ones, codes.size - ones) > codes.size:
-        return None
-    fill = int(2 * ones > codes.size)
+    fill = 1 - code
     rows, columns = np.divmod(np.flatnonzero(codes != fill), codes.shape[1])
     return Sparse.from_cells(codes.shape, rows, columns, codes[rows, columns], fill)
 

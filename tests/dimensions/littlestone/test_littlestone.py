@@ -17,7 +17,6 @@ from tests.support.cases import (
     seeds,
 )
 from tests.support.oracles import shattering as oracle
-from theorytools.dimensions.littlestone import quantities
 
 ldim, seq_fat = tt.littlestone_dimension, tt.sequential_fat_shattering_dimension
 
@@ -46,7 +45,7 @@ def test_sizes_around_a_word(size):
 
 
 def test_sparse_classes_agree_with_the_oracle(monkeypatch):
-    monkeypatch.setattr(quantities, "DENSE_CELLS", 0)
+    monkeypatch.setattr("theorytools.define.thin_tables.DENSE_CELLS", 0)
     for rng in seeds(80):
         rows, points = random_rows(rng, (0, 1), 24, 6)
         if rows:

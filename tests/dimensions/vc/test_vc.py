@@ -11,7 +11,6 @@ import theorytools as tt
 from tests.support.cases import BINARY, MANY, as_class, assert_agrees, random_rows, seeds, shared
 from tests.support.oracles import shattering as oracle
 from theorytools.checkers.shattering import Exhaustion
-from theorytools.dimensions import gaps
 
 vc, fat = tt.vc_dimension, tt.fat_shattering_dimension
 
@@ -132,8 +131,8 @@ def test_published_graph_dimensions(name):
 
 @pytest.mark.parametrize("common", [0, 1])
 def test_a_dense_table_with_a_rare_label_agrees_with_the_oracle(common, monkeypatch):
-    monkeypatch.setattr(gaps, "THIN_CELLS", 0)
-    monkeypatch.setattr(gaps, "RARE", 3)
+    monkeypatch.setattr("theorytools.define.thin_tables.THIN_CELLS", 0)
+    monkeypatch.setattr("theorytools.define.thin_tables.RARE", 3)
     for rng in seeds(30):
         rows = [tuple(common ^ (rng.random() < 0.25) for _ in range(8)) for _ in range(25)]
         result = tt.vc_dimension.solve(as_class(rows, 8, (0, 1)))

@@ -199,8 +199,8 @@ def encoding_of(question: Question, pool: Pool) -> TableEncoding | None:
     if isinstance(q, str):
         return Size(pool.sizes[-1]) if question == SIZE else None
     builder = _BUILT_IN.get(q.name) if q.builtin else None
-    # A definition that reads the class's functions has no one table for all, and lacks these parts.
-    if q.checker in ("tree", "shattered_nodes") and {"batch", "symmetries"} & q.parts.keys():
+    # A definition that reads the class's functions has no one table for all, and lacks that part.
+    if q.checker in ("tree", "shattered_nodes") and "table" in q.parts:
         builder = builder or _defined
     if q.checker == "pattern":
         builder = builder or _pattern

@@ -48,7 +48,8 @@ class Game:
     """Scores are as in ``kernels``, and a score of 1 stands for the value ``unit``.
 
     Move i is the node ``numbers[i]`` of the table. ``moves[i]`` maps the set of rows on each of its
-    sides to that side's score. The searches need the value to be finite.
+    sides to that side's score. ``move_of`` has the move of each useful node. The searches need the
+    value to be finite.
     """
 
     def __init__(
@@ -64,15 +65,19 @@ class Game:
         self.score_of = {w: sign * (top // divisor) for w, top in zip(weights, numerators)}
         self.heaviest = max(map(abs, self.score_of.values()), default=0)
         self.lightest = min(map(abs, self.score_of.values()), default=0)
-        distinct: dict[frozenset[tuple[int, int]], tuple[int, dict[int, int]]] = {}
+        distinct: dict[frozenset[tuple[int, int]], int] = {}
+        self.numbers: list[int] = []
+        self.moves: list[dict[int, int]] = []
+        self.move_of: dict[int, int] = {}
         for number, node in ticking(useful.items()):
             move: dict[int, int] = {}
             for side, weight in node:
                 if side:
                     move[side] = min(move.get(side, math.inf), self.score_of[weight])  # type: ignore
-            distinct.setdefault(frozenset(move.items()), (number, move))
-        self.numbers = [number for number, _ in distinct.values()]
-        self.moves = [move for _, move in distinct.values()]
+            self.move_of[number] = distinct.setdefault(frozenset(move.items()), len(distinct))
+            if len(distinct) > len(self.moves):
+                self.numbers.append(number)
+                self.moves.append(move)
 
     def _is_useful(self, node: WeightedNode) -> bool:
         """Below a side of weight 0 is a tree that does as well without the node."""
@@ -108,8 +113,11 @@ class Game:
 
     @cached_property
     def _arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The words of each distinct side, where each move's edges start, and each edge's side."""
-        number: dict[int, int] = {}
+        """The words of each distinct side, where each move's edges start, and each edge's side.
+
+        Side 0 is on no edge. It is one that would make a move unusable in every position.
+        """
+        number = {0 if self.sign == TREE else self.everything: 0}
         sides = [number.setdefault(s, len(number)) for move in ticking(self.moves) for s in move]
         starts = np.cumsum([0, *map(len, self.moves)], dtype=np.int64)
         return as_words(number, self.size), starts, np.array(sides, np.int64)

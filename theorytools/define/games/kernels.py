@@ -283,6 +283,32 @@ def score_each(
 
 
 @hot
+def score_each_with_own_moves(
+    stack: GameStack,
+    rules: Rules,
+    memo: np.ndarray,
+    places: np.ndarray,
+    starts: np.ndarray,
+    scores: np.ndarray,
+    is_owner: np.ndarray,
+    sides: np.ndarray,
+) -> None:
+    """The same, where a set has a move only if ``is_owner[move, row]`` for one of its rows.
+
+    Any other move gets side 0 on its first edge. ``sides`` is a copy of ``rules.sides``.
+    """
+    for number in range(len(scores)):
+        for move in range(stack.points):
+            is_owned, edge = False, stack.starts[move]
+            for at in range(starts[number], starts[number + 1]):
+                is_owned |= is_owner[move, places[at]]
+            rules.sides[edge] = sides[edge] if is_owned else 0
+        for slot in range(len(memo)):  # what was proved with other moves does not hold
+            memo[slot, 0] = ZERO
+        score_each(stack, rules, memo, places, starts[number:], scores[number : number + 1])
+
+
+@hot
 def inseparable_from(row: int, words: np.ndarray, starts: np.ndarray, sides: np.ndarray) -> int:
     """An earlier row that shares a side of every node with this one, or -1."""
     for word in range((row + 63) >> 6):

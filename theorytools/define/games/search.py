@@ -23,7 +23,9 @@ from ...core.run import Later, Run, Stop, ticking
 from ...core.trampoline import Steps, trampoline
 from ...solvers.subclass_games.search import GameSearch
 from ..tables import Table
+from ..thin_tables import is_large_for_trees, thinned
 from ..trees.search import SplitSearch
+from ..trees.sparse_search import SparseSplitSearch
 from .game import Game, weighted
 from .kernels import HUGE, QUERIES, TREE, next_target
 
@@ -122,9 +124,16 @@ def _narrow(
 
 def _split_search(run: Run[Any], game: Game) -> Ask:
     run.bound_above(game.value(game.size.bit_length() - 1))
-    search = SplitSearch(game.splits())
+    sides = game.splits()
+    # The sparse search answers only about the whole class, and a proof asks about subclasses.
+    is_large = not run.certify and is_large_for_trees(sides.size * sides.splits)
+    sparse = thinned(sides) if is_large else None
+    search = SplitSearch(sides) if sparse is None else SparseSplitSearch(sparse)
 
     def ask(target: int, rows: int) -> int:
+        if isinstance(search, SparseSplitSearch):
+            assert rows == game.everything
+            return target if search.reaches(run, target) else target - 1
         return target if search.reaches(run, target, rows) else target - 1
 
     def witness(depth: int) -> Later:

@@ -17,8 +17,10 @@ from ..backtracking import FIRST_BUDGET, classes_as_words, first_solution
 from ..declaration import Shape, define
 from ..small_tables import quick_sizes
 from ..tables import Table, as_words
+from ..thin_tables import thinned
 from . import general
-from .search import SetSearch, widen
+from .search import Search, SetSearch, widen
+from .sparse_search import SparseSetSearch
 
 
 def shattering(
@@ -52,19 +54,20 @@ def _require_unweighted(table: Table) -> None:
 
 def _search(run: Run[int], table: Table) -> None:
     _require_unweighted(table)
-    search = SetSearch(_sides(table)) if len(table.F) and table.is_splits else NodeSearch(table)
+    search = _split_search(table) if len(table.F) and table.is_splits else NodeSearch(table)
     widen(run, search, lambda found: {i: described(table.definition, i) for i in found})
     if run.certify:
         run.proof = Exhaustion(run.upper)
 
 
-def _sides(table: Table) -> Sides:
+def _split_search(table: Table) -> Search:
     """A search for sets needs of halves only that they cover the rows."""
     members, everything = table.members, (1 << len(table.F)) - 1
     halves = all(members[low] | members[high] == everything for low, high in table.nodes)
     require_room(len(table.F), len(table.nodes), halves)
     order = np.array(table.nodes, np.intp).reshape(-1, 2).T[: 1 if halves else 2].ravel()
-    return Sides(table.words[order].T.flatten(), len(table.F), len(table.nodes), halves)
+    sides = Sides(table.words[order].T.flatten(), len(table.F), len(table.nodes), halves)
+    return SetSearch(sides) if (sparse := thinned(sides)) is None else SparseSetSearch(sparse)
 
 
 class _NoRoom(Exception):
@@ -125,7 +128,9 @@ class NodeSearch:
         return first_solution(run, FIRST_BUDGET, new(), new, step)
 
 
-def _on_batch(table: Table, places: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def _on_batch(table: Table, places: np.ndarray, starts: np.ndarray) -> np.ndarray | None:
+    if table.owners is not None:
+        return None
     _require_unweighted(table)
     if table.is_splits:
         codes, halves = table.split_codes()

@@ -9,14 +9,15 @@ import numpy as np
 from ...checkers.shattering import Shattered, Strategy
 from ...core.arguments import require_binary
 from ...core.batch import ClassBatch
-from ...core.config import settings
 from ...core.function_class import FunctionClass
 from ...core.quantities import quantity
 from ...core.roots import Scale
 from ...core.run import Later, Run
 from ...core.tree import EMPTY, Tree
 from ...define.small_tables import quick_depths
+from ...define.thin_tables import is_large_for_trees
 from ...define.trees.search import SplitSearch
+from ...define.trees.sparse_search import SparseSplitSearch
 from ...runtime.bitset import from_words
 from ...solvers.splits import COLUMN, HIGH_FIRST, LOW_LAST, Sides
 from ..gaps import (
@@ -30,7 +31,6 @@ from ..gaps import (
     settled_quickly,
     sparse_sides,
 )
-from .sparse_search import SparseSplitSearch
 
 
 @quantity(
@@ -88,7 +88,6 @@ Labelled = Callable[[Callable[[int], Any]], Tree]
 Describe = Callable[[FunctionClass, np.ndarray, Labelled], Tree | Shattered]
 """Makes a witness, given the class, its splits and a tree of them."""
 
-DENSE_CELLS = 1 << 24  # up to here the dense search is the faster, however sparse the table
 QUICK_DEPTH = 14  # a witness this deep is built in a tenth of a second
 
 
@@ -103,7 +102,7 @@ def _points_and_levels(F: FunctionClass, splits: np.ndarray, tree: Labelled) -> 
 def _deepest_tree(run: Run[int], F: FunctionClass, gaps: Gaps, describe: Describe) -> None:
     if settled_quickly(run, F, gaps, quick_depths):
         return
-    large = len(F) * len(F.points) > min(DENSE_CELLS, settings.memory // 8)
+    large = is_large_for_trees(len(F) * len(F.points))
     # A strategy answers every question at every state, so it needs the dense table anyway.
     if large and not run.certify and (sparse := sparse_sides(F, gaps)):
         splits, storage = sparse

@@ -15,6 +15,7 @@ from ...core.roots import Scale
 from ...core.run import Run
 from ...core.storage import Sparse
 from ...define.shattered_sets.search import SetSearch, widen
+from ...define.shattered_sets.sparse_search import SparseSetSearch
 from ...define.small_tables import quick_sizes
 from ...solvers.splits import COLUMN
 from ..gaps import (
@@ -28,7 +29,6 @@ from ..gaps import (
     settled_quickly,
     sparse_sides,
 )
-from .sparse_search import SparseSetSearch
 
 
 @quantity(

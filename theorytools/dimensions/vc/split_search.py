@@ -8,9 +8,9 @@ from ...core.function_class import FunctionClass
 from ...core.run import Run
 from ...core.storage import Sparse
 from ...define.shattered_sets.search import SetSearch, widen
+from ...define.shattered_sets.sparse_search import SparseSetSearch
 from ...solvers.splits import COLUMN
 from ..gaps import BINARY, gap_sides, sparse_sides
-from .sparse_search import SparseSetSearch
 
 Search = tuple[SetSearch | SparseSetSearch, Callable[[list[int]], Any]]
 """A search for shattered splits, and what makes a witness of their numbers."""

@@ -11,8 +11,8 @@ import numpy as np
 
 from ...core.run import Run
 from ...core.storage import Sparse
-from ...define.trees.search import SplitSearch
 from ...solvers.splits import COLUMN, gap_splits, packed
+from .search import SplitSearch
 
 
 class SparseSplitSearch:

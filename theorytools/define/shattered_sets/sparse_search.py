@@ -12,14 +12,14 @@ import numpy as np
 
 from ...core.run import Run
 from ...core.storage import Sparse
-from ...define.shattered_sets.kernels import quick_answer
-from ...define.shattered_sets.search import SetSearch, most_shattered
 from ...runtime.bitset import bit, lowest_bit, words_for
 from ...runtime.hashing import EMPTY, empty_slots, slot_of
 from ...runtime.jit import kernel
 from ...runtime.parallel import work_together
 from ...runtime.status import NO, YES
 from ...solvers.splits import Sides
+from .kernels import quick_answer
+from .search import SetSearch, most_shattered
 
 PIVOT_BUDGET = 1 << 26  # word operations with no tick. A harder pivot gets a resumable search
 FIRST_PIVOTS = 64  # the first budget of ``_sift``, in which an easy pivot counts as 1
