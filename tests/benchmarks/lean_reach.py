@@ -30,6 +30,12 @@ def experts(count):
     return tt.LearningProblem([[z >> h & 1 for z in range(1 << count)] for h in range(count)])
 
 
+def on_tree(functions, depth):
+    """A random class with 5 values, and a tree with another of its points at each node."""
+    z = tt.Tree([range(2**t - 1, 2 ** (t + 1) - 1) for t in range(depth)])
+    return table(functions, 2**depth - 1, range(5)), z
+
+
 CASES = {
     "ldim-intervals-16": lambda: (tt.littlestone_dimension, tt.classes.intervals(16)),
     "ldim-zoo": lambda: (tt.littlestone_dimension, zoo()),
@@ -39,6 +45,11 @@ CASES = {
     "seq-fat-60x8": lambda: (tt.sequential_fat_shattering_dimension, table(60, 8, range(5)), 2),
     "seq-rademacher-5x3-6": lambda: (tt.sequential_rademacher_complexity, table(5, 3), 6),
     "regret-3-experts-6": lambda: (tt.minimax_regret, experts(3), 6),
+    "cover-30-4": lambda: (tt.sequential_covering_number, *on_tree(30, 4), 1),
+    "proper-30-4": lambda: (tt.sequential_covering_number, *on_tree(30, 4), 1, 1, True),
+    "weak-30-4": lambda: (tt.weak_packing_number, *on_tree(30, 4), 2),
+    "strong-30-4": lambda: (tt.strong_packing_number, *on_tree(30, 4), 1),
+    "zero-cover-60-5": lambda: (tt.zero_cover_number, *on_tree(60, 5)),
 }
 
 
