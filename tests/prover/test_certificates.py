@@ -9,6 +9,7 @@ import pytest
 
 import theorytools as tt
 from theorytools.checkers.inequalities.expressions import substitute
+from theorytools.checkers.inequalities.signatures import SIGNATURES
 from theorytools.checkers.inequalities.standard_facts import FACTS
 from theorytools.checkers.inequalities.steps import RULES, Goal, ProofStep, check
 from theorytools.claims.language.syntax import parse
@@ -77,7 +78,38 @@ def test_a_step_that_lacks_a_condition_cannot_be_completed(row):
 
 
 def test_every_rule_has_a_forgery():
-    assert {row[1] for row in FORGED} == RULES.keys()
+    assert {row[1] for row in FORGED} == RULES.keys() == SIGNATURES.keys()
+
+
+EVIDENT = ProofStep("evident")
+INDUCTION = ProofStep("induction", ("n", 0, 0, True), (EVIDENT,) * 4)
+
+
+@pytest.mark.parametrize(
+    ("statement", "step"),
+    [
+        # A subdivision that fails has no number of pieces.
+        (("x >= 1",), ProofStep("subdivision", (None,))),
+        # As text, the lemma n > m would keep its n when the induction puts n + 1 for it.
+        (("n >= 9", "n > m and m == 1/2", "n"), ProofStep("lemma", (">nm",), (EVIDENT, INDUCTION))),
+    ],
+)
+def test_a_file_with_arguments_of_the_wrong_kind_is_rejected(statement, step, tmp_path, capsys):
+    refuted, rules = tt.prove(*statement), tuple(dict.fromkeys(s.rule for s in step.walk()))
+    assert refuted.status == "refuted"
+    forged = replace(refuted, status="proved", point=None, rules=rules, certificate=(step,))
+    tt.save(forged, tmp_path / "proof.json")
+    assert main(["verify", str(tmp_path / "proof.json")]) == 1
+    assert "takes other arguments" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "e", [None, True, 0.5, "x + 1", (), ("<", 0, 1), ("log(x)()",), ("sum", 1, 0, 9, 1), ["+", 1]]
+)
+def test_a_malformed_expression_is_rejected(e):
+    step = ProofStep("cases", (("+", "x", e), 0, False), (EVIDENT, EVIDENT))
+    with pytest.raises(tt.CertificateError, match="takes other arguments"):
+        check(goal_of("x^2 >= 0"), step)
 
 
 def damaged(step):

@@ -87,6 +87,7 @@ def test_statements_that_fail_late_are_refuted_or_unknown(monkeypatch, claim, la
         ("Sum(binomial(n, i)*i^i, (i, 0, n)) <= 2^n", "n >= 1", ""),
         ("binomial(n, k) >= 1", "n >= 0 and k >= 0", ""),
         ("binomial(n, k) >= 0", "k >= 0", ""),
+        ("f((x, y), z) == f(x, (y, z))", None, ""),
         ("x^2 >= x", None, ""),
         ("x^2 > 0", None, ""),
         ("sqrt(x^2) == x", None, ""),

@@ -41,7 +41,9 @@ def to_expression(node: Node, bound: frozenset[str] = frozenset()) -> Expression
             limits = (to_expression(limit, bound) for limit in source.args)
             return "sum", name[1], *limits, to_expression(body, bound | {name[1]})
     if is_arbitrary(node):
-        given = (x for a in node.args for x in (a.args if a.function == "tuple" else [a]))
+        # f((i, j)) is f(i, j). No other tuple is opened, or f((i, j), k) would be f(i, (j, k)).
+        is_tuple = len(node.args) == 1 and node.args[0].function == "tuple"
+        given = node.args[0].args if is_tuple else node.args
         return f"{name}()", *(to_expression(x, bound) for x in given)
     if node.function in OPERATORS:
         return name, *(to_expression(part, bound) for part in node.args)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ...core.result import require
 from .expressions import OPPOSITE, Expression, free, substitute
+from .signatures import is_point
 from .steps import Goal
 from .terms import derivative, regularity
 
@@ -27,6 +28,7 @@ def failure(goal: Goal, c: str, beyond: Expression, place: Place) -> list[Goal]:
 
     Premises about c alone are assumed, and the others are shown to hold at that place.
     """
+    require(is_point(place.point), "the point is malformed")
     point, order, x, radius = dict(place.point), *place[1:]
     require(point.keys() == goal.names - {c} and not free(*point.values()), "no such point")
     require(all(type(point[n]) is int for n in goal.whole), "a whole variable is not whole")

@@ -21,6 +21,7 @@ from ...core.run import ticking
 from .context import Context, Fact, context
 from .enclosures import bisect, enclose, is_positive_between
 from .expressions import OPPOSITE, Expression, conjuncts, free, substitute
+from .signatures import SIGNATURES
 from .standard_facts import FACTS
 from .terms import MAX_DEGREE, Term, derivative, is_zero, monomial, regularity, term
 
@@ -80,6 +81,7 @@ def check(goal: Goal, step: ProofStep) -> None:
     """Raises ``CertificateError`` unless the step, with those below it, proves the goal."""
     require(isinstance(step, ProofStep) and step.rule in RULES, "a step names no rule")
     try:
+        require(SIGNATURES[step.rule](step.arguments), f"{step.rule} takes other arguments")
         check_each(RULES[step.rule](goal, *step.arguments), step.steps)
     except (TooLarge, RecursionError) as error:
         raise CertificateError(f"a step cannot be checked: {error}") from None
@@ -103,7 +105,7 @@ def evident(goal: Goal) -> list[Goal]:
 def subdivision(goal: Goal, pieces: int) -> list[Goal]:
     """Interval arithmetic shows that the difference is positive on each piece of a box."""
     found = bisect(goal.inequality().term, goal.known.box, pieces)
-    require(found == pieces, "the subdivision does not show the inequality")
+    require(found is not None and found == pieces, "the subdivision does not show the inequality")
     return []
 
 
@@ -180,7 +182,7 @@ def induction(goal: Goal, n: str, first: int, last: int, assume: bool) -> list[G
     With ``assume``, the rest are proved from the claim one step earlier, which is at hand only if
     the premises held there too.
     """
-    require(n in goal.whole and type(first) is type(last) is int, "induction needs whole numbers")
+    require(n in goal.whole, "induction needs a whole variable")
     require(0 <= last - first < MAX_VALUES, "the first values are none, or too many")
     goals = [goal.then(">=", n, first), *(goal.at(n, k) for k in range(first, last + 1))]
     if not assume:
@@ -216,13 +218,12 @@ def increasing(goal: Goal, function: str, right: Expression) -> list[Goal]:
     left = (t + goal.known.read(right)).expression
     if function == "log":  # they have values only if both sides are positive
         return [goal.then(relation, ("log", left), ("log", right))]
-    require(function == "square", "the function is not log or square")
     return [goal.then(">=", left, 0), goal.then(relation, ("^", left, 2), ("^", right, 2))]
 
 
 def termwise(goal: Goal, i: str, first: Expression, last: Expression) -> list[Goal]:
     """The sums with these limits are added term by term, and the rest is proved apart."""
-    require(type(i) is str and i not in goal.names | free(first, last), "the index is not new")
+    require(i not in goal.names | free(first, last), "the index is not new")
     (rest, relation), terms = goal.read(), []
     require(relation != "!=", "sums cannot be told apart term by term")
     for atom in rest.atoms:
@@ -243,7 +244,7 @@ def substitution(
     goal: Goal, x: str, u: str, old: Expression, new: Expression, *bounds: Expression
 ) -> list[Goal]:
     """Put u = new(x), so that x = old(u). ``bounds`` are relations that u then satisfies."""
-    require(type(x) is type(u) is str and u not in goal.names | free(new), "the name is not new")
+    require(u not in goal.names | free(new), "the name is not new")
     require(x not in free(old, *bounds) and u in free(old), "the substitution is circular")
     facts = [("==", old, x), *bounds]
     changed = goal.at(x, old).given(*bounds)
@@ -273,7 +274,7 @@ def _smooth(t: Term, x: str, closed: Goal, inside: Goal) -> list[Goal]:
 
 def monotone(goal: Goal, x: str, start: Expression, side: int, strictly: bool) -> list[Goal]:
     """The difference grows as x moves from ``start`` to the right (side 1) or left (side -1)."""
-    require(type(x) is str and x not in free(start) and side in (1, -1), "no such starting point")
+    require(x not in free(start) and side in (1, -1), "no such starting point")
     t, relation = goal.inequality()
     slope, away = derivative(t, x) * int(side), ">" if side == 1 else "<"
     closed = _elsewhere(goal, x).given((away + "=", x, start))
@@ -294,7 +295,7 @@ def monotone(goal: Goal, x: str, start: Expression, side: int, strictly: bool) -
 
 def concave(goal: Goal, x: str, low: Expression, high: Expression) -> list[Goal]:
     """The difference is concave in x, so it is least at an end of its interval."""
-    require(type(x) is str and x not in free(low, high), "the ends depend on the variable")
+    require(x not in free(low, high), "the ends depend on the variable")
     t, relation = goal.inequality()
     closed = _elsewhere(goal, x).given((">=", x, low), ("<=", x, high))
     inside = _elsewhere(goal, x).given((">", x, low), ("<", x, high))
