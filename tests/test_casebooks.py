@@ -121,6 +121,16 @@ def test_census(book):
     assert book["shares"]["Ldim > VC, in %"][:3] == [0, 0, 100 / 21]
 
 
+def test_atlas_relations(book):
+    assert len(book["findings"]) >= 120 and not book["counts"]["unknown"]
+    for number, relation in book["relations"].items():
+        assert (book["findings"][number].status == "theorem") == (relation.source is not None)
+    # Three functions in a row have VC dimension 1 and mean degree 4/3.
+    assert book["outcome"](80).endswith("has 1 and 4/3") and len(book["least"][80].example) == 3
+    assert {19, 54, 62, 80, 92, 116, 150} <= book["least"].keys()
+    assert (book["degree"], book["dimension"], book["statuses"][78]) == (11, 10, "false")
+
+
 def test_your_conjecture(book):
     assert (book["verdict"].status, len(book["F"])) == ("refuted", 3)
     assert book["best"].value == Fraction(8, 5)

@@ -116,9 +116,11 @@ def line(F: FunctionClass, values: dict[str, Any]) -> str:
     return "\t".join([" ".join(functions), *(str(values.get(name, "")) for name in EVERY)])
 
 
-if __name__ == "__main__":
+def table() -> str:
     reach = ("5" if name in ON_FIVE else "4" for name in EVERY)
     head = "\t".join(["functions", *EVERY]), "\t".join(["complete", *reach])
-    lines = [*head, *(line(*record) for record in records())]
-    PATH.write_text("\n".join(lines) + "\n", "ascii", newline="\n")
-    print(f"wrote {len(lines) - 2:,} classes to {PATH}")
+    return "\n".join([*head, *(line(*record) for record in records())]) + "\n"
+
+
+if __name__ == "__main__":
+    PATH.write_text(table(), "ascii", newline="\n")

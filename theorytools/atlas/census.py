@@ -26,6 +26,7 @@ from ..core.errors import Undecided, brief
 from ..core.function_class import FunctionClass
 from ..core.numbers import lowest
 from ..core.quantities import find_quantity
+from ..core.run import ticking
 
 PATH = Path(__file__).with_name("census.tsv")
 
@@ -82,8 +83,8 @@ def columns() -> dict[str, int]:
     If some columns are all complete up to n points, then every vector of values that they take on
     a class with at most n points is stored, with a least such class.
 
-    >>> columns()["threshold"]
-    4
+    >>> columns()["rtd"], columns()["threshold"]
+    (5, 4)
     """
     return dict(_table()[0])
 
@@ -91,6 +92,11 @@ def columns() -> dict[str, int]:
 def classes() -> Iterator[FunctionClass]:
     """Every stored class, by points and then by functions."""
     return map(_class, range(len(_table()[1]["functions"])))
+
+
+def stored(name: str) -> list[Any]:
+    """A column's value for each of ``classes()``, or None where it was not computed."""
+    return [_number(cell) if cell else None for cell in _table()[1][_column(name)]]
 
 
 def examples(names: Iterable[str]) -> list[Example]:
@@ -116,18 +122,26 @@ def lookup(condition: Any) -> FunctionClass | None:
     """
     if not isinstance(text := as_text(condition), str):
         raise TypeError(f"the condition is {brief(condition)}; give text or a sympy relation")
-    names = names_in(text)
-    node = read_statement(text, dict.fromkeys(map(str, names), "value"), {}).node
-    for row, values in _distinct(names):
+    for F in _matches(text):
         with suppress(ArithmeticError, Undecided):
-            if Evaluator().truth(node, values) and evaluate(text, F := _class(row)):
+            if evaluate(text, F):
                 return F
     return None
 
 
-def suggestions(names: Iterable[str], points: int) -> Iterator[FunctionClass]:
-    """For a search: classes on at most so many points, which differ in the named columns."""
-    known = [name for name in names if name in _table()[0]]
-    for row, _ in _distinct(known) if known else ():
-        if int(_table()[1]["points"][row]) <= points:
-            yield _class(row)
+def suggestions(condition: str) -> Iterator[FunctionClass]:
+    """For a search: the classes whose stored values meet a condition, if it is about columns."""
+    with suppress(TypeError, ValueError):
+        yield from _matches(condition)
+
+
+def _matches(condition: str) -> Iterator[FunctionClass]:
+    # The names are read as parameters, so nothing is computed.
+    names = names_in(condition)
+    kinds = dict.fromkeys(names, "value")
+    rows = list(_distinct(names))
+    node, evaluator = read_statement(condition, kinds, {}).node, Evaluator()
+    for row, values in ticking(rows):
+        with suppress(ArithmeticError, Undecided):
+            if evaluator.truth(node, values):
+                yield _class(row)

@@ -5,7 +5,8 @@ such a name loads this module. So they take no name from a user, and stay out of
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import combinations, permutations, product
 from numbers import Number
 from typing import Any
@@ -19,25 +20,37 @@ from ..claims.language.recursions import Subclass, recursion
 from ..core.arguments import require_total
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
+from ..core.hooks import ATLAS_PREFIX
 from ..core.labels import Label, Point
+from ..core.numbers import Rational, lowest
 from ..core.quantities import Quantity, quantity, withdraw
 from ..core.run import Run
 from ..dimensions.queries.quantities import Nodes, answers
 from ..dimensions.structure.cubes import shifted, strongly_shattered_sets
+from ..dimensions.vc.quantities import vc_dimension
 from ..solvers.public.combinatorial import maximum_clique
 
 POINTS, FLIPS = ("points",), ("points", "flip")
 
 
-def _sets(F: FunctionClass) -> list[frozenset[int]]:
-    """Each function as the set of the columns at which it is 1."""
+def _require_set_family(F: FunctionClass) -> None:
     require_total(F, "a parameter of the atlas")
     if not len(F) or not set(F.labels) <= {0, 1}:
         raise ValueError(
             f"this class has {len(F)} functions and the labels {brief(F.labels)}; the atlas needs "
             "at least one function, and the labels 0 and 1, which F.map can give"
         )
+
+
+def _sets(F: FunctionClass) -> list[frozenset[int]]:
+    """Each function as the set of the columns at which it is 1."""
+    _require_set_family(F)
     return [frozenset(x for x, y in enumerate(row) if y) for row in F]
+
+
+def _subsets(points: Collection[int]) -> Iterator[tuple[int, ...]]:
+    """Smallest first."""
+    return (S for size in range(len(points) + 1) for S in combinations(points, size))
 
 
 def _projected(name: str, inner: str) -> Quantity[Any]:
@@ -45,11 +58,6 @@ def _projected(name: str, inner: str) -> Quantity[Any]:
 
 
 # Distances and ranges.
-
-
-@define.pattern
-def atlas_largest_member(d: int) -> list[list[int]]:
-    return [[1] * d]
 
 
 @define.pattern
@@ -67,8 +75,14 @@ def atlas_path(d: int) -> list[list[int]]:
     return [[int(j < i) for j in range(d)] for i in range(d + 1)]
 
 
-atlas_radius = formula("atlas_radius", "min(atlas_largest_member(flip(F, S)) for S in subsets)")
-atlas_range = formula("atlas_range", "sum(size(restrict(F, x)) - 1 for x in points)")
+@quantity(symmetries=FLIPS)
+def atlas_radius(F: FunctionClass) -> int:
+    sets = _sets(F)
+    centres = map(frozenset, _subsets(range(len(F.points))))
+    return min(max(len(f ^ centre) for f in sets) for centre in centres)
+
+
+atlas_range = formula("atlas_range", "sum(vc(restrict(F, x)) for x in points)")
 atlas_distinguishing_range = formula(
     "atlas_distinguishing_range", "min(size(S) for S in subsets if size(restrict(F, S)) == size)"
 )
@@ -103,10 +117,11 @@ def atlas_degeneracy(F: FunctionClass) -> int:
     return int(max(nx.core_number(_graph(F)).values()))
 
 
-# Dropping a point merges the two ends of each edge at that point, and nothing else.
-atlas_average_degree = formula(
-    "atlas_average_degree", "2*sum(size - size(without(F, x)) for x in points)/size"
-)
+@quantity(symmetries=FLIPS)
+def atlas_average_degree(F: FunctionClass) -> Rational:
+    return lowest(Fraction(2 * _graph(F).number_of_edges(), len(F)))
+
+
 atlas_projected_min_degree = _projected("atlas_projected_min_degree", "atlas_min_degree")
 atlas_projected_max_degree = _projected("atlas_projected_max_degree", "atlas_max_degree")
 atlas_projected_average_degree = _projected(
@@ -116,16 +131,20 @@ atlas_projected_average_degree = _projected(
 # Shattering.
 
 atlas_shattered_sets = formula(
-    "atlas_shattered_sets", "sum(1 for S in subsets if size(restrict(F, S)) == 2^size(S))"
+    "atlas_shattered_sets", "sum(1 for S in subsets if vc(restrict(F, S)) == size(S))"
 )
 atlas_vc_radius = formula(
     "atlas_vc_radius",
     "min(atlas_range, min(size(S) - 1 for S in subsets "
-    "if size(restrict(F, S)) < 2^size(S) and atlas_range(restrict(F, S)) == size(S)))",
+    "if vc(restrict(F, S)) < size(S) and atlas_range(restrict(F, S)) == size(S)))",
 )
-atlas_antipodal_vc = formula(
-    "atlas_antipodal_vc", "max(vc(F | flip(F, S)) for S in subsets if size(S) == points)"
-)
+
+
+@quantity(symmetries=FLIPS)
+def atlas_antipodal_vc(F: FunctionClass) -> int:
+    sets, points = _sets(F), range(len(F.points))
+    negations = [frozenset(points) - f for f in sets]
+    return vc_dimension(FunctionClass.from_sets(sets + negations, points))
 
 
 @quantity(symmetries=FLIPS)
@@ -160,6 +179,19 @@ def atlas_interpolation_degree(F: FunctionClass) -> int:
     return degree
 
 
+@quantity(symmetries=FLIPS)
+def atlas_covc(F: FunctionClass) -> int:
+    # Unlike the hollow star number, it may not take one point twice, with both labels.
+    sets = _sets(F)
+    for size in range(len(F.points), 0, -1):
+        for S in map(frozenset, combinations(range(len(F.points)), size)):
+            traces = {f & S for f in sets}
+            lacking = {f ^ {min(S)} for f in traces} - traces
+            if any(all(centre ^ {x} in traces for x in S) for centre in lacking):
+                return size
+    return 0
+
+
 atlas_projected_vc_radius = _projected("atlas_projected_vc_radius", "atlas_vc_radius")
 atlas_projected_strong_vc = _projected("atlas_projected_strong_vc", "atlas_strong_vc")
 
@@ -170,8 +202,7 @@ def _hitting(sets: list[frozenset[int]]) -> Any:
     """The fewest points that meet every one of these sets."""
     if not all(sets):
         return math.inf
-    points = frozenset[int]().union(*sets)
-    rising = (S for k in range(len(points) + 1) for S in combinations(points, k))
+    rising = _subsets(frozenset[int]().union(*sets))
     return next(len(S) for S in rising if not any(f.isdisjoint(S) for f in sets))
 
 
@@ -260,18 +291,20 @@ def atlas_partial_equivalence(points: Sequence[Point], labels: Sequence[Label]) 
             yield answers(dict(zip(S, row)), labels)
 
 
-@quantity(symmetries=FLIPS)
 @recursion
-def atlas_majority(V: Subclass, value: Callable[..., int]) -> int:
+def _majority(V: Subclass, value: Callable[..., int]) -> int:
     minorities = (part for parts in V.splits() for part in parts if 2 * len(part) <= len(V))
     return max((1 + value(part) for part in minorities), default=0)
 
 
 @quantity(symmetries=FLIPS)
+def atlas_majority(F: FunctionClass) -> int:
+    _require_set_family(F)
+    return _majority(F)
+
+
 @recursion
-def atlas_block_ldim(V: Subclass, value: Callable[..., int], k: Number) -> int:
-    if not isinstance(k, int) or k < 1:
-        raise ValueError(f"k is {brief(k)}; give the number of points in a block, 1 or more")
+def _block_ldim(V: Subclass, value: Callable[..., int], k: int) -> int:
     deepest = 0
     for size in range(1, k + 1):
         for block in combinations(V.points, size):
@@ -282,6 +315,14 @@ def atlas_block_ldim(V: Subclass, value: Callable[..., int], k: Number) -> int:
                 below = min(value(part, k) for part in parts) if size == k else 0
                 deepest = max(deepest, size + below)
     return deepest
+
+
+@quantity(symmetries=FLIPS)
+def atlas_block_ldim(F: FunctionClass, k: Number) -> int:
+    _require_set_family(F)
+    if not isinstance(k, int) or k < 1:
+        raise ValueError(f"k is {brief(k)}; give the number of points in a block, 1 or more")
+    return _block_ldim(F, k)
 
 
 atlas_block_ldim_2 = formula("atlas_block_ldim_2", "atlas_block_ldim(2)")
@@ -298,4 +339,4 @@ atlas_proper_unlabelled_compression = formula(
     "atlas_proper_unlabelled_compression", "compression(labelled=False, proper=True)"
 )
 
-withdraw([value for value in globals().values() if isinstance(value, Quantity)])
+withdraw([value for name, value in globals().items() if name.startswith(ATLAS_PREFIX)])

@@ -160,9 +160,9 @@ descriptions: Mapping[str, Description] = MappingProxyType(
             HANNEKE_YANG,
         ),
         "covc_dimension": Description(
-            "hollow_star",
+            "atlas_covc",
             "The most points on which the class has all neighbours of a pattern that it lacks.",
-            choice="It is 0 for a cube, which lacks no pattern.",
+            choice="The points are distinct, unlike in hollow_star. A cube has 0.",
         ),
         # Teaching.
         "teaching_dimension": _TD,

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import combinations_with_replacement, product
+from itertools import chain, combinations_with_replacement, product
 from math import comb
 
 import numpy as np
@@ -17,6 +17,7 @@ import numpy as np
 from ... import classes
 from ...core.errors import Undecided
 from ...core.function_class import FunctionClass
+from ...core.hooks import hook
 from ...core.run import Run, Stop, ticking
 from ..spaces.kinds import ClassSpace
 from ..spaces.pools import Pool
@@ -108,13 +109,22 @@ def applies_to(query: Query) -> bool:
     return one_space and query.goal not in ("find_all", "tabulate") and bool(query.stages)
 
 
+def _from_census(query: Query) -> Iterator[FunctionClass]:
+    """The classes that are examples by the values that the census has stored for them."""
+    if not query.optimizes and all(statement.text for statement in query.statements):
+        *premise, claim = (f"({statement.text})" for statement in query.statements)
+        wanted = claim if query.goal == "find" else f"not {claim}"
+        yield from hook("census")(" and ".join([*premise, wanted]))
+
+
 def best_known(query: Query) -> RunningTotals:
     """The first example among the cases with a known class, or their best value, in ``SECONDS``."""
     (name,), evaluator, totals = query.staged, CaseEvaluator(query), RunningTotals()
     pools, seen = [stage[name] for stage in query.stages], set()
     shape = min(len(pools[-1].points), MAX_POINTS), len(pools[-1].labels)
     with suppress(Stop), Run[None](query.goal, SECONDS) as run:
-        for known in (F for source in SOURCES for F in source(*shape)):
+        listed = (F for source in SOURCES for F in source(*shape))
+        for known in chain(_from_census(query), listed):
             run.tick()
             for F in _fitted(known, pools):
                 if F in seen:
