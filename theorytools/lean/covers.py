@@ -7,6 +7,7 @@ from itertools import combinations
 from ..checkers.cover_numbers import Requirement
 from ..checkers.covering import Norm, On, as_tree
 from ..core.function_class import FunctionClass
+from ..core.labels import Label
 from ..core.numbers import Rational, rational
 from ..core.result import Result
 from ..core.roots import Scale
@@ -24,19 +25,24 @@ Conflict = Sequence[tuple[int, int]]
 def zero_cover_number(theorem: Theorem, result: Result[int], F: FunctionClass, on: On) -> Bounds:
     theorem.use("definitions/zero_covers", "definitions/covers", "checkers/zero_covers")
     witness = result.witness
+    number = {y: i for i, y in enumerate(F.labels)}
+
+    def code(y: Label) -> Rational:
+        """A centre's value that is no label serves no function, so any number can replace it."""
+        return rational(y) if F.is_numeric else number.get(y, 0)
+
     if F.is_numeric:
-        name, numeric, code = theorem.real_class(F), F, rational
+        name, numeric = theorem.real_class(F), F
     else:
-        number = {y: i for i, y in enumerate(F.labels)}
-        numeric, code = F.map(number.__getitem__), lambda y, what="": number.get(y, 0)
+        numeric = F.map(code)
         notes = [f"{i} stands for the label {y!r}." for y, i in number.items()]
         name = theorem.table(F, numeric, *notes)
     cover = () if witness is None else witness.cover or ()
-    centres = [tree.map(lambda y: code(y, "a centre")) for tree in cover]
+    centres = [tree.map(code) for tree in cover]
     grid = Grid(theorem, name, numeric, on, 0, math.inf, centres)
     attained = limit = None
     if witness is not None:
-        functions = [tuple(code(y, "a label") for y in f) for f in witness.functions]
+        functions = [tuple(map(code, f)) for f in witness.functions]
         least = _Colouring(grid, list(zip(functions, witness.paths))).bound(len(functions))
         limit = Fact(len(functions), f"fun w h => {least} w (hasZeroCover_iff.1 h)")
         if witness.cover is not None:
