@@ -130,8 +130,16 @@ def test_shared_and_sparse_things_stay_small(path):
     assert path.stat().st_size < 10**6
 
 
+def test_verifying_a_defined_quantity_runs_no_search(monkeypatch):
+    """Its module is imported, to compare the saved table with the definition of that name."""
+    results = [solved(q) for q in BUILT_IN if "definition" in q.parts]
+    monkeypatch.delattr(tt.Quantity, "_search")
+    assert results and all(result.verify() == {"lower", "upper"} for result in results)
+
+
 def test_loading_and_verifying_a_result_imports_no_search(path):
-    tt.save([solved(q) for q in BUILT_IN if "learner" not in q.parameters], path)
+    plain = [q for q in BUILT_IN if "learner" not in q.parameters and "definition" not in q.parts]
+    tt.save(list(map(solved, plain)), path)
     code = (
         "import sys, theorytools as tt; [r.verify() for r in tt.load(sys.argv[1])]; "
         "print([m for m in sys.modules if m in ('numba', 'pysat') or m.count('.') == 2 and "
