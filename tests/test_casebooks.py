@@ -131,6 +131,13 @@ def test_atlas_relations(book):
     assert (book["degree"], book["dimension"], book["statuses"][78]) == (11, 10, "false")
 
 
+def test_recent_papers(book):
+    assert {book[name].status for name in ("factor_two", "below_ldim", "exact")} == {"holds"}
+    assert {book[name].status for name in ("half", "one_point", "binary")} == {"refuted"}
+    assert (book["dimension"].value, book["loss"].value) == (1, Fraction(3, 4))
+    assert book["robust"].value == book["ternary"].value == 1
+
+
 def test_your_conjecture(book):
     assert (book["verdict"].status, len(book["F"])) == ("refuted", 3)
     assert book["best"].value == Fraction(8, 5)
