@@ -89,6 +89,11 @@ def test_the_agnostic_game_on_a_class():
     F = tt.classes.thresholds(2)
     check = tt.check_potential(WEIGHTS, F, 3, protocol=MISTAKES, realizable=False, eta=1, c="1/8")
     assert check.minimax.value == MISTAKES(F, 3, randomized=True, realizable=False) <= check.bound
+    assert check.verify() == {"exhaustion"}
+    doubled = tt.define.protocol("doubled_mistakes", loss=lambda a, y: 2 * (a != y))
+    other = doubled.solve(F, 3, randomized=True, realizable=False, certify=True)
+    with pytest.raises(tt.CertificateError, match="another game"):
+        replace(check, minimax=other).verify()
 
 
 def test_a_saved_check_verifies_and_an_edited_one_does_not(tmp_path):
@@ -102,6 +107,10 @@ def test_a_saved_check_verifies_and_an_edited_one_does_not(tmp_path):
         replace(check, rounds=4),
         replace(check, randomized=False),
         replace(check, game=tt.problems.experts(3)),
+        replace(check, parameters={**check.parameters, "n": 3}),
+        replace(check, minimax=tt.minimax_regret.solve(P, 1, total=True)),
+        replace(check, minimax=replace(check.minimax, lower=0, upper=0)),
+        replace(check, minimax=replace(check.minimax, lower=0, upper=0, checker=None)),
         replace(failed, status="holds"),
         replace(failed, parameters=check.parameters),
         replace(failed, violation=replace(failed.violation, left=100)),

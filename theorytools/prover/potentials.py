@@ -17,7 +17,7 @@ from ..claims.language.evaluation import Evaluator, read_value
 from ..claims.search.query import kind_of, subjects_of
 from ..core.arguments import read_class, read_flag, require_total
 from ..core.config import require_memory
-from ..core.errors import TooLarge, Undecided, brief, readable
+from ..core.errors import Undecided, brief, readable
 from ..core.function_class import FunctionClass
 from ..core.interval import Interval
 from ..core.numbers import Rational, whole_number
@@ -27,13 +27,10 @@ from ..core.records import Record
 from ..core.result import Result, Verifiable, require
 from ..core.run import Run, Stop
 from ..core.watchdog import before_deadline
-from ..learning.online.minimax import minimax_regret
 from ..model.potential_games import Matrix, RealizableGame, RegretGame, State
 from ..model.protocols import Play, ProtocolLearner, ProtocolTable
 from .admissibility import Failure, Number, at_most, best_play, keeps_to
-
-MINIMAX_SECONDS = 5
-"""The minimax value is only for comparison, so after this long its bounds will do."""
+from .minimax_comparison import check_minimax, find_minimax
 
 STATE_BYTES = 3000
 
@@ -86,8 +83,8 @@ class PotentialCheck(Record, Verifiable):
     bound, learner
         If it holds: the first potential, and a learner whose expected total is at most that.
     minimax
-        If it holds: a ``Result`` for the best total that any learner can guarantee. It is there
-        for comparison, and has a ``verify`` of its own.
+        If it holds: a ``Result`` for the best total that any learner can guarantee. It states only
+        the bounds that it has evidence for.
     violation
         The first state that fails, by round; or else the first that could not be decided.
     """
@@ -165,6 +162,7 @@ class PotentialCheck(Record, Verifiable):
         require(again.learner == learner, "the learner does not follow the states of the game")
         require(_exactly(again.bound) == _exactly(self.bound), "the bound is not the potential")
         require(_exactly(again.violation) == _exactly(self.violation), "another state fails first")
+        check_minimax(self)
         return {"exhaustion" if self.status == "holds" else "example"}
 
 
@@ -183,6 +181,8 @@ class _Check:
     """Goes through the states by round. The plays are those of ``given``, or are searched for."""
 
     def __init__(self, question: PotentialCheck, given: ProtocolLearner | None = None) -> None:
+        if taken := question.parameters.keys() & {"t", "n", "L", "F"}:
+            raise ValueError(f"{min(taken)} is part of the state; give the constant another name")
         self.question = replace(question, bound=None, learner=None, minimax=None, violation=None)
         self.given, self.game, self.evaluator = given, _game(question), Evaluator()
         self.scope: dict[str, Any] = {"n": whole_number(question.rounds, "rounds")}
@@ -344,8 +344,6 @@ def check_potential(
     ...                       randomized=False))
     The potential is admissible, so the total loss is at most 3. The minimax value is 3.
     """
-    if taken := parameters.keys() & {"t", "n", "L", "F"}:
-        raise ValueError(f"{min(taken)} is part of the state; give the constant another name")
     on_a_problem = isinstance(game, LearningProblem)
     if on_a_problem and (protocol is not None or realizable):
         raise ValueError("a problem has no protocol and no target; give a class for those")
@@ -370,8 +368,7 @@ def check_potential(
         return question
     if answer.status != "holds":
         return answer
-    seconds = min(MINIMAX_SECONDS, run.remaining())
-    return replace(answer, minimax=_minimax(answer, protocol, seconds))
+    return replace(answer, minimax=find_minimax(answer, protocol, run.remaining()))
 
 
 def _table(protocol: Any, F: FunctionClass) -> ProtocolTable:
@@ -380,16 +377,3 @@ def _table(protocol: Any, F: FunctionClass) -> ProtocolTable:
         raise TypeError(f"protocol is {brief(protocol)}; give one from tt.define.protocol")
     table: ProtocolTable = protocol.parts["definition"](**protocol.bind(F))
     return table
-
-
-def _minimax(
-    answer: PotentialCheck, protocol: Quantity[Any] | None, seconds: float
-) -> Result[Any] | None:
-    options: dict[str, Any] = {"rounds": answer.rounds, "randomized": answer.randomized}
-    try:
-        if protocol is None:
-            return minimax_regret.solve(answer.game, total=True, timeout=seconds, **options)
-        options |= {"realizable": answer.realizable, "order": "adaptive"}
-        return protocol.solve(answer.game, timeout=seconds, **options)
-    except TooLarge:
-        return None
