@@ -1,1 +1,2 @@
+from .conjecturing import conjecture as conjecture
 from .guessing import guess as guess

@@ -1,0 +1,293 @@
+"""Proposing the inequalities between quantities, and trying to refute each before it is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+from .. import atlas
+from ..claims.language.binding import as_text
+from ..claims.search.query import read_query
+from ..claims.spaces.kinds import AllClasses, ClassSpace, RandomSpace, classes
+from ..core.errors import TooLarge, brief
+from ..core.labels import STAR, Label, label_set
+from ..core.run import Run, Stop
+from . import samples
+from .hull import convex_hull
+from .library import Library, resolved
+from .linear import Inequality, irredundant
+from .relations import STANDING, Conjectures
+from .samples import Sample
+from .trials import Trial, Trials
+
+MAX_QUANTITIES = 128
+DEFAULT_POINTS = 4
+
+SECONDS_TO_ATTACK, SECONDS_TO_MINIMISE = 1.0, 3.0
+"""For one inequality."""
+MOST_SECONDS_TO_SEARCH = 10.0
+"""For all attacks, and again for all counterexamples, unless the timeout is long: then a sixth."""
+
+
+def conjecture(
+    quantities: Any, over: Any = None, where: Any = None, timeout: float | None = 60
+) -> Conjectures:
+    """The linear inequalities between some quantities: theorems, conjectures and refuted ones.
+
+    The candidates are ``a <= b`` for each pair, and the facets of the convex hull of the values
+    on ``over``. Each is then tried on larger classes with the same labels.
+
+    Parameters
+    ----------
+    quantities
+        A list of quantities, claim text or sympy expressions, or a dict of them by name. One alone,
+        not in a list, is placed among the parameters of the atlas.
+    over
+        A finite space or a list of classes. By default, every binary class on at most 4 points.
+    where
+        A premise, which the larger classes must meet too.
+    timeout
+        What there was no time for is listed in the answer's ``notes``.
+
+    >>> R = conjecture(["vc", "ldim"], tt.spaces.classes(max_points=3), timeout=20)
+    >>> R["vc", "ldim"].status, R["ldim", "vc"].status, len(R["ldim", "vc"].counterexample)
+    ('theorem', 'refuted', 4)
+    """
+    named, focus = _read_quantities(quantities)
+    if over is None and focus is None:
+        over = classes(max_points=DEFAULT_POINTS)
+    with Run[Any]("conjecture", timeout) as run:
+        search = _Search(run, named, over, where, focus)
+        search.propose()
+        search.refute()
+        return search.conclusion()
+
+
+def from_census(quantities: Mapping[str, str], focus: str | None = None) -> Conjectures:
+    """The pairs alone, tried only on the census. It takes no time limit, and so is reproducible."""
+    with Run[Any]("atlas") as run:
+        search = _Search(run, quantities, None, None, focus)
+        search.trials.try_census(run, ())
+        search.trials.close_gaps(run)
+        search.look_up()
+        return search.conclusion()
+
+
+def _read_quantities(given: Any) -> tuple[dict[str, str], str | None]:
+    """The text of each by name, and the name of one that was given alone."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        (name, text), *_ = _named([given]).items()
+        others = {k: v for k, v in atlas.parameters.items() if k != name}
+        return {name: text, **others}, name
+    listed = given if isinstance(given, Mapping) else list(islice(given, MAX_QUANTITIES + 1))
+    if len(listed) > MAX_QUANTITIES:
+        raise TooLarge(f"there are more than {MAX_QUANTITIES} quantities; give fewer")
+    if len(named := _named(listed)) < 2:
+        raise ValueError(
+            "give at least two different quantities; or one alone, not in a list, to place it "
+            "among the parameters of the atlas"
+        )
+    return named, None
+
+
+def _named(given: Any) -> dict[str, str]:
+    named = {}
+    for name, quantity in (
+        given.items() if isinstance(given, Mapping) else ((None, q) for q in given)
+    ):
+        if not isinstance(text := as_text(quantity), str):
+            raise TypeError(
+                f"a quantity is {brief(quantity)}; give claim text or a sympy expression, or "
+                "declare a Python function with @tt.quantity"
+            )
+        name = text if name is None else str(name)
+        try:
+            resolved(text)
+        except ValueError:
+            if text not in atlas.parameters:
+                raise
+            text = atlas.parameters[text]
+        named[name] = text
+    return named
+
+
+class _Search:
+    """The steps of one call. Each gets a share of the time that is left."""
+
+    def __init__(
+        self, run: Run[Any], named: Mapping[str, str], over: Any, where: Any, focus: str | None
+    ) -> None:
+        self.run, self.named, self.focus = run, named, focus
+        self.notes: list[str] = []
+        self.first: Sample | None = None
+        self.scope: str | None = None
+        self.minimality: str | None = None
+        self.facets: list[Inequality] | None = None
+        self.seconds = max(MOST_SECONDS_TO_SEARCH, run.remaining() / 6)
+        values: Sequence[Label] = (0, 1)
+        if over is not None:
+            values = self._survey(over, where)
+        self.trials = trials = Trials(named, values, where)
+        trials.of = {inequality: Trial() for inequality in trials.pairs().values()}
+        self.library = Library(trials.nodes, values, trials.premise)
+
+    @contextmanager
+    def step(self, share: float, what: str) -> Iterator[Run[Any]]:
+        try:
+            with Run[Any](self.run.name, share * self.run.remaining()) as run:
+                yield run
+        except Stop:
+            self.notes.append(f"Time ran out while {what}.")
+        except TooLarge as error:
+            self.notes.append(f"There was no room for {what}: {error}.")
+
+    def _survey(self, over: Any, where: Any) -> Sequence[Label]:
+        """Compute the values on ``over``. Returns the labels of its classes."""
+        if isinstance(over, AllClasses):
+            raise ValueError(
+                "classes() has no end; give it max_points=, as larger ones are tried too"
+            )
+        text = "(" + "".join(f"({text}), " for text in self.named.values()) + ")"
+        query = read_query("tabulate", text, over, where, {})
+        if query.over != "F":
+            raise TypeError("over has learning problems; give classes")
+        with Run[Any](self.run.name, self.run.remaining() / 2) as run:
+            self.first, complete = samples.survey(run, query, len(self.named))
+        self.scope = query.scope() if complete else f"some of {query.scope()}"
+        if query.where is not None:
+            self.scope += f" where {query.where.title}"
+        if not complete:
+            self.notes.append(
+                "Some classes of the space were left out, as time ran out or a quantity had no value."
+            )
+        elif not self.first.classes:
+            raise ValueError(
+                f"there is no class among {self.scope}; widen the space or the premise"
+            )
+        elif query.is_ordered:
+            is_whole = isinstance(over, ClassSpace) and over == classes(
+                values=over.values, max_points=over.points[-1]
+            )
+            self.minimality = "proved" if is_whole else "over"
+        if isinstance(space := over.within if isinstance(over, RandomSpace) else over, ClassSpace):
+            return space.values
+        labels = label_set(y for F in self.first.classes for y in F.labels) or (0, 1)
+        return (*labels, STAR) if any(F.is_partial for F in self.first.classes) else labels
+
+    def propose(self) -> None:
+        trials, first = self.trials, self.first
+        if first is None or not first.classes:
+            return
+        if self.focus is None:
+            with self.step(0.3, "finding the convex hull, so only pairs were tried") as run:
+                self.facets = _facets(run, first)
+                trials.of |= {facet: Trial() for facet in self.facets}
+        trials.remember(first)
+        with self.step(0.5, "comparing the values") as run:
+            trials.try_sample(run, first, None)
+        for trial in trials.of.values():
+            trial.minimality = self.minimality if trial.counterexample is not None else None
+
+    def look_up(self) -> None:
+        """Find the theorems among those that stand."""
+        for inequality in self.trials.standing():
+            self.run.tick()
+            self.trials.of[inequality].sources = self.library.sources(self.run, inequality)
+
+    def wanted(self) -> list[Inequality]:
+        """All, or else those about the quantity that was given alone."""
+        if self.focus is None:
+            return list(self.trials.of)
+        column = self.trials.names.index(self.focus)
+        return [x for x in self.trials.of if column in x.columns]
+
+    def refute(self) -> None:
+        trials = self.trials
+        with self.step(0.4, "trying the census") as run:
+            trials.try_census(run, self.wanted())
+        with self.step(0.3, "looking for theorems"):
+            self.look_up()
+        with self.step(0.6, "trying the catalogue") as run:
+            trials.try_classes(run, samples.larger_classes(trials.values), self.wanted())
+        with self.step(0.6, "searching for counterexamples") as run:
+            self._attack(run)
+        with self.step(0.3, "trying each counterexample on the other quantities") as run:
+            trials.close_gaps(run)
+        with self.step(0.8, "making the counterexamples smaller") as run:
+            pairs = set(trials.pairs().values()).intersection(self.wanted())
+            refuted = sorted(pairs - set(trials.standing(pairs)))
+            waiting = [x for x in refuted if trials.of[x].minimality is None]
+            with Run[Any](run.name, self.seconds) as some:
+                for place, inequality in enumerate(waiting):
+                    run.tick()
+                    share = 2 * some.remaining() / (len(waiting) - place + 1)
+                    trials.minimise(inequality, min(SECONDS_TO_MINIMISE, share))
+
+    def _attack(self, run: Run[Any]) -> None:
+        """Search against those that imply the rest. When one falls, others take its place."""
+        trials, attacked = self.trials, set()
+        points = max(
+            (len(F.points) for F in (self.first.classes if self.first else ())),
+            default=DEFAULT_POINTS,
+        )
+        until = max(0.0, run.remaining() - self.seconds) if run.remaining() < float("inf") else None
+        while waiting := [
+            x for x in self._basis(run) if x not in attacked and not trials.of[x].is_theorem
+        ]:
+            for place, inequality in enumerate(waiting):
+                run.tick()
+                attacked.add(inequality)
+                seconds = SECONDS_TO_ATTACK
+                if until is not None:
+                    left = max(run.remaining() - until, run.remaining() / 8)
+                    seconds = min(seconds, 0.8 * left / (len(waiting) - place))
+                if len(inequality.terms) == 1 and trials.standing([inequality]):
+                    trials.settle(run, inequality, seconds)
+                elif trials.standing([inequality]):
+                    trials.attack(run, inequality, points, seconds)
+
+    def _basis(self, run: Run[Any]) -> list[Inequality]:
+        """Those that stand, without those that the rest imply. Theorems are kept by preference."""
+        standing = self.trials.standing(self.wanted())
+        if self.focus is not None:
+            pairs, stands, wanted = self.trials.pairs(), set(self.trials.standing()), set(standing)
+            return [
+                pairs[a, c]
+                for a, c in pairs
+                if pairs[a, c] in wanted
+                and not any(
+                    {pairs[a, b], pairs[b, c]} <= stands and not {pairs[b, a], pairs[c, b]} & stands
+                    for b in set(range(len(self.named))) - {a, c}
+                )
+            ]
+        standing.sort(key=lambda x: (len(x.terms), not self.trials.of[x].is_theorem, x.simplicity))
+        return irredundant(run, standing)
+
+    def conclusion(self) -> Conjectures:
+        trials, basis = self.trials, []
+        if self.first is not None or self.focus is not None:
+            with self.step(1, "dropping the inequalities that others imply") as run:
+                basis = self._basis(run)
+        relations = {x: trials.relation(x, self.scope, self.first) for x in trials.of}
+        names = trials.names
+        return Conjectures(
+            dict(self.named),
+            {(names[a], names[b]): relations[x] for (a, b), x in trials.pairs().items()},
+            None if self.facets is None else tuple(relations[x] for x in self.facets),
+            tuple(relations[x] for x in basis if relations[x].status in STANDING),
+            self.focus,
+            tuple(self.notes),
+        )
+
+
+def _facets(run: Run[Any], sample: Sample) -> list[Inequality]:
+    """Of the hull of the quantities that are rational and finite on every class of the sample."""
+    kept = [i for i, column in enumerate(sample.columns) if all(map(samples.is_rational, column))]
+    if not kept:
+        return []
+    hull = convex_hull(run, list(zip(*(sample.columns[i] for i in kept))))
+    vectors = [*hull.facets, *hull.equations, *(tuple(-c for c in v) for v in hull.equations)]
+    found = (Inequality.of({i: -c for i, c in zip(kept, v[1:])}, v[0]) for v in vectors)
+    return sorted(found, key=lambda inequality: inequality.simplicity)

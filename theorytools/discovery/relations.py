@@ -1,0 +1,266 @@
+"""What ``conjecture`` found: the standing of each inequality, and the order that they make."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import networkx as nx
+
+from ..claims.language.binding import as_text
+from ..claims.language.syntax import Node
+from ..claims.search.verdicts import Verdict
+from ..claims.wording import counted, sketch
+from ..core.errors import brief, readable
+from ..core.function_class import FunctionClass
+from ..core.hooks import Displayable
+from ..display.blocks import Block, Caption, Network, Note
+from .library import Source, resolved
+
+THEOREM, CONJECTURE, REFUTED, UNKNOWN = "theorem", "conjecture", "refuted", "unknown"
+STANDING = THEOREM, CONJECTURE
+
+_MINIMALITY = {
+    "proved": "No smaller class does so.",
+    "over": "No smaller class of the space does so.",
+    "local": "No point or function can be dropped from it.",
+}
+
+
+def _filled(text: str, indent: str = "") -> str:
+    return textwrap.fill(text, 88, subsequent_indent=indent, break_on_hyphens=False)
+
+
+@dataclass(frozen=True, repr=False)
+class Relation:
+    """One inequality.
+
+    Attributes
+    ----------
+    claim
+        As text for ``tt.check``.
+    status
+        "theorem", "conjecture" or "refuted"; or "unknown", if no larger class could be tried.
+    sources
+        For a theorem, the published statements that imply it.
+    verdict
+        For a theorem that one finite search settled for all classes, that search's verdict.
+    scope
+        For a conjecture, the classes on which it was tried.
+    counterexample, values
+        If it is refuted, a class and the value of each quantity on it.
+    minimality
+        "proved" if no class is smaller, by points and then by functions; "over" if none in that
+        space is; "local" if no point or function can be dropped; and else None.
+    tight
+        Its equality cases in ``over``: a least class for each vector of values.
+    """
+
+    claim: str
+    status: str
+    sources: tuple[Source, ...] = ()
+    verdict: Verdict | None = field(default=None, compare=False)
+    scope: str | None = None
+    counterexample: FunctionClass | None = None
+    values: dict[str, Any] = field(default_factory=dict, compare=False)
+    minimality: str | None = None
+    tight: tuple[FunctionClass, ...] = ()
+
+    @property
+    def source(self) -> str | None:
+        """Why it is a theorem, in words."""
+        if self.status != THEOREM:
+            return None
+        if self.verdict is not None:
+            return self.verdict.summary
+        return "; ".join(map(str, self.sources)) or "arithmetic alone"
+
+    @property
+    def reason(self) -> str:
+        """A paragraph on its source, its scope or its counterexample."""
+        if self.status == THEOREM:
+            return (
+                str(self.source) if self.verdict is not None else f"It follows from {self.source}."
+            )
+        if self.status == REFUTED:
+            values = ", ".join(f"{name} = {readable(x)}" for name, x in self.values.items())
+            least = _MINIMALITY.get(self.minimality or "", "There may be a smaller one.")
+            return f"It fails on {sketch(self.counterexample)}, where {values}. {least}"
+        if self.status == UNKNOWN:
+            return "No larger class could be tried in the time; allow a longer timeout."
+        return f"We have no proof. It holds on {self.scope}."
+
+    def __str__(self) -> str:
+        text = _filled(f"{self.claim}: {self.status}. {self.reason}")
+        return text if self.counterexample is None else f"{text}\n    F = {self.counterexample!r}"
+
+    def __repr__(self) -> str:
+        return f"<Relation: {self.status}: {self.claim}>"
+
+    def __bool__(self) -> bool:
+        raise TypeError(f"a relation may be unproved, so compare its .status, here {self.status!r}")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where one quantity lies among the others, on every class that was tried.
+
+    ``below`` and ``above`` have only the nearest: those next to it in the Hasse diagram.
+    """
+
+    name: str
+    equal: tuple[str, ...]
+    below: tuple[str, ...]
+    above: tuple[str, ...]
+    incomparable: tuple[str, ...]
+
+    def __str__(self) -> str:
+        rows = {"equals": self.equal, "is at least": self.below, "is at most": self.above}
+        lines = [f"On every class tried, {self.name}"]
+        lines += [_filled(f"  {k} {', '.join(v)}", "    ") for k, v in rows.items() if v]
+        if self.incomparable:
+            others = counted(len(self.incomparable), "other")
+            lines.append(f"It is incomparable with {others}.")
+        return "\n".join(
+            lines if any(rows.values()) else [f"{self.name} has no neighbour.", *lines[1:]]
+        )
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Conjectures(Displayable):
+    """The answer of ``conjecture``. ``R[a, b]`` is the ``Relation`` for ``a <= b``.
+
+    Attributes
+    ----------
+    quantities
+        The claim text of each, by name.
+    pairs
+        The relation for each ordered pair of names.
+    facets
+        Those of the convex hull of the values on ``over``, whatever their status, and each equation
+        of the hull as two inequalities. None if the hull was not found.
+    survivors
+        The facets and the pairs that stand, without those that the rest imply.
+    focus
+        The name of the one quantity that was placed among the atlas's parameters, if any.
+    notes
+        What was left undone, in sentences.
+    """
+
+    quantities: Mapping[str, str]
+    pairs: Mapping[tuple[str, str], Relation]
+    facets: Sequence[Relation] | None
+    survivors: Sequence[Relation]
+    focus: str | None
+    notes: tuple[str, ...]
+
+    @property
+    def inequalities(self) -> list[str]:
+        """The survivors, as claim text."""
+        return [relation.claim for relation in self.survivors]
+
+    @cached_property
+    def _nodes(self) -> dict[str, Node]:
+        return {name: resolved(text) for name, text in self.quantities.items()}
+
+    def _name(self, quantity: Any) -> str:
+        if isinstance(quantity, str) and quantity in self.quantities:
+            return quantity
+        try:
+            node = resolved(as_text(quantity))
+            return next(name for name, known in self._nodes.items() if known == node)
+        except (StopIteration, TypeError, ValueError):
+            known = ", ".join(self.quantities)
+            raise KeyError(f"{brief(quantity)} was not compared; choose from {known}") from None
+
+    def __getitem__(self, pair: tuple[Any, Any]) -> Relation:
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            raise TypeError(f'the key is {brief(pair)}; give two quantities, as in R["vc", "ldim"]')
+        a, b = map(self._name, pair)
+        if a == b:
+            return Relation(f"{self.quantities[a]} <= {self.quantities[a]}", THEOREM)
+        return self.pairs[a, b]
+
+    def __iter__(self) -> Iterator[Relation]:
+        return iter(self.pairs.values())
+
+    @cached_property
+    def hasse(self) -> nx.DiGraph:
+        """The Hasse diagram of the pairs that stand, with an edge from the smaller to the larger.
+
+        A node is a tuple of the names that were equal on every class tried. An edge has its
+        ``relation``, which is a theorem if one joins those nodes.
+        """
+        order = nx.DiGraph()
+        order.add_nodes_from(self.quantities)
+        order.add_edges_from(pair for pair, r in self.pairs.items() if r.status in STANDING)
+        condensed, diagram = nx.condensation(order), nx.DiGraph()
+        groups: dict[int, tuple[str, ...]] = {}
+        for name in self.quantities:
+            group = condensed.graph["mapping"][name]
+            groups[group] = (*groups.get(group, ()), name)
+        diagram.add_nodes_from(groups.values())
+        for low, high in sorted(nx.transitive_reduction(condensed).edges):
+            pairs = [(a, b) for a in groups[low] for b in groups[high] if order.has_edge(a, b)]
+            pair = min(pairs, key=lambda pair: self.pairs[pair].status != THEOREM)
+            diagram.add_edge(groups[low], groups[high], pair=pair, relation=self.pairs[pair])
+        return diagram
+
+    def place(self, quantity: Any = None) -> Place:
+        """Where a quantity fits: by default, the one that was given alone."""
+        name = self._name(self.focus if quantity is None else quantity)
+        group = next(node for node in self.hasse if name in node)
+        return Place(
+            name,
+            tuple(other for other in group if other != name),
+            tuple(other for node in self.hasse.predecessors(group) for other in node),
+            tuple(other for node in self.hasse.successors(group) for other in node),
+            tuple(
+                other
+                for other in self.quantities
+                if self[name, other].status == self[other, name].status == REFUTED
+            ),
+        )
+
+    def blocks(self) -> Iterator[Block]:
+        """The Hasse diagram, for a notebook, ``draw`` and ``latex``."""
+        diagram = self.hasse
+        if self.focus is not None:
+            group = next(node for node in diagram if self.focus in node)
+            diagram = diagram.subgraph([group, *nx.all_neighbors(diagram, group)])
+        heights = {
+            v: h for h, layer in enumerate(nx.topological_generations(diagram)) for v in layer
+        }
+        nodes = list(heights)
+        edges = [
+            (nodes.index(low), nodes.index(high), "" if relation.status == THEOREM else "?")
+            for low, high, relation in diagram.edges(data="relation")
+        ]
+        yield Caption("The larger quantity is above.")
+        yield Network([" = ".join(node) for node in nodes], edges, list(heights.values()))
+        yield Note("An edge or an equation may be only a conjecture; print this for its status.")
+
+    def page(self, title: str = "Inequalities between quantities") -> str:
+        """The text of a self-contained web page, on which each pair opens its evidence."""
+        from .web_page import page
+
+        return page(self, title)
+
+    def __str__(self) -> str:
+        if self.focus is not None:
+            lines = [str(self.place())]
+        else:
+            statuses = [relation.status for relation in self]
+            kinds = (s for s in (*STANDING, REFUTED, UNKNOWN) if s in statuses)
+            tally = ", ".join(f"{status} {statuses.count(status)}" for status in kinds)
+            lines = [f"Of {len(statuses)} inequalities between two quantities: {tally}."]
+            if self.survivors:
+                lines.append("These imply every pair and every facet that stands:")
+            lines += [f"  {relation.status:<12}{relation.claim}" for relation in self.survivors]
+        return "\n".join([*lines, *map(_filled, self.notes)])
+
+    def __repr__(self) -> str:
+        return f"<Conjectures: {brief(list(self.quantities))}>"

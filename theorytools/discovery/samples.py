@@ -1,0 +1,174 @@
+"""Classes with the values of some quantities on them, and the larger classes that are tried."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from ..atlas import census
+from ..claims.language import reals
+from ..claims.language.binding import read_statement
+from ..claims.language.evaluation import UNSETTLED, Evaluator
+from ..claims.language.syntax import Node
+from ..claims.language.vocabulary import number
+from ..claims.search import known_examples
+from ..claims.search.plan import Options, plan
+from ..claims.search.query import Query, smallness
+from ..claims.search.sweeps import sweep
+from ..claims.search.totals import RunningTotals
+from ..claims.spaces.kinds import random_classes
+from ..claims.spaces.pools import Pool
+from ..core.function_class import FunctionClass
+from ..core.interval import Interval
+from ..core.labels import STAR, Label, label_set
+from ..core.run import Run, Stop
+from .linear import Inequality
+
+SECONDS_EACH = 0.2
+"""For one quantity on one larger class, so that a hard one does not take the turn of the rest."""
+MOST_POINTS, PRODUCT_POINTS = 64, 12
+"""Of a member of the catalogue, and of a product or a union."""
+RANDOM_POINTS, RANDOM_CLASSES = (5, 6, 7, 8), 50
+"""So many random classes are drawn on each of these numbers of points."""
+
+VIOLATED, TIGHT, SLACK, UNKNOWN = 1, 0, -1, 2
+SMALL = 1 << 24
+"""A sum of products of numbers below this fits in 64 bits."""
+
+
+@dataclass
+class Sample:
+    """``columns[i][k]`` is quantity i on class k, as a value of the claim language, or None."""
+
+    classes: list[FunctionClass]
+    columns: list[list[Any]]
+
+    @cached_property
+    def _arrays(self) -> list[tuple[np.ndarray, np.ndarray, list[Any]]]:
+        """For each column: a code for each row, where it is known, and the value of each code."""
+        arrays = []
+        for column in self.columns:
+            codes: dict[Any, int] = {}
+            keys = (x.ends if isinstance(x, Interval) else x for x in column)
+            coded = np.array([codes.setdefault(key, len(codes)) for key in keys], np.int64)
+            known = np.array([x is not None for x in column], bool)
+            arrays.append((coded, known, list(map(_from_key, codes))))
+        return arrays
+
+    @cached_property
+    def _integers(self) -> list[np.ndarray | None]:
+        """Each column that has only small integers, with 0 where it is not known."""
+        return [
+            np.array([x or 0 for x in values], np.int64)[coded]
+            if all(x is None or (isinstance(x, int) and abs(x) < SMALL) for x in values)
+            else None
+            for coded, _, values in self._arrays
+        ]
+
+    def outcomes(self, inequality: Inequality) -> np.ndarray:
+        """``VIOLATED``, ``TIGHT``, ``SLACK`` or ``UNKNOWN``, for each class."""
+        arrays = [self._arrays[i] for i in inequality.columns]
+        columns: list[Any] = [self._integers[i] for i in inequality.columns]
+        factors = [c for _, c in inequality.terms]
+        small = all(abs(c) < SMALL for c in (*factors, inequality.bound))
+        if small and all(column is not None for column in columns):
+            signs = np.sign(sum(map(operator.mul, factors, columns)) - inequality.bound)
+            return np.where(reduce(operator.and_, (a[1] for a in arrays)), signs, UNKNOWN)
+        groups = np.zeros(len(self.classes), np.int64)
+        for coded, _, values in arrays:
+            _, first, groups = np.unique(groups * len(values) + coded, True, True)
+        rows = ({i: self.columns[i][k] for i in inequality.columns} for k in first)
+        return np.array([outcome(inequality, row) for row in rows], np.int64)[groups]
+
+
+def _from_key(key: Any) -> Any:
+    return Interval(*key) if isinstance(key, tuple) else key
+
+
+def outcome(inequality: Inequality, values: Any) -> int:
+    """How the inequality fares on these values, which are indexed by quantity."""
+    if any(values[i] is None for i in inequality.columns):
+        return UNKNOWN
+    left, right = 0, inequality.bound
+    with suppress(*UNSETTLED):
+        for i, c in inequality.terms:
+            if c > 0:
+                left = reals.add(left, reals.multiply(c, values[i]))
+            else:
+                right = reals.add(right, reals.multiply(-c, values[i]))
+        if reals.compare(operator.gt, left, right):
+            return VIOLATED
+        return SLACK if reals.compare(operator.lt, left, right) else TIGHT
+    return UNKNOWN
+
+
+def is_rational(value: Any) -> bool:
+    return isinstance(value, int | Fraction)
+
+
+def survey(run: Run[Any], query: Query, width: int) -> tuple[Sample, bool]:
+    """The first class with each vector of values, and whether every class had its vector found."""
+    query, totals, complete = replace(query, goal="survey"), RunningTotals(), False
+    list(plan(query, Options(run.remaining(), "sweep")))  # it refuses what cannot be listed
+    with suppress(Stop), closing(sweep(run, query, query.stages, totals)) as chunks:
+        for _ in chunks:
+            pass
+        complete = not totals.troubles
+    columns = [[_from_key(vector[i]) for vector in totals.firsts] for i in range(width)]
+    return Sample([scope["F"] for scope in totals.firsts.values()], columns), complete
+
+
+def value_in_time(node: Node, F: FunctionClass, seconds: float | None = SECONDS_EACH) -> Any:
+    """None if the quantity is undefined on F or refuses it. Raises ``Stop`` if it is too slow."""
+    with Run[Any]("conjecture", seconds), suppress(*UNSETTLED, ValueError):
+        return number(Evaluator().value(node, {"F": F}))
+    return None
+
+
+def stored_column(text: str) -> list[Any] | None:
+    """An expression on each class of the census, if it is made of the census's columns alone."""
+    try:
+        names = census.names_in(text)
+        node = read_statement(text, dict.fromkeys(names, "value"), {}).node
+        rows = list(zip(*map(census.stored, names)))
+    except ValueError:
+        return None
+    values: dict[tuple[Any, ...], Any] = {}
+    for row in set(rows):
+        with suppress(*UNSETTLED):
+            if None not in row:
+                values[row] = Evaluator().value(node, dict(zip(names, row)))
+    return [values.get(row) for row in rows] or None
+
+
+def relabelled(classes: Iterable[FunctionClass], values: Sequence[Label]) -> list[FunctionClass]:
+    """Those that have few enough labels, with these in the place of their own."""
+    labels = label_set(values)
+    return [
+        Pool(tuple(range(len(F.points))), labels, STAR in values, 1, None).with_codes(F.codes)
+        for F in classes
+        if F.codes.size and len(F.labels) <= len(labels) and (STAR in values or not F.is_partial)
+    ]
+
+
+def larger_classes(values: Sequence[Label]) -> list[FunctionClass]:
+    """The catalogue, its duals, products and unions, and seeded random classes; smallest first."""
+
+    def listed() -> Iterator[FunctionClass]:
+        labels = len(label_set(values))
+        yield from known_examples.catalogue(MOST_POINTS, labels)
+        yield from known_examples.duals(MOST_POINTS, labels)
+        yield from known_examples.products_and_unions(PRODUCT_POINTS, labels)
+        for points in RANDOM_POINTS:
+            yield from random_classes(RANDOM_CLASSES, points=points, values=values, max_size=32)
+
+    fitting = (F for F in listed() if max(F.codes.shape) <= known_examples.MAX_FUNCTIONS)
+    distinct = dict.fromkeys(relabelled(fitting, values))
+    return sorted(distinct, key=lambda F: (F.codes.size, smallness(F)))
