@@ -66,7 +66,7 @@ def conjecture(
 
 
 def from_census(quantities: Mapping[str, str], focus: str | None = None) -> Conjectures:
-    """The pairs alone, tried only on the census. It takes no time limit, and so is reproducible."""
+    """The pairs alone, tried only on the census."""
     with Run[Any]("atlas") as run:
         search = _Search(run, quantities, None, None, focus)
         search.trials.try_census(run, ())
@@ -160,7 +160,7 @@ class _Search:
             self.scope += f" where {query.where.title}"
         if not complete:
             self.notes.append(
-                "Some classes of the space were left out, as time ran out or a quantity had no value."
+                "Part of the space was left out: time ran out, or a quantity had no value."
             )
         elif not self.first.classes:
             raise ValueError(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -56,8 +56,7 @@ class Sample:
         arrays = []
         for column in self.columns:
             codes: dict[Any, int] = {}
-            keys = (x.ends if isinstance(x, Interval) else x for x in column)
-            coded = np.array([codes.setdefault(key, len(codes)) for key in keys], np.int64)
+            coded = np.array([codes.setdefault(_key(x), len(codes)) for x in column], np.int64)
             known = np.array([x is not None for x in column], bool)
             arrays.append((coded, known, list(map(_from_key, codes))))
         return arrays
@@ -84,8 +83,14 @@ class Sample:
         groups = np.zeros(len(self.classes), np.int64)
         for coded, _, values in arrays:
             _, first, groups = np.unique(groups * len(values) + coded, True, True)
-        rows = ({i: self.columns[i][k] for i in inequality.columns} for k in first)
+        used = inequality.columns
+        rows = ({i: self.columns[i][k] for i in used} for k in first.tolist())
         return np.array([outcome(inequality, row) for row in rows], np.int64)[groups]
+
+
+def _key(value: Any) -> Any:
+    """An ``Interval`` refuses to say whether it equals another, so it goes by its ends."""
+    return value.ends if isinstance(value, Interval) else value
 
 
 def _from_key(key: Any) -> Any:
@@ -94,15 +99,20 @@ def _from_key(key: Any) -> Any:
 
 def outcome(inequality: Inequality, values: Any) -> int:
     """How the inequality fares on these values, which are indexed by quantity."""
-    if any(values[i] is None for i in inequality.columns):
-        return UNKNOWN
-    left, right = 0, inequality.bound
+    terms = tuple((c, _key(values[i])) for i, c in inequality.terms)
+    return UNKNOWN if any(x is None for _, x in terms) else _outcome(terms, inequality.bound)
+
+
+@lru_cache(1 << 16)
+def _outcome(terms: tuple[tuple[Any, Any], ...], bound: Any) -> int:
+    """Nothing is subtracted, since a value may be infinite."""
+    left, right = 0, bound
     with suppress(*UNSETTLED):
-        for i, c in inequality.terms:
-            if c > 0:
-                left = reals.add(left, reals.multiply(c, values[i]))
-            else:
-                right = reals.add(right, reals.multiply(-c, values[i]))
+        for c, key in terms:
+            term = reals.multiply(abs(c), _from_key(key))
+            left, right = (
+                (reals.add(left, term), right) if c > 0 else (left, reals.add(right, term))
+            )
         if reals.compare(operator.gt, left, right):
             return VIOLATED
         return SLACK if reals.compare(operator.lt, left, right) else TIGHT
@@ -152,7 +162,9 @@ def relabelled(classes: Iterable[FunctionClass], values: Sequence[Label]) -> lis
     """Those that have few enough labels, with these in the place of their own."""
     labels = label_set(values)
     return [
-        Pool(tuple(range(len(F.points))), labels, STAR in values, 1, None).with_codes(F.codes)
+        F
+        if (F.points, F.labels) == (points := tuple(range(len(F.points))), labels)
+        else Pool(points, labels, STAR in values, 1, None).with_codes(F.codes)
         for F in classes
         if F.codes.size and len(F.labels) <= len(labels) and (STAR in values or not F.is_partial)
     ]

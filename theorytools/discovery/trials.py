@@ -100,7 +100,10 @@ class Trials:
     def try_sample(self, run: Run[Any], sample: Sample, count: str | None = "tried") -> None:
         """``count`` is the field of a ``Trial`` that these classes add to."""
         points = np.array([len(F.points) for F in sample.classes])
-        for inequality in self.standing() if sample.classes else ():
+        filled = {
+            i for i, column in enumerate(sample.columns) if any(x is not None for x in column)
+        }
+        for inequality in (x for x in self.standing() if filled.issuperset(x.columns)):
             run.tick()
             trial, outcomes = self.of[inequality], sample.outcomes(inequality)
             for k in np.flatnonzero(outcomes == VIOLATED):
@@ -246,7 +249,7 @@ class Trials:
             self.of[inequality].counterexample, self.of[inequality].minimality = F, minimality
 
     def relation(self, inequality: Inequality, over: str | None, first: Sample | None) -> Relation:
-        """``over`` describes the classes of the first sample, in which equality cases are sought."""
+        """``over`` describes the first sample, in which equality cases are sought."""
         trial, claim = self.of[inequality], self.text(inequality)
         tight: tuple[FunctionClass, ...] = ()
         if first is not None and first.classes:

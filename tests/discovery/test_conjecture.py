@@ -1,0 +1,198 @@
+import json
+import math
+from fractions import Fraction
+
+import pytest
+
+import theorytools as tt
+from theorytools.cli import main
+from theorytools.discovery import conjecturing, samples
+from theorytools.discovery.conjecturing import from_census
+
+classes = tt.spaces.classes
+NAMES = ["vc", "ldim", "td", "rtd"]
+pytestmark = pytest.mark.usefixtures("brief_attacks")
+
+
+@pytest.fixture(scope="module")
+def found():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(conjecturing, "SECONDS_TO_MINIMISE", 60)
+        patch.setattr(conjecturing, "SECONDS_TO_ATTACK", 0.2)
+        return tt.conjecture(NAMES, over=classes(max_points=4), timeout=None)
+
+
+def test_what_looks_true_on_four_points_is_refuted_beyond(found):
+    assert tt.check("rtd <= vc", classes(max_points=4)).status == "holds"
+    relation = found["rtd", "vc"]
+    assert (relation.status, relation.minimality) == ("refuted", "proved")
+    assert relation.counterexample.is_isomorphic(tt.classes.warmuth(), flips=True)
+    assert relation.values == {"vc": 2, "rtd": 3}
+
+
+def test_each_counterexample_is_one_and_is_least(found):
+    for relation in found:
+        if (F := relation.counterexample) is not None:
+            assert tt.evaluate(relation.claim, F) is False
+            least = tt.check(relation.claim, classes(max_points=5)).counterexample
+            assert (len(F.points), len(F)) == (len(least.points), len(least))
+
+
+def test_theorems_have_sources_and_conjectures_have_scopes(found):
+    assert "Littlestone" in found[tt.vc_dimension, "littlestone_dimension"].source
+    assert found["rtd", "ldim"].status == "theorem"
+    for relation in (*found, *found.facets):
+        assert (relation.status == "theorem") == bool(relation.sources or relation.verdict)
+        assert (relation.status == "conjecture") == ("1 to 4 points" in (relation.scope or ""))
+    with pytest.raises(TypeError, match="status"):
+        bool(found["vc", "ldim"])
+    with pytest.raises(KeyError, match="choose from vc"):
+        found["vc", "star"]
+
+
+def test_facets_hold_on_the_space_and_are_tight_there(found):
+    assert len(found.facets) > len(NAMES)
+    for facet in found.facets:
+        assert tt.check(facet.claim, classes(max_points=4)).status == "holds"
+        assert len(facet.tight) >= len(NAMES)
+        assert all(tt.evaluate(facet.claim.replace("<=", "=="), F) for F in facet.tight)
+
+
+def test_no_survivor_fails_on_the_catalogue_or_the_census(found):
+    C = tt.classes
+    known = [C.warmuth(), C.chen_cheng_tang(), C.thresholds(63), C.singletons(40), C.cube(7)]
+    known += [F for F, _ in tt.atlas.census.examples(NAMES)]
+    assert "vc <= ldim" in found.inequalities
+    assert tt.check(" and ".join(found.inequalities), known).status == "holds"
+
+
+def test_no_survivor_follows_from_the_others(found):
+    def row(claim):
+        small, large = claim.split("<=")
+        at = [{name: int(name == other) for name in NAMES} for other in (None, *NAMES)]
+        zero, *units = (tt.evaluate(f"{small} - ({large})", **values) for values in at)
+        return [unit - zero for unit in units], "<=", -zero
+
+    rows = list(map(row, found.inequalities))
+    for own in rows:
+        others = [other for other in rows if other is not own]
+        most = tt.solvers.linear_program(maximize=own[0], subject_to=others, free=range(4))
+        assert most.value > own[2]
+
+
+def test_the_hasse_diagram(found):
+    assert set(found.hasse.edges) == {
+        (("vc",), ("ldim",)),
+        (("rtd",), ("ldim",)),
+        (("rtd",), ("td",)),
+    } | ({(("vc",), ("td",))} if found["vc", "td"].status != "refuted" else set())
+    assert found.place("ldim").below == ("vc", "rtd")
+    assert "<svg" in found._repr_html_() and "tikzpicture" in found.latex()
+
+
+def test_an_open_question_is_no_theorem_nor_is_an_equal_quantity():
+    @tt.quantity(symmetries=["points", "flip"])
+    def my_vc(F):
+        return tt.vc_dimension(F)
+
+    R = tt.conjecture(["nctd", "vc", my_vc], classes(max_points=2), timeout=None)
+    assert R["nctd", "vc"].status == R["vc", my_vc].status == R[my_vc, "vc"].status == "conjecture"
+    assert R.place(my_vc).equal == ("vc",)
+
+
+def test_hypotheses_and_the_reduction_to_a_finite_search(monkeypatch):
+    monkeypatch.setattr(conjecturing, "SECONDS_TO_ATTACK", 20)
+    monkeypatch.setattr(conjecturing, "SECONDS_TO_MINIMISE", 0)
+    monkeypatch.setattr(conjecturing.Trials, "attack", lambda *arguments: None)
+    monkeypatch.setattr(tt.atlas.census, "classes", lambda: [tt.classes.thresholds(3)])
+    R = tt.conjecture(["ldim", "vc"], classes(max_points=2), "threshold <= 1", None)
+    [bound] = (r for r in R.facets if r.verdict is not None and "<= 1" in r.claim)
+    assert bound.status == "theorem" and bound.verdict.status == "holds"
+    pair = "hollow_star", "vc + 1"
+    assert tt.conjecture(pair, classes(2), "is_ample", None)[pair].status == "theorem"
+    assert tt.conjecture(pair, classes(2), "size <= 2", None)[pair].status == "conjecture"
+
+
+def test_irrational_fractional_and_infinite_values(monkeypatch):
+    monkeypatch.setattr(conjecturing, "SECONDS_TO_MINIMISE", 0)
+    named = {"log": "log2(size)", "ldim": "ldim", "half": "ldim / 2", "top": "inf if vc > 1 else 9"}
+    R = tt.conjecture(named, classes(max_points=2), timeout=None)
+    assert R["ldim", "log"].status == "theorem"
+    assert len(R["log", "ldim"].counterexample) == 3
+    assert R["ldim", "half"].values == {"ldim": 1, "half": Fraction(1, 2)}
+    assert R["top", "log"].status == "refuted" and R["half", "top"].status == "conjecture"
+    assert "ldim <= 2 * (ldim / 2)" in [facet.claim for facet in R.facets]
+
+
+def test_a_theorem_about_binary_classes_is_not_used_for_others(monkeypatch):
+    monkeypatch.setattr(conjecturing, "SECONDS_TO_MINIMISE", 0)
+    monkeypatch.setattr(tt.atlas.census, "classes", list)
+    space = classes(1, values=(0, 1, 2))
+    R = tt.conjecture(["natarajan", "graph", "nctd", "rtd"], space, timeout=None)
+    assert (R["natarajan", "graph"].status, R["nctd", "rtd"].status) == ("theorem", "conjecture")
+
+
+def test_a_stored_value_refutes_nothing_by_itself(monkeypatch):
+    stored = samples.stored_column
+    wrong = lambda text: [math.inf] * len(stored(text)) if text == "vc" else stored(text)  # noqa: E731
+    monkeypatch.setattr(samples, "stored_column", wrong)
+    monkeypatch.setattr(
+        tt.atlas.census, "stored", lambda name, f=tt.atlas.census.stored: f(name)[:40]
+    )
+    first = list(tt.atlas.census.classes())[:40]
+    monkeypatch.setattr(tt.atlas.census, "classes", lambda: first)
+    assert from_census({"vc": "vc", "ldim": "ldim"})["vc", "ldim"].counterexample is None
+
+
+def test_without_time_nothing_is_conjectured():
+    R = tt.conjecture(["td", "star"], timeout=0)
+    assert {relation.status for relation in R} == {"unknown"}
+    assert R.inequalities == [] and "Time ran out" in str(R)
+
+
+def test_where_mine_fits(monkeypatch):
+    monkeypatch.setattr(conjecturing, "SECONDS_TO_MINIMISE", 0)
+    chosen = "vc_dimension", "littlestone_dimension", "log_size", "diameter", "teaching_dimension"
+    monkeypatch.setattr(tt.atlas, "parameters", {k: tt.atlas.parameters[k] for k in chosen})
+
+    @tt.quantity(symmetries=["points", "flip"])
+    @tt.recursion
+    def depth_of_mine(V, value):
+        return max((1 + min(value(a), value(b)) for a, b in V.splits()), default=0)
+
+    place = tt.conjecture(depth_of_mine, timeout=None).place()
+    assert (place.equal, place.below) == (("littlestone_dimension",), ("vc_dimension",))
+    assert "log_size" in place.above and "teaching_dimension" in place.incomparable
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ((["vc"],), ValueError, "at least two"),
+        ((["vc", "ldmi"],), ValueError, "did you mean ldim"),
+        ((["vc", len],), TypeError, "@tt.quantity"),
+        ((NAMES, classes()), ValueError, "max_points"),
+        ((NAMES, classes(2), "size > 9"), ValueError, "no class"),
+        ((["size", "(1, 2)"], classes(1)), TypeError, "give a number"),
+    ],
+)
+def test_bad_input(arguments, error, message):
+    with pytest.raises(error, match=message):
+        tt.conjecture(*arguments)
+
+
+def test_the_commands(capsys):
+    def run(*words):
+        return main(list(words)), capsys.readouterr()
+
+    status, (out, _) = run("conjecture", "vc", "ldim", "--max-points", "3", "--json")
+    statuses = {pair["claim"]: pair["status"] for pair in json.loads(out)["pairs"]}
+    assert (status, statuses) == (0, {"vc <= ldim": "theorem", "ldim <= vc": "refuted"})
+    assert run("conjecture", "vc", "td", "--timeout", "0")[0] == 3
+    assert "ldim <= vc: refuted" in run("atlas", "vc_dimension", "ldim")[1].out
+    assert json.loads(run("atlas", "--json")[1].out) == tt.atlas.parameters
+    assert "Littlestone" in run("atlas", "vc", "ldim", "--relations")[1].out
+    assert len(json.loads(run("atlas", "--find", "ldim > vc", "--json")[1].out)["rows"]) == 4
+    assert run("atlas", "--find", "vc > ldim")[0] == 3
+    status, (_, err) = run("atlas", "diamter")
+    assert status == 2 and "did you mean diameter" in err
