@@ -108,6 +108,7 @@ def test_hypotheses_and_the_reduction_to_a_finite_search(monkeypatch):
     R = tt.conjecture(["ldim", "vc"], classes(max_points=2), "threshold <= 1", None)
     [bound] = (r for r in R.facets if r.verdict is not None and "<= 1" in r.claim)
     assert bound.status == "theorem" and bound.verdict.status == "holds"
+    monkeypatch.setattr(conjecturing, "SECONDS_TO_ATTACK", 0)
     pair = "hollow_star", "vc + 1"
     assert tt.conjecture(pair, classes(2), "is_ample", None)[pair].status == "theorem"
     assert tt.conjecture(pair, classes(2), "size <= 2", None)[pair].status == "conjecture"

@@ -173,7 +173,8 @@ class _Search:
             self.minimality = "proved" if is_whole else "over"
         if isinstance(space := over.within if isinstance(over, RandomSpace) else over, ClassSpace):
             return space.values
-        labels = label_set(y for F in self.first.classes for y in F.labels) or (0, 1)
+        labels = label_set(y for F in self.first.classes for y in F.labels)
+        labels = (0, 1) if set(labels) <= {0, 1} else labels
         return (*labels, STAR) if any(F.is_partial for F in self.first.classes) else labels
 
     def propose(self) -> None:
@@ -185,8 +186,8 @@ class _Search:
                 self.facets = _facets(run, first)
                 trials.of |= {facet: Trial() for facet in self.facets}
         trials.remember(first)
-        with self.step(0.5, "comparing the values") as run:
-            trials.try_sample(run, first, None)
+        # This is never cut short: a conjecture's scope says that it holds on these classes.
+        trials.try_sample(None, first, None)
         for trial in trials.of.values():
             trial.minimality = self.minimality if trial.counterexample is not None else None
 

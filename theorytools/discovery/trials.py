@@ -23,7 +23,7 @@ from ..claims.search.query import read_query, smallness
 from ..claims.search.verdicts import Verdict
 from ..claims.spaces.kinds import classes
 from ..claims.wording import counted
-from ..core.errors import TooLarge
+from ..core.errors import TooLarge, Unfinished
 from ..core.function_class import FunctionClass
 from ..core.labels import Label
 from ..core.run import Run, Stop
@@ -97,14 +97,15 @@ class Trials:
         for i, column in enumerate(sample.columns):
             self._computed |= {(F, i): x for F, x in zip(sample.classes, column)}
 
-    def try_sample(self, run: Run[Any], sample: Sample, count: str | None = "tried") -> None:
+    def try_sample(self, run: Run[Any] | None, sample: Sample, count: str | None = "tried") -> None:
         """``count`` is the field of a ``Trial`` that these classes add to."""
         points = np.array([len(F.points) for F in sample.classes])
         filled = {
             i for i, column in enumerate(sample.columns) if any(x is not None for x in column)
         }
         for inequality in (x for x in self.standing() if filled.issuperset(x.columns)):
-            run.tick()
+            if run is not None:
+                run.tick()
             trial, outcomes = self.of[inequality], sample.outcomes(inequality)
             for k in np.flatnonzero(outcomes == VIOLATED):
                 F = sample.classes[k]
@@ -223,8 +224,9 @@ class Trials:
         if verdict is not None and verdict.status == "refuted":
             self._refute(run, inequality, verdict.counterexample)
         elif verdict is not None and verdict.status == "holds":
-            verdict.verify()
-            self.of[inequality].verdict = verdict
+            with suppress(Unfinished):
+                verdict.verify()
+                self.of[inequality].verdict = verdict
 
     def minimise(self, inequality: Inequality, seconds: float) -> None:
         """Shrink its counterexample, and then search for a least one."""
@@ -253,8 +255,10 @@ class Trials:
         trial, claim = self.of[inequality], self.text(inequality)
         tight: tuple[FunctionClass, ...] = ()
         if first is not None and first.classes:
-            ties = np.flatnonzero(first.outcomes(inequality) == TIGHT)
-            tight = tuple(first.classes[k] for k in ties)
+            outcomes = first.outcomes(inequality)
+            tight = tuple(first.classes[k] for k in np.flatnonzero(outcomes == TIGHT))
+            if UNKNOWN in outcomes:
+                over = f"{over}, but for those on which it could not be decided"
         if (F := trial.counterexample) is not None:
             values = {self.names[i]: reals.outward(self.value(F, i)) for i in inequality.columns}
             found = {"counterexample": F, "values": values, "minimality": trial.minimality}
