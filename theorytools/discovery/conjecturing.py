@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any
 
@@ -28,7 +28,8 @@ DEFAULT_POINTS = 4
 SECONDS_TO_ATTACK, SECONDS_TO_MINIMISE = 1.0, 3.0
 """For one inequality."""
 MOST_SECONDS_TO_SEARCH = 10.0
-"""For all attacks, and again for all counterexamples, unless the timeout is long: then a sixth."""
+"""For each of three steps: the hard members of the catalogue, the searches against all
+inequalities, and those for smaller counterexamples. With a long timeout it is a sixth of that."""
 
 
 def conjecture(
@@ -186,8 +187,7 @@ class _Search:
                 self.facets = _facets(run, first)
                 trials.of |= {facet: Trial() for facet in self.facets}
         trials.remember(first)
-        # This is never cut short: a conjecture's scope says that it holds on these classes.
-        trials.try_sample(None, first, None)
+        trials.try_sample(None, first)
         for trial in trials.of.values():
             trial.minimality = self.minimality if trial.counterexample is not None else None
 
@@ -210,8 +210,17 @@ class _Search:
             trials.try_census(run, self.wanted())
         with self.step(0.3, "looking for theorems"):
             self.look_up()
+        catalogue = samples.catalogue(trials.values)
         with self.step(0.6, "trying the catalogue") as run:
-            trials.try_classes(run, samples.larger_classes(trials.values), self.wanted())
+            trials.try_classes(run, catalogue, self.wanted(), samples.QUICK)
+        with self.step(0.3, "trying products, unions and random classes") as run:
+            others = samples.composite_and_random(trials.values)
+            trials.try_classes(run, others, self.wanted(), samples.QUICK)
+        with (
+            suppress(Stop),
+            Run[Any]("conjecture", min(self.seconds, 0.4 * self.run.remaining())) as run,
+        ):
+            trials.try_classes(run, catalogue, self.wanted())
         with self.step(0.6, "searching for counterexamples") as run:
             self._attack(run)
         with self.step(0.3, "trying each counterexample on the other quantities") as run:

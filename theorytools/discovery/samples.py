@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -31,8 +31,9 @@ from ..core.labels import STAR, Label, label_set
 from ..core.run import Run, Stop
 from .linear import Inequality
 
-SECONDS_EACH = 0.2
-"""For one quantity on one larger class, so that a hard one does not take the turn of the rest."""
+QUICK, PATIENT = 0.03, 0.5
+"""Seconds for one quantity on one larger class, at first and on a second pass, so that a hard one
+does not take the turn of the rest."""
 MOST_POINTS, PRODUCT_POINTS = 64, 12
 """Of a member of the catalogue, and of a product or a union."""
 RANDOM_POINTS, RANDOM_CLASSES = (5, 6, 7, 8), 50
@@ -135,7 +136,7 @@ def survey(run: Run[Any], query: Query, width: int) -> tuple[Sample, bool]:
     return Sample([scope["F"] for scope in totals.firsts.values()], columns), complete
 
 
-def value_in_time(node: Node, F: FunctionClass, seconds: float | None = SECONDS_EACH) -> Any:
+def value_in_time(node: Node, F: FunctionClass, seconds: float | None) -> Any:
     """None if the quantity is undefined on F or refuses it. Raises ``Stop`` if it is too slow."""
     with Run[Any]("conjecture", seconds), suppress(*UNSETTLED, ValueError):
         return number(Evaluator().value(node, {"F": F}))
@@ -170,17 +171,21 @@ def relabelled(classes: Iterable[FunctionClass], values: Sequence[Label]) -> lis
     ]
 
 
-def larger_classes(values: Sequence[Label]) -> list[FunctionClass]:
-    """The catalogue, its duals, products and unions, and seeded random classes; smallest first."""
+def catalogue(values: Sequence[Label]) -> list[FunctionClass]:
+    """Members of ``tt.classes`` and their duals, smallest first."""
+    shape = MOST_POINTS, len(label_set(values))
+    return _ordered([*known_examples.catalogue(*shape), *known_examples.duals(*shape)], values)
 
-    def listed() -> Iterator[FunctionClass]:
-        labels = len(label_set(values))
-        yield from known_examples.catalogue(MOST_POINTS, labels)
-        yield from known_examples.duals(MOST_POINTS, labels)
-        yield from known_examples.products_and_unions(PRODUCT_POINTS, labels)
-        for points in RANDOM_POINTS:
-            yield from random_classes(RANDOM_CLASSES, points=points, values=values, max_size=32)
 
-    fitting = (F for F in listed() if max(F.codes.shape) <= known_examples.MAX_FUNCTIONS)
+def composite_and_random(values: Sequence[Label]) -> list[FunctionClass]:
+    """Products and unions of members of the catalogue, and seeded random classes."""
+    listed = list(known_examples.products_and_unions(PRODUCT_POINTS, len(label_set(values))))
+    for points in RANDOM_POINTS:
+        listed += random_classes(RANDOM_CLASSES, points=points, values=values, max_size=32)
+    return _ordered(listed, values)
+
+
+def _ordered(listed: list[FunctionClass], values: Sequence[Label]) -> list[FunctionClass]:
+    fitting = (F for F in listed if max(F.codes.shape) <= known_examples.MAX_FUNCTIONS)
     distinct = dict.fromkeys(relabelled(fitting, values))
     return sorted(distinct, key=lambda F: (F.codes.size, smallness(F)))

@@ -6,10 +6,10 @@ census stores suggests such a class, and is computed again first.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -31,12 +31,10 @@ from . import relations, samples
 from .library import Source, resolved
 from .linear import Inequality
 from .relations import Relation
-from .samples import TIGHT, UNKNOWN, VIOLATED, Sample
+from .samples import PATIENT, TIGHT, UNKNOWN, VIOLATED, Sample
 
-BATCH = 64
+BATCH = 16
 """After so many classes, the quantities that no open inequality has are no longer computed."""
-PATIENCE = 3
-"""A quantity that is too slow on so many classes in a row is not tried on larger ones."""
 LOCAL_STEPS = 300
 EXACT_POINTS = 6
 """Past so many points, no exact search for a smaller counterexample would end in time."""
@@ -44,15 +42,18 @@ EXACT_POINTS = 6
 
 @dataclass
 class Trial:
-    """What is known of one inequality. ``tried`` counts classes, none of them from ``over``."""
+    """What is known of one inequality.
+
+    Beyond ``over``, it held on ``stored`` classes of the census, on those in ``tried``, and on
+    ``searched`` cases of its own searches.
+    """
 
     counterexample: FunctionClass | None = None
     minimality: str | None = None
     sources: tuple[Source, ...] | None = None
     verdict: Verdict | None = None
     stored: int = 0
-    tried: int = 0
-    most_points: int = 0
+    tried: set[FunctionClass] = field(default_factory=set)
     searched: int = 0
 
     @property
@@ -89,7 +90,7 @@ class Trials:
 
     def admits(self, F: FunctionClass) -> bool:
         with suppress(Stop):
-            return self.premise is None or samples.value_in_time(self.premise, F) is True
+            return self.premise is None or samples.value_in_time(self.premise, F, PATIENT) is True
         return False
 
     def remember(self, sample: Sample) -> None:
@@ -97,9 +98,8 @@ class Trials:
         for i, column in enumerate(sample.columns):
             self._computed |= {(F, i): x for F, x in zip(sample.classes, column)}
 
-    def try_sample(self, run: Run[Any] | None, sample: Sample, count: str | None = "tried") -> None:
-        """``count`` is the field of a ``Trial`` that these classes add to."""
-        points = np.array([len(F.points) for F in sample.classes])
+    def try_sample(self, run: Run[Any] | None, sample: Sample, is_census: bool = False) -> None:
+        """Without a run, it is the sample of ``over``, which is never cut short."""
         filled = {
             i for i, column in enumerate(sample.columns) if any(x is not None for x in column)
         }
@@ -114,49 +114,42 @@ class Trials:
                     trial.counterexample = F
                     break
                 outcomes[k] = UNKNOWN
-            if count is not None and (known := outcomes != UNKNOWN).any():
-                setattr(trial, count, getattr(trial, count) + int(known.sum()))
-                trial.most_points = max(trial.most_points, int(points[known].max()))
+            if is_census:
+                trial.stored = int((outcomes != UNKNOWN).sum())
+            elif run is not None and trial.counterexample is None:
+                trial.tried.update(compress(sample.classes, outcomes != UNKNOWN))
 
     def _needed(self, among: Iterable[Inequality]) -> set[int]:
         return {i for x in self.standing(among) if not self.of[x].is_theorem for i in x.columns}
 
-    def _fill(
-        self,
-        run: Run[Any],
-        column: list[Any],
-        listed: Sequence[FunctionClass],
-        i: int,
-        slow: Counter[int],
-    ) -> None:
-        """``slow`` counts the classes in a row on which each quantity has run out of time."""
-        for k, F in enumerate(listed):
-            if slow[i] >= PATIENCE:
-                return
-            run.tick()
-            try:
-                column[k], slow[i] = self.value(F, i, samples.SECONDS_EACH), 0
-            except Stop:
-                slow[i] += 1
+    def _in_time(self, run: Run[Any], F: FunctionClass, i: int, seconds: float) -> Any:
+        run.tick()
+        with suppress(Stop):
+            return self.value(F, i, seconds)
+        return None
 
     def _sample(
-        self, run: Run[Any], listed: list[FunctionClass], needed: Iterable[int], slow: Counter[int]
+        self, run: Run[Any], listed: list[FunctionClass], needed: Collection[int], seconds: float
     ) -> Sample:
-        columns: list[list[Any]] = [[None] * len(listed) for _ in self.nodes]
-        for i in needed:
-            self._fill(run, columns[i], listed, i, slow)
+        columns = [
+            [self._in_time(run, F, i, seconds) if i in needed else None for F in listed]
+            for i in range(len(self.nodes))
+        ]
         return Sample(listed, columns)
 
     def try_classes(
-        self, run: Run[Any], listed: Sequence[FunctionClass], among: Collection[Inequality]
+        self,
+        run: Run[Any],
+        listed: Sequence[FunctionClass],
+        among: Collection[Inequality],
+        seconds: float = PATIENT,
     ) -> None:
         """Compute on each class the quantities that those of ``among`` that are open have."""
-        slow: Counter[int] = Counter()
         for start in range(0, len(listed), BATCH):
-            if not (needed := self._needed(among)):
+            if not (needed := self._needed(among := self.standing(among))):
                 return
             batch = list(filter(self.admits, listed[start : start + BATCH]))
-            self.try_sample(run, self._sample(run, batch, needed, slow))
+            self.try_sample(run, self._sample(run, batch, needed, seconds))
 
     def try_census(self, run: Run[Any], among: Collection[Inequality]) -> None:
         """Use the stored values where there are some, and compute the other quantities."""
@@ -164,14 +157,14 @@ class Trials:
         if tuple(self.values) != (0, 1) or self.premise is not None:
             self.try_classes(run, listed, among)
             return
-        columns = [samples.stored_column(text) for text in self.texts]
-        needed = self._needed(among)
-        with suppress(Stop), Run[Any](run.name, 0.7 * run.remaining()) as most:
-            for i in (i for i in needed if columns[i] is None):
-                columns[i] = column = [None] * len(listed)
-                self._fill(most, column, listed, i, Counter())
-        blank = [None] * len(listed)
-        self.try_sample(run, Sample(listed, [column or blank for column in columns]), "stored")
+        stored = [samples.stored_column(text) for text in self.texts]
+        columns = [column or [None] * len(listed) for column in stored]
+        missing = [i for i in self._needed(among) if stored[i] is None]
+        with suppress(Stop), Run[Any](run.name, 0.8 * run.remaining()) as most:
+            for k, F in enumerate(listed):
+                for i in missing:
+                    columns[i][k] = self._in_time(most, F, i, PATIENT)
+        self.try_sample(run, Sample(listed, columns), is_census=True)
 
     def close_gaps(self, run: Run[Any]) -> None:
         """If a <= b and b <= c stand but a class refutes a <= c, compute b on that class too."""
@@ -190,7 +183,7 @@ class Trials:
             if not gaps:
                 return
             for F in sorted(gaps, key=smallness):
-                self.try_sample(run, self._sample(run, [F], gaps[F], Counter()), None)
+                self.try_sample(run, self._sample(run, [F], gaps[F], PATIENT))
 
     def pairs(self) -> dict[tuple[int, int], Inequality]:
         numbers = range(len(self.nodes))
@@ -267,14 +260,13 @@ class Trials:
             return Relation(
                 claim, relations.THEOREM, trial.sources or (), trial.verdict, tight=tight
             )
+        widest = counted(max((len(F.points) for F in trial.tried), default=0), "point")
         parts = [
             over,
             trial.stored and f"{counted(trial.stored, 'class')} of the census",
-            trial.tried and f"{counted(trial.tried, 'known or random class')}",
+            trial.tried and f"{counted(len(trial.tried), 'chosen class')} on at most {widest}",
             trial.searched and f"{counted(trial.searched, 'class')} that searches tried",
         ]
         scope = "; ".join(str(part) for part in parts if part)
-        if trial.most_points:
-            scope += f". The widest of these has {counted(trial.most_points, 'point')}"
         status = relations.CONJECTURE if any(parts[1:]) else relations.UNKNOWN
         return Relation(claim, status, scope=scope or None, tight=tight)
