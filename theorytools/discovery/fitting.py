@@ -264,7 +264,7 @@ def rounded_logarithm(terms: Terms) -> Fit | None:
             1 + (shift != 0),
             lambda k: (_binomial_sum(k, degree) or 0) + shift,
             lambda: sympy.factor(
-                sum(sympy.binomial(n, i) for i in range(degree + 1)).expand(func=True) + shift
+                sympy.expand_func(sum(sympy.binomial(n, i) for i in range(degree + 1))) + shift
             ),
         )
 

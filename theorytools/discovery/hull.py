@@ -109,4 +109,4 @@ def _adjacent(
         near = np.flatnonzero(np.bitwise_count(shared).sum(axis=0, dtype=np.int32) >= dimension - 2)
         candidates = near[inside[near]]
         covering = ~(shared[:, candidates, None] & ~shared[:, None, near]).any(axis=0)
-        yield from ((p, q) for p in candidates[covering.sum(axis=1) == 2])
+        yield from ((int(p), int(q)) for p in candidates[covering.sum(axis=1) == 2])

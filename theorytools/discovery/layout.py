@@ -6,7 +6,7 @@ runs behind a node.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ class Layout(NamedTuple):
     routes: dict[tuple[Any, Any], list[Point]]
 
 
-def _layers(diagram: nx.DiGraph) -> dict[Hashable, int]:
+def _layers(diagram: nx.DiGraph) -> dict[Any, int]:
     """As low as it can be, unless more edges leave a node than enter it: then as high."""
     layer = {v: h for h, nodes in enumerate(nx.topological_generations(diagram)) for v in nodes}
     for v in reversed(list(layer)):
@@ -73,7 +73,8 @@ def layout(diagram: nx.DiGraph, sizes: Mapping[Any, Point]) -> Layout:
             row.sort(key=wanted.__getitem__)
             x |= zip(row, _packed([wanted[v] for v in row], [size[v][0] for v in row]))
     left = min(x[v] - size[v][0] / 2 for v in layer) - GAP
-    spans, top = {}, float(GAP)
+    spans: dict[Any, Point] = {}
+    top = float(GAP)
     for row in reversed(rows):
         height = max((size[v][1] for v in row), default=0)
         spans |= dict.fromkeys(row, (top + height, top))

@@ -31,9 +31,14 @@ class Inequality(NamedTuple):
         return [i for i, _ in self.terms]
 
     @property
+    def numbers(self) -> list[Any]:
+        """The coefficients, and then the bound."""
+        return [*(c for _, c in self.terms), self.bound]
+
+    @property
     def simplicity(self) -> tuple[Any, ...]:
         """A key by which those with fewer terms and smaller numbers come first."""
-        return len(self.terms), sum(abs(c) for _, c in self.terms) + abs(self.bound), self
+        return len(self.terms), sum(map(abs, self.numbers)), self
 
     def text(self, quantities: Sequence[Node]) -> str:
         """As a claim in which nothing is subtracted, so that it makes sense with infinities."""

@@ -31,7 +31,8 @@ from ..core.labels import STAR, Label, label_set
 from ..core.run import Run, Stop
 from .linear import Inequality
 
-QUICK, PATIENT = 0.03, 0.5
+QUICK = 0.03
+PATIENT = 0.5
 """Seconds for one quantity on one larger class, at first and on a second pass, so that a hard one
 does not take the turn of the rest."""
 MOST_POINTS, PRODUCT_POINTS = 64, 12
@@ -76,10 +77,10 @@ class Sample:
         """``VIOLATED``, ``TIGHT``, ``SLACK`` or ``UNKNOWN``, for each class."""
         arrays = [self._arrays[i] for i in inequality.columns]
         columns: list[Any] = [self._integers[i] for i in inequality.columns]
-        factors = [c for _, c in inequality.terms]
-        small = all(abs(c) < SMALL for c in (*factors, inequality.bound))
+        *factors, bound = inequality.numbers
+        small = all(abs(c) < SMALL for c in inequality.numbers)
         if small and all(column is not None for column in columns):
-            signs = np.sign(sum(map(operator.mul, factors, columns)) - inequality.bound)
+            signs = np.sign(sum(map(operator.mul, factors, columns)) - bound)
             return np.where(reduce(operator.and_, (a[1] for a in arrays)), signs, UNKNOWN)
         groups = np.zeros(len(self.classes), np.int64)
         for coded, _, values in arrays:
