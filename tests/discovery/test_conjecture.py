@@ -8,6 +8,7 @@ import theorytools as tt
 from theorytools.cli import main
 from theorytools.discovery import conjecturing, samples
 from theorytools.discovery.conjecturing import from_census
+from theorytools.discovery.relations import Conjectures, Relation
 
 classes = tt.spaces.classes
 NAMES = ["vc", "ldim", "td", "rtd"]
@@ -197,3 +198,11 @@ def test_the_commands(capsys):
     assert run("atlas", "--find", "vc > ldim")[0] == 3
     status, (_, err) = run("atlas", "diamter")
     assert status == 2 and "did you mean diameter" in err
+
+
+def test_no_path_of_the_diagram_joins_a_refuted_pair():
+    pairs = {(a, b): Relation("", "refuted") for a in "abc" for b in "abc" if a != b}
+    pairs["a", "b"] = Relation("", "conjecture", tried=5)
+    pairs["b", "c"] = Relation("", "conjecture", tried=9)
+    R = Conjectures(dict.fromkeys("abc", "vc"), pairs, None, (), None, ())
+    assert list(R.hasse.edges) == [(("b",), ("c",))]

@@ -225,7 +225,7 @@ class _Search:
             self._attack(run)
         with self.step(0.3, "trying each counterexample on the other quantities") as run:
             trials.close_gaps(run)
-        with self.step(0.8, "making the counterexamples smaller") as run:
+        with self.step(0.6, "making the counterexamples smaller") as run:
             pairs = set(trials.pairs().values()).intersection(self.wanted())
             refuted = sorted(pairs - set(trials.standing(pairs)))
             waiting = [x for x in refuted if trials.of[x].minimality is None]

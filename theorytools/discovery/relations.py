@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import networkx as nx
+import numpy as np
 
 from ..claims.language.binding import as_text
 from ..claims.language.syntax import Node
@@ -48,8 +49,8 @@ class Relation:
         For a theorem, the published statements that imply it.
     verdict
         For a theorem that one finite search settled for all classes, that search's verdict.
-    scope
-        For a conjecture, the classes on which it was tried.
+    scope, tried
+        For a conjecture, the classes on which it was tried, and how many were known beforehand.
     counterexample, values
         If it is refuted, a class and the value of each quantity on it.
     minimality
@@ -64,6 +65,7 @@ class Relation:
     sources: tuple[Source, ...] = ()
     verdict: Verdict | None = field(default=None, compare=False)
     scope: str | None = None
+    tried: int = 0
     counterexample: FunctionClass | None = None
     values: dict[str, Any] = field(default_factory=dict, compare=False)
     minimality: str | None = None
@@ -187,6 +189,27 @@ class Conjectures(Displayable):
     def __iter__(self) -> Iterator[Relation]:
         return iter(self.pairs.values())
 
+    def _order(self) -> nx.DiGraph:
+        """The pairs that stand, but for any that would make a chain to a refuted one.
+
+        There is such a chain if a quantity on it was too slow on the counterexample. One of its
+        links is then false, and the least tried is left out.
+        """
+        numbers = {name: i for i, name in enumerate(self.quantities)}
+        refuted, reaches = np.zeros((len(numbers),) * 2, bool), np.eye(len(numbers), dtype=bool)
+        for (a, b), relation in self.pairs.items():
+            refuted[numbers[a], numbers[b]] = relation.status == REFUTED
+        order = nx.empty_graph(numbers, nx.DiGraph)
+        standing = {pair: r for pair, r in self.pairs.items() if r.status in STANDING}
+        for a, b in sorted(
+            standing, key=lambda p: (standing[p].status != THEOREM, -standing[p].tried)
+        ):
+            implied = np.outer(reaches[:, numbers[a]], reaches[numbers[b]])
+            if not (implied & refuted).any():
+                reaches |= implied
+                order.add_edge(a, b)
+        return order
+
     @cached_property
     def hasse(self) -> nx.DiGraph:
         """The Hasse diagram of the pairs that stand, with an edge from the smaller to the larger.
@@ -194,9 +217,7 @@ class Conjectures(Displayable):
         A node is a tuple of the names that were equal on every class tried. An edge has its
         ``relation``, which is a theorem if one joins those nodes.
         """
-        order = nx.DiGraph()
-        order.add_nodes_from(self.quantities)
-        order.add_edges_from(pair for pair, r in self.pairs.items() if r.status in STANDING)
+        order = self._order()
         condensed, diagram = nx.condensation(order), nx.DiGraph()
         groups: dict[int, tuple[str, ...]] = {}
         for name in self.quantities:

@@ -269,4 +269,5 @@ class Trials:
         ]
         scope = "; ".join(str(part) for part in parts if part)
         status = relations.CONJECTURE if any(parts[1:]) else relations.UNKNOWN
-        return Relation(claim, status, scope=scope or None, tight=tight)
+        tried = trial.stored + len(trial.tried)
+        return Relation(claim, status, scope=scope or None, tried=tried, tight=tight)
