@@ -1,5 +1,8 @@
+from itertools import islice
+
 import pytest
 
+from theorytools.atlas import census
 from theorytools.discovery import conjecturing, samples
 
 
@@ -10,3 +13,6 @@ def brief_attacks(monkeypatch):
     monkeypatch.setattr(samples, "PRODUCT_POINTS", 4)
     monkeypatch.setattr(samples, "RANDOM_CLASSES", 3)
     monkeypatch.setattr(conjecturing, "SECONDS_TO_ATTACK", 0.05)
+    classes, stored = census.classes, census.stored
+    monkeypatch.setattr(census, "classes", lambda: islice(classes(), 100))
+    monkeypatch.setattr(census, "stored", lambda name: stored(name)[:100])

@@ -105,7 +105,6 @@ def test_hypotheses_and_the_reduction_to_a_finite_search(monkeypatch):
     monkeypatch.setattr(conjecturing, "SECONDS_TO_ATTACK", 20)
     monkeypatch.setattr(conjecturing, "SECONDS_TO_MINIMISE", 0)
     monkeypatch.setattr(conjecturing.Trials, "attack", lambda *arguments: None)
-    monkeypatch.setattr(tt.atlas.census, "classes", lambda: [tt.classes.thresholds(3)])
     R = tt.conjecture(["ldim", "vc"], classes(max_points=2), "threshold <= 1", None)
     [bound] = (r for r in R.facets if r.verdict is not None and "<= 1" in r.claim)
     assert bound.status == "theorem" and bound.verdict.status == "holds"
@@ -128,7 +127,6 @@ def test_irrational_fractional_and_infinite_values(monkeypatch):
 
 def test_a_theorem_about_binary_classes_is_not_used_for_others(monkeypatch):
     monkeypatch.setattr(conjecturing, "SECONDS_TO_MINIMISE", 0)
-    monkeypatch.setattr(tt.atlas.census, "classes", list)
     space = classes(1, values=(0, 1, 2))
     R = tt.conjecture(["natarajan", "graph", "nctd", "rtd"], space, timeout=None)
     assert (R["natarajan", "graph"].status, R["nctd", "rtd"].status) == ("theorem", "conjecture")
@@ -138,11 +136,6 @@ def test_a_stored_value_refutes_nothing_by_itself(monkeypatch):
     stored = samples.stored_column
     wrong = lambda text: [math.inf] * len(stored(text)) if text == "vc" else stored(text)  # noqa: E731
     monkeypatch.setattr(samples, "stored_column", wrong)
-    monkeypatch.setattr(
-        tt.atlas.census, "stored", lambda name, f=tt.atlas.census.stored: f(name)[:40]
-    )
-    first = list(tt.atlas.census.classes())[:40]
-    monkeypatch.setattr(tt.atlas.census, "classes", lambda: first)
     assert from_census({"vc": "vc", "ldim": "ldim"})["vc", "ldim"].counterexample is None
 
 

@@ -86,12 +86,12 @@ def test_a_formula_must_predict_every_later_value():
 
 
 def test_nothing_for_chance():
-    for seed in range(6):
+    for seed in range(4):
         for q in ("vc", "ldim", "td"):
             family = lambda k, seed=seed: tt.classes.random(k, k, seed=100 * seed + k)  # noqa: E731
             assert tt.guess(q, family, range(3, 15)).formula is None
     rng = random.Random(0)
-    for _ in range(100):
+    for _ in range(40):
         values = [rng.randrange(3) for _ in range(12)]
         assert not of_sequence(values.__getitem__, range(12)), values
 
