@@ -53,6 +53,7 @@ class Trial:
     sources: tuple[Source, ...] | None = None
     verdict: Verdict | None = None
     stored: int = 0
+    stored_points: int = 0
     tried: set[FunctionClass] = field(default_factory=set)
     searched: int = 0
 
@@ -100,6 +101,7 @@ class Trials:
 
     def try_sample(self, run: Run[Any] | None, sample: Sample, is_census: bool = False) -> None:
         """Without a run, it is the sample of ``over``, which is never cut short."""
+        points = np.array([len(F.points) for F in sample.classes], int)
         filled = {
             i for i, column in enumerate(sample.columns) if any(x is not None for x in column)
         }
@@ -115,7 +117,8 @@ class Trials:
                     break
                 outcomes[k] = UNKNOWN
             if is_census:
-                trial.stored = int((outcomes != UNKNOWN).sum())
+                decided = points[outcomes != UNKNOWN]
+                trial.stored, trial.stored_points = len(decided), int(decided.max(initial=0))
             elif run is not None and trial.counterexample is None:
                 trial.tried.update(compress(sample.classes, outcomes != UNKNOWN))
 
@@ -261,9 +264,10 @@ class Trials:
                 claim, relations.THEOREM, trial.sources or (), trial.verdict, tight=tight
             )
         widest = counted(max((len(F.points) for F in trial.tried), default=0), "point")
+        stored = counted(trial.stored_points, "point")
         parts = [
             over,
-            trial.stored and f"{counted(trial.stored, 'class')} of the census",
+            trial.stored and f"{counted(trial.stored, 'class')} of the census, on at most {stored}",
             trial.tried and f"{counted(len(trial.tried), 'chosen class')} on at most {widest}",
             trial.searched and f"{counted(trial.searched, 'class')} that searches tried",
         ]
