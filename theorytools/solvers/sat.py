@@ -51,16 +51,11 @@ class Solver:
         self, run: Run[Any], assumptions: Iterable[int] = (), conflicts: int | None = None
     ) -> bool | None:
         """Whether there is a model; None only if so many ``conflicts`` did not tell."""
-        clauses = self.formula.clauses
-        while self._given < len(clauses):
-            run.tick()
-            for clause in clauses[self._given : self._given + CLAUSES_PER_TICK]:
-                self._solver.add_clause(clause)
-            self._given = min(len(clauses), self._given + CLAUSES_PER_TICK)
+        self._hand_over(run)
         assumed, spent = [int(literal) for literal in assumptions], 0
         # The model depends on where the slices end, so their length must not depend on the clock.
         # Each one restarts the search, so a very short one would make no headway.
-        length = max(300, min(4000, 2 * 10**8 // len(clauses)))
+        length = max(300, min(4000, 2 * 10**8 // len(self.formula.clauses)))
         while conflicts is None or spent < conflicts:
             budget = length if conflicts is None else min(length, conflicts - spent)
             self._solver.conf_budget(budget)
@@ -71,13 +66,30 @@ class Solver:
             run.tick()
         return None
 
+    def _hand_over(self, run: Run[Any]) -> None:
+        clauses = self.formula.clauses
+        while self._given < len(clauses):
+            run.tick()
+            for clause in clauses[self._given : self._given + CLAUSES_PER_TICK]:
+                self._solver.add_clause(clause)
+            self._given = min(len(clauses), self._given + CLAUSES_PER_TICK)
+
+    def learn(self, clause: list[int]) -> None:
+        """Use a clause that follows from the formula, which is left as it is."""
+        self._solver.add_clause(clause)
+
+    def forced(self, run: Run[Any], literal: int) -> int:
+        """How many literals unit propagation gives from this one."""
+        self._hand_over(run)
+        return len(self._thread.submit(self._solver.propagate, [literal]).result()[1])
+
     def model(self) -> frozenset[int]:
         """The model just found. A variable that is in no clause is false."""
         known = self._solver.get_model()
         return frozenset([*known, *range(-self.formula.variables, -len(known))])
 
 
-class _ProvingSolver(Solver):
+class ProvingSolver(Solver):
     """A solver that writes a proof, for a formula that does not grow."""
 
     def __init__(self, formula: Formula) -> None:
@@ -114,13 +126,19 @@ class _ProvingSolver(Solver):
 
 
 def refutation(run: Run[Any], formula: Formula) -> str | None:
-    """An LRAT proof that the formula has no model, or None if it has one.
+    """An LRAT proof that the formula has no model, or None if it has one."""
+    with proving_solver(formula) as solver:
+        return None if solver.attempt(run) else solver.proof(run)
+
+
+def proving_solver(formula: Formula) -> ProvingSolver:
+    """A solver that writes a proof.
 
     If PySAT cannot write proofs, this warns and stops the run, as the deadline would: the bounds
     that were reported stand, without a proof.
     """
     try:
-        solver = _ProvingSolver(formula)
+        return ProvingSolver(formula)
     except TracingUnavailable as error:
         warnings.warn(
             f"the answer comes without its SAT proof, which this release of python-sat cannot "
@@ -128,5 +146,3 @@ def refutation(run: Run[Any], formula: Formula) -> str | None:
             stacklevel=2,
         )
         raise Stop from None
-    with solver:
-        return None if solver.attempt(run) else solver.proof(run)

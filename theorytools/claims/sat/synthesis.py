@@ -19,6 +19,7 @@ from ...encodings.formula import Formula
 from ...encodings.invariant_shapes import Move
 from ..language.evaluation import Scope
 from ..search.cases import CaseEvaluator
+from ..search.cube_workers import CubeWorkers
 from ..search.query import Query, Stage
 from ..search.totals import RunningTotals, to_beat
 from ..search.verdicts import Members, StageProof, TableProof
@@ -113,9 +114,15 @@ def final_formula(
 
 
 def search(
-    run: Run[Any], query: Query, stage: Stage, totals: RunningTotals, symmetry: Any, certify: bool
+    run: Run[Any],
+    query: Query,
+    stage: Stage,
+    totals: RunningTotals,
+    symmetry: Any,
+    certify: bool,
+    workers: CubeWorkers,
 ) -> Synthesis:
-    from ...solvers.sat import Solver, refutation
+    from ...solvers.cubes import CubeSolver, refutation
 
     if symmetry is not None and not share_points(stage):
         raise ValueError("symmetry= needs tt.spaces.classes, all on the same points")
@@ -126,7 +133,7 @@ def search(
     if generators:
         searched += " that have the given symmetry"
     run.status = f"searching {searched} by SAT"
-    with Solver(conditions.formula) as solver:
+    with CubeSolver(conditions.formula, workers) as solver:
         refinement = _Refinement(run, conditions, solver, totals)
         try:
             refinement.exhaust()
@@ -151,7 +158,7 @@ def search(
         excluded = tuple(refinement.excluded)
         with suppress(Stop):  # the answer stands without its proof
             formula = final_formula(run, query, stage, excluded, to_beat(query, totals))
-            if (lines := refutation(run, formula)) is None:
+            if (lines := refutation(run, formula, workers)) is None:
                 raise RuntimeError(f"a bug in an encoding: {searched} were ruled out wrongly")
             proof = excluded, lines
     return Synthesis(exhausted=True, proof=proof)

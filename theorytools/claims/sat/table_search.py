@@ -22,6 +22,7 @@ from ...encodings.formula import Formula
 from ...encodings.unknown_table import ChosenTable, Lemma
 from ..language.evaluation import Scope
 from ..search.cases import CaseEvaluator
+from ..search.cube_workers import CubeWorkers
 from ..search.local_search import shrink
 from ..search.query import Query, Stage
 from ..search.totals import RunningTotals, to_beat
@@ -67,10 +68,15 @@ def _in_question(boxes: Boxes, best: Any) -> list[Box]:
 
 
 def search(
-    run: Run[Any], query: Query, stage: Stage, totals: RunningTotals, certify: bool
+    run: Run[Any],
+    query: Query,
+    stage: Stage,
+    totals: RunningTotals,
+    certify: bool,
+    workers: CubeWorkers,
 ) -> Synthesis:
     run.status = f"searching {stage_text(stage)} by SAT"
-    tables = _Search(Boxes(run, query, stage[query.staged[0]]), totals)
+    tables = _Search(Boxes(run, query, stage[query.staged[0]]), totals, workers)
     try:
         with closing(briefly(run, query, stage, totals)) as invariant:
             tables.exhaust(invariant)
@@ -90,7 +96,8 @@ def search(
 
 
 class _Search:
-    def __init__(self, boxes: Boxes, totals: RunningTotals) -> None:
+    def __init__(self, boxes: Boxes, totals: RunningTotals, workers: CubeWorkers) -> None:
+        self.workers = workers
         self.boxes, self.totals, self.run, self.query = boxes, totals, boxes.run, boxes.query
         self.evaluator = CaseEvaluator(self.query)
         self.most = boxes.pool.sizes[-1]
@@ -207,6 +214,7 @@ class _Search:
         self, number: int, attempt: Attempt
     ) -> Generator[FunctionClass | None, None, BoxProof | None]:
         """Returns what made the formula unsatisfiable, or None to go on to the next attempt."""
+        from ...solvers.cubes import CubeSolver
         from ...solvers.sat import Solver
 
         pool, built = self.boxes.pool, TableFormula(self.boxes, attempt)
@@ -217,7 +225,11 @@ class _Search:
         learned: list[tuple[int, Lemma]] = []
         excluded: list[FunctionClass] = []
         spent = 0
-        with Solver(built.formula, expect_model=attempt.hopeful or not attempt.refutes) as solver:
+        if allowed == math.inf:
+            solver: Solver = CubeSolver(built.formula, self.workers)
+        else:
+            solver = Solver(built.formula, expect_model=attempt.hopeful or not attempt.refutes)
+        with solver:
             while spent < allowed:
                 answer = solver.attempt(self.run, (), TURN)
                 if answer is False:
@@ -252,12 +264,12 @@ class _Search:
         return None
 
     def proof(self) -> TableProof:
-        from ...solvers.sat import refutation
+        from ...solvers.cubes import refutation
 
         parts = []
         for box in _in_question(self.boxes, to_beat(self.query, self.totals)):
             if (part := self.refuted[box]) is not None:
-                lines = refutation(self.run, _final_formula(self.boxes, box, part))
+                lines = refutation(self.run, _final_formula(self.boxes, box, part), self.workers)
                 if lines is None:
                     raise RuntimeError("a bug in an encoding: a table was ruled out wrongly")
                 parts.append(BoxProof(part.attempt, part.lemmas, part.excluded, lines))

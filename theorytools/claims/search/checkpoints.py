@@ -91,13 +91,17 @@ class Checkpoint:
         state = {
             name: getattr(self, name) for name in ("key", "trail", "done", "notable", "counts")
         }
-        partial_file = self.path.with_name(self.path.name + ".partial")
-        with partial_file.open("w", encoding="utf-8") as file:
-            json.dump(state, file)
-            file.flush()
-            os.fsync(file.fileno())
-        partial_file.replace(self.path)
+        write_atomically(self.path, state)
         self.saved_at = time.monotonic()
+
+
+def write_atomically(path: Path, state: object) -> None:
+    partial_file = path.with_name(path.name + ".partial")
+    with partial_file.open("w", encoding="utf-8") as file:
+        json.dump(state, file)
+        file.flush()
+        os.fsync(file.fileno())
+    partial_file.replace(path)
 
 
 def _digest(value: object) -> str:

@@ -71,7 +71,7 @@ def check(
         ``symmetries``: those that a predicate respects; ``()`` makes any search skip nothing.
         ``symmetry``: ``"cyclic"``, ``"dihedral"`` or permutations, to try only invariant classes.
         ``certify``: search by SAT where the claim allows, and keep a proof for ``verify``.
-        ``executor``, ``checkpoint``: where a sweep runs, and the file that lets it resume.
+        ``executor``, ``checkpoint``: where a long search runs, and a file to resume from.
         ``seed``, ``local_steps``: those of a local search.
         ``known_examples``: False keeps a long search from first trying the catalogue.
 

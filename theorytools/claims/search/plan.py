@@ -149,7 +149,7 @@ def _method(query: Query, options: Options, stage: Stage) -> str:
     slow = query.cases(stage) > SAT_IS_QUICKER[is_batched(query)]
     # Listing even a few classes from a large pool is slow, since each is tried under the group.
     slow = slow or any(pool.function_count > MAX_AUTOMATIC_POOL for pool in stage.values())
-    wants_a_sweep = options.executor or options.checkpoint
+    wants_a_sweep = (options.executor or options.checkpoint) and not _is_hopeless(query, stage)
     if options.certify or (slow and not wants_a_sweep):
         endless = options.timeout in (None, math.inf)
         if _suits_a_table(query, stage, math.inf if endless else MAX_AUTOMATIC_POOL):

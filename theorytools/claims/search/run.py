@@ -20,6 +20,7 @@ from ..wording import stage_text
 from . import known_examples, local_search
 from .all_classes import search_all
 from .chunks import Chunk
+from .cube_workers import CubeWorkers
 from .evidence import EVIDENCE_SECONDS
 from .outcomes import Conclusion, Ending, StepOutcome, conclude
 from .plan import Options, Step, local_step, plan
@@ -202,11 +203,14 @@ def _by_sat(
     invariant = options.symmetry is not None
     symmetries = frozenset() if invariant else _usable_symmetries(query, stage)
     try:
-        if step.method == "table":
-            symmetries &= {"points"}
-            found = table_search.search(run, query, stage, totals, options.certify)
-        else:
-            found = synthesis.search(run, query, stage, totals, options.symmetry, options.certify)
+        with CubeWorkers(options.executor, options.checkpoint) as workers:
+            if step.method == "table":
+                symmetries &= {"points"}
+                found = table_search.search(run, query, stage, totals, options.certify, workers)
+            else:
+                found = synthesis.search(
+                    run, query, stage, totals, options.symmetry, options.certify, workers
+                )
     except Stop:
         return StepOutcome(step, Ending.TIMED_OUT, totals.frozen(), None, symmetries)
     except TooLarge as error:

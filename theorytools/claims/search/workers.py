@@ -22,7 +22,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ... import __version__
 from ...core.config import settings
@@ -116,15 +116,19 @@ def _start_processes(run: Run[Any], query: Query, stack: ExitStack) -> tuple[Sub
         raise _Declined("a daemon may not start processes")
     parcel, shared = _parcel(query, threads=1)
     try:
-        import loky
-
-        processes = loky.ProcessPoolExecutor(
-            settings.threads, initializer=_serve, initargs=(os.getpid(),)
-        )
-        stack.callback(processes.shutdown, kill_workers=True)
+        processes = local_processes(settings.threads, stack)
         return _to_processes(run, parcel, shared, processes), processes.submit(_warm_up, parcel)
     except (OSError, RuntimeError) as error:  # the system may have no semaphores or processes
         raise _Declined(str(error)) from error
+
+
+def local_processes(count: int, stack: ExitStack) -> Executor:
+    """Workers on this machine, which are killed when the stack closes."""
+    import loky
+
+    processes: Any = loky.ProcessPoolExecutor(count, initializer=_serve, initargs=(os.getpid(),))
+    stack.callback(processes.shutdown, kill_workers=True)
+    return cast(Executor, processes)
 
 
 def _serve(parent: int) -> None:
