@@ -139,9 +139,9 @@ def test_a_numeral_that_names_a_point_stays_text():
 
 def test_a_protocol_that_names_points_by_default_is_not_renamed():
     tt.define.protocol("at_one_point", loss=lambda a, y: a != y, order=[0])
+    text = "at_one_point(F | F) + 2 * sum(sum(f(x) for x in points) for f in F)"
     space = tt.spaces.classes(2, size=2)
-    differing = "sum(size(restrict(F, S)) for S in subsets) == 6"  # they differ at one point
-    assert tt.tabulate("at_one_point(F | F)", space, where=differing).keys() == {0, 1}
+    assert tt.tabulate(text, space).keys() == {tt.evaluate(text, F=G) for G in space}
 
 
 def test_symmetries_hold_for_every_value_of_a_parameter():
