@@ -1,6 +1,7 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
 import pytest
 
@@ -9,6 +10,11 @@ from theorytools.cli import main
 
 HOEFFDING = "log(1 - p + p*exp(x)) <= p*x + c*x^2", "c", "0 <= p <= 1"
 PINSKER = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= c*(p - q)^2"
+
+
+@cache
+def best_of(arguments):
+    return tt.best_constant(*arguments, timeout=None)
 
 
 @pytest.mark.parametrize(
@@ -24,7 +30,7 @@ PINSKER = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= c*(p - q)^2"
     ],
 )
 def test_known_constants(arguments, least, text):
-    best = tt.best_constant(*arguments, timeout=None)
+    best = best_of(arguments)
     assert (best.status, best.least, best.holds_at) == ("exact", least, text)
     assert best.verify() == {"exhaustion"} and "It fails for every" in best.latex()
 
@@ -37,7 +43,7 @@ def test_a_constant_without_a_closed_form_is_enclosed():
 
 
 def test_both_sides_are_checked(tmp_path):
-    best = tt.best_constant(*HOEFFDING, timeout=None)
+    best = best_of(HOEFFDING)
     tt.save(best, tmp_path / "best.json")
     assert tt.load(tmp_path / "best.json").value == Fraction(1, 8)
     assert main(["verify", str(tmp_path / "best.json")]) == 0

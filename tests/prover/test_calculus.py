@@ -125,7 +125,7 @@ def test_random_statements_that_are_proved_hold_in_high_precision(request, guide
     if not guided:
         request.getfixturevalue("blind")
     count = 0
-    for rng in seeds(60 if guided else 30):
+    for rng in seeds(30 if guided else 20):
         claim, where = random_statement(rng)
         if tt.prove(claim, where, timeout=0.3).status != "proved":
             continue

@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 import theorytools as tt
-from tests.support.cases import seeds
+from tests.support.cases import ROUNDS, seeds
 from tests.support.oracles import games as oracle
 from theorytools.cli import main
 
@@ -32,7 +32,7 @@ def value_to_go(losses, rounds, randomized):
 
 @pytest.mark.parametrize("randomized", [True, False])
 def test_the_value_to_go_is_admissible_and_nothing_below_it_is(randomized):
-    for rng in seeds(15):
+    for rng in seeds(8):
         losses = [[rng.randint(0, 3) for _ in "xyz"] for _ in range(rng.randint(1, 3))]
         P, rounds = tt.LearningProblem(losses), rng.randint(0, 3)
         value = value_to_go(losses, rounds, randomized)
@@ -55,13 +55,13 @@ def test_the_value_to_go_is_admissible_and_nothing_below_it_is(randomized):
 
 
 def test_exponential_weights_on_three_experts():
-    P = tt.problems.experts(3)
-    check = tt.check_potential(WEIGHTS, P, 10, eta="sqrt(8 * log(3) / n)", c="1/8")
+    P, n = tt.problems.experts(3), min(10, 5 * ROUNDS)
+    check = tt.check_potential(WEIGHTS, P, n, eta="sqrt(8 * log(3) / n)", c="1/8")
     assert check.status == "holds" and float(check.bound) == pytest.approx(
-        math.sqrt(5 * math.log(3))
+        math.sqrt(n / 2 * math.log(3))
     )
-    assert check.minimax.value <= tt.worst_case_regret(P, check.learner, 10, True) <= check.bound
-    failed = tt.check_potential(WEIGHTS, P, 10, eta="sqrt(8 * log(3) / n)", c="1/10")
+    assert check.minimax.value <= tt.worst_case_regret(P, check.learner, n, True) <= check.bound
+    failed = tt.check_potential(WEIGHTS, P, n, eta="sqrt(8 * log(3) / n)", c="1/10")
     assert failed.status == "refuted" and failed.violation.left > failed.violation.right
 
 

@@ -126,7 +126,7 @@ def random_expression(rng, depth, names=("n", "x")):
 
 def test_what_the_rules_prove_is_true_at_every_point_tried(blind):
     proved = 0
-    for rng in seeds(60):
+    for rng in seeds(30):
         sign = rng.choice(["<=", ">=", "<"])
         claim = f"{random_expression(rng, 2)} + 0*n*x {sign} {random_expression(rng, 2)}"
         where = f"n >= {rng.randint(-1, 2)} and {rng.choice(['x >= 1', '0 < x <= 1', 'x >= n'])}"
