@@ -51,6 +51,8 @@ class UnknownTable:
         self._absent: dict[Side | None, int] = {None: TRUE, (): FALSE}
         self._present: dict[Side | None, int] = {None: FALSE, (): TRUE}
         self._differ: dict[tuple[int, int], list[int]] = {}
+        self._on_tree: UnknownTable | None = None
+        self.asks: list[list[int]] = []
 
     @classmethod
     def blank(
@@ -72,6 +74,24 @@ class UnknownTable:
     def transposed(self) -> UnknownTable:
         """The dual class, on the same variables."""
         return UnknownTable(self.gates, list(map(list, zip(*self.cells))), self.labels)
+
+    def on_tree(self, depth: int) -> UnknownTable:
+        """The table with a column for each node of the one unknown tree, level by level.
+
+        ``asks[v][x]`` is then the literal for "node v has the point of column x".
+        """
+        if self._on_tree is None:
+            formula, nodes = self.formula, (1 << depth) - 1
+            self._on_tree = self.blank(self.gates, len(self.rows), nodes, self.labels, self.letters)
+            self.asks = [[formula.variable() for _ in self.columns] for _ in range(nodes)]
+            for node, points in enumerate(self.asks):
+                formula.add(points)
+                formula.at_most(1, points)
+                for row, values in zip(self.cells, self._on_tree.cells):
+                    for asked, cell in zip(points, row):
+                        for a, b in zip(cell, values[node]):
+                            formula.add([-asked, -a, b])
+        return self._on_tree
 
     def some_rows(self, count: int) -> UnknownTable:
         """A new table, each of whose rows must be a row of this one."""
@@ -148,14 +168,15 @@ class UnknownTable:
             for row in self.cells
         ]
 
-    def exclude(self, functions: Rows) -> None:
-        """Require the class to lack one of these functions, or to have a further one."""
+    def exclude(self, functions: Rows, nodes: Sequence[int] = ()) -> None:
+        """Require the class to differ from these functions, or the tree from these nodes."""
         gates = self.gates
         equal = [
             [gates.all_of(cell[code] for cell, code in zip(row, f)) for f in functions]
             for row in self.cells
         ]
-        self.formula.add([-gates.any_of(line) for line in (*equal, *zip(*equal))])
+        other_tree = [-points[x] for points, x in zip(self.asks, nodes, strict=True)]
+        self.formula.add([*(-gates.any_of(line) for line in (*equal, *zip(*equal))), *other_tree])
 
 
 class ChosenTable:

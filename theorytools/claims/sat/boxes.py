@@ -24,6 +24,7 @@ from ..spaces.pools import Pool
 from .comparisons import SIZE, Span, comparison
 from .diagrams import Diagrams, Truth
 from .table_encodings import encoding_of
+from .tree_encodings import unknown_tree
 
 MAX_BOXES = 256
 """A condition of more boxes than this is left to refinement."""
@@ -103,7 +104,9 @@ class Boxes(Diagrams):
         self.encoding = cache(encoding_of)
         unknown = StandIn()
         unknown.answers = {("points", ()): len(pool.points), ("labels", ()): len(pool.labels)}
-        self.scopes = list(query.scopes({query.staged[0]: unknown}))
+        self.tree = unknown_tree(query)
+        tree = {self.tree.name: self.tree} if self.tree else {}
+        self.scopes = list(query.scopes({query.staged[0]: unknown, **tree}))
 
     def listed(self, literal: int) -> list[Box]:
         """The boxes of a literal, with the least size that the space allows."""

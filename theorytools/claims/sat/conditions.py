@@ -6,7 +6,7 @@ invalidates saved proofs.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, permutations, product
 from typing import Any, NamedTuple
@@ -88,13 +88,13 @@ def _is_encodable(atom: Node) -> bool:
     return True
 
 
-def fits(query: Query, stage: Stage, most_functions: float) -> bool:
-    """Whether the stage's classes can be variables, with the other names written out."""
-    if not stage or query.dependent:
+def fits(query: Query, stage: Stage, most_functions: float, also: Collection[str] = ()) -> bool:
+    """Whether the stage's classes can be variables, and ``also`` these, with the rest listed."""
+    if not stage or set(query.dependent) - set(also):
         return False
     if any(pool.function_count > most_functions for pool in stage.values()):
         return False
-    combinations_ = query.scopes(dict.fromkeys(stage))
+    combinations_ = query.scopes(dict.fromkeys([*stage, *also]))
     return all(number < MAX_COMBINATIONS for number, _ in enumerate(combinations_))
 
 

@@ -30,6 +30,7 @@ from ...encodings.unknown_table import Rows, TableEncoding, meet
 from ..language.evaluation import Question
 from ..spaces.pools import MAX_PERMUTED_LABELS, Pool
 from .comparisons import SIZE
+from .tree_encodings import UnknownTree, on_a_tree
 
 MAX_PATTERN_ROWS = 1 << 10
 
@@ -198,6 +199,8 @@ def encoding_of(question: Question, pool: Pool) -> TableEncoding | None:
     q, arguments = question
     if isinstance(q, str):
         return Size(pool.sizes[-1]) if question == SIZE else None
+    if isinstance(dict(arguments).get("on"), UnknownTree):
+        return on_a_tree(q, pool, **dict(arguments))
     builder = _BUILT_IN.get(q.name) if q.builtin else None
     # A definition that reads the class's functions has no one table for all, and lacks that part.
     if q.checker in ("tree", "shattered_nodes") and "table" in q.parts:

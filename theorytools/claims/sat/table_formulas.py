@@ -125,6 +125,8 @@ class TableFormula:
         gates = Circuit(self.formula, self.formula.tick)
         shape = attempt.height, attempt.width, len(pool.labels), pool.letters
         table = self.table = UnknownTable.blank(gates, *shape)
+        if boxes.tree is not None:
+            table.on_tree(boxes.tree.depth)
         if attempt.hopeful:
             table.room = ROOM_IN_HOPE
         renaming, lower = "points" in boxes.query.symmetries, _lower_bounds(boxes, attempt.box)

@@ -18,6 +18,7 @@ from ...core.errors import CertificateError, TooLarge
 from ...core.function_class import FunctionClass
 from ...core.result import require
 from ...core.run import Run, Stop
+from ...core.tree import Tree
 from ...encodings.formula import Formula
 from ...encodings.unknown_table import ChosenTable, Lemma
 from ..language.evaluation import Scope
@@ -42,6 +43,7 @@ from .synthesis import (
 )
 from .table_encodings import class_of
 from .table_formulas import MAX_ROWS, Attempt, TableFormula, attempts, least_rows
+from .tree_encodings import tree_of, unknown_tree
 
 TURN = 3000
 """The conflicts that one box gets before the next has its turn."""
@@ -55,10 +57,25 @@ TALL = 64
 
 
 def has_one_table(query: Query, stage: Stage) -> bool:
-    """Whether the stage's only unknown is a class that may have any rows."""
+    """Whether the stage's only unknown is a class that may have any rows, perhaps with a tree."""
     if len(stage) != 1 or not isinstance(query.ranges[query.staged[0]], ClassSpace):
         return False
-    return fits(query, stage, math.inf)
+    tree = None if stage[query.staged[0]].partial else unknown_tree(query)
+    return fits(query, stage, math.inf, [tree.name] if tree else [])
+
+
+Case = FunctionClass | tuple[FunctionClass, Tree]
+"""What a model chooses."""
+
+
+def _scope(boxes: Boxes, case: Case) -> Scope:
+    names = [boxes.query.staged[0], *boxes.query.dependent]
+    return dict(zip(names, case if isinstance(case, tuple) else [case], strict=True))
+
+
+def _exclude(built: TableFormula, case: Case) -> None:
+    F, levels = (case[0], case[1].levels) if isinstance(case, tuple) else (case, ())
+    built.table.exclude(F.codes.tolist(), [x for level in levels for x in level])
 
 
 def _in_question(boxes: Boxes, best: Any) -> list[Box]:
@@ -105,7 +122,7 @@ class _Search:
         self.models = MODELS_WITHOUT_TIMEOUT if self.run.remaining() == math.inf else math.inf
         self.name = self.query.staged[0]
         self.from_a_table = False  # whether the last class that was evaluated came from one
-        self.cases: list[FunctionClass] = []
+        self.cases: list[Case] = []
         self.refuted: dict[Box, BoxProof | None] = {}
 
     def exhaust(self, invariant: Iterator[Scope | None]) -> None:
@@ -189,14 +206,16 @@ class _Search:
             raise GaveUp(f"at classes of more than {MAX_ROWS} functions")
         return False
 
-    def _settles(self, F: FunctionClass, enough: Callable[[], bool]) -> bool:
+    def _settles(self, F: Case, enough: Callable[[], bool]) -> bool:
         unmet = not self.totals.met
-        found = record_cases(self.run, self.evaluator, {self.name: F}, self.totals) or enough()
+        found = (
+            record_cases(self.run, self.evaluator, _scope(self.boxes, F), self.totals) or enough()
+        )
         if found or (unmet and self.totals.met):
             self.cases.append(F)
         return found
 
-    def _classes(self, box: Box) -> Generator[FunctionClass | None, None, None]:
+    def _classes(self, box: Box) -> Generator[Case | None, None, None]:
         """Classes to evaluate, with None at the end of each turn. It notes a refutation."""
         tables = attempts(self.boxes, box, self.most)
         if not tables:
@@ -212,7 +231,7 @@ class _Search:
 
     def _attempt(
         self, number: int, attempt: Attempt
-    ) -> Generator[FunctionClass | None, None, BoxProof | None]:
+    ) -> Generator[Case | None, None, BoxProof | None]:
         """Returns what made the formula unsatisfiable, or None to go on to the next attempt."""
         from ...solvers.cubes import CubeSolver
         from ...solvers.sat import Solver
@@ -223,7 +242,7 @@ class _Search:
         if attempt.hopeful:
             allowed = CONFLICTS_IN_HOPE
         learned: list[tuple[int, Lemma]] = []
-        excluded: list[FunctionClass] = []
+        excluded: list[Case] = []
         spent = 0
         if allowed == math.inf:
             solver: Solver = CubeSolver(built.formula, self.workers)
@@ -249,11 +268,13 @@ class _Search:
                         # A table with some bounds left out may hold a class outside the space.
                         if too_wide or len(F := class_of(pool, chosen.rows)) not in pool.sizes:
                             return None
-                        yield F
+                        nodes = [[x in model for x in row].index(True) for row in built.table.asks]
+                        case: Case = (F, tree_of(nodes)) if nodes else F
+                        yield case
                         if attempt.refutes and not attempt.whole:
                             return None
-                        built.table.exclude(F.codes.tolist())
-                        excluded.append(F)
+                        _exclude(built, case)
+                        excluded.append(case)
                         self.models -= 1
                 cost = MODEL_COST if answer else TURN
                 spent, self.conflicts = spent + cost, self.conflicts - cost
@@ -288,8 +309,8 @@ def _final_formula(boxes: Boxes, box: Box, proof: BoxProof) -> Formula:
             built.lemmas[place].add(lemma)
     except (ValueError, IndexError, TypeError) as error:
         raise CertificateError(f"a lemma does not follow from its bound: {error}") from None
-    for F in proof.excluded:
-        built.table.exclude(F.codes.tolist())
+    for case in proof.excluded:
+        _exclude(built, case)
     return built.formula
 
 
@@ -299,10 +320,13 @@ def require_proof(
     """Evaluate the classes that the proof sets aside, and check that no other is in question."""
     require(has_one_table(query, stage), "this scope has no formula")
     pool, evaluator = stage[query.staged[0]], CaseEvaluator(query)
-    for F in (*proof.cases, *(F for part in proof.boxes for F in part.excluded)):
-        require(isinstance(F, FunctionClass) and pool.has(F), "an excluded class is out of scope")
-        record_cases(run, evaluator, {query.staged[0]: F}, totals)
     boxes = Boxes(run, query, pool)
+    for case in (*proof.cases, *(case for part in proof.boxes for case in part.excluded)):
+        F, *trees = case if isinstance(case, tuple) and case else [case]
+        require(isinstance(F, FunctionClass) and pool.has(F), "an excluded class is out of scope")
+        admitted = (query.ranges[n].admits(z, {"F": F}) for n, z in zip(query.dependent, trees))
+        require(len(trees) == len(query.dependent) and all(admitted), "a tree is out of scope")
+        record_cases(run, evaluator, _scope(boxes, case), totals)
     sought = _in_question(boxes, to_beat(query, totals))
     sought = [box for box in sought if attempts(boxes, box, pool.sizes[-1])]
     require(len(sought) == len(proof.boxes), "there is not one proof for each set of bounds")

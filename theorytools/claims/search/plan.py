@@ -135,7 +135,7 @@ def _method(query: Query, options: Options, stage: Stage) -> str:
     if method == "table" and not table_search.has_one_table(query, stage):
         raise ValueError(
             'method="table" needs one class from tt.spaces.classes, and no range that depends on '
-            "it; leave method= out"
+            "it but trees of one depth, for its packings and covers; leave method= out"
         )
     if method == "sat" and options.symmetry is None and _suits_a_table(query, stage, MAX_POOL):
         return "table"
@@ -150,7 +150,9 @@ def _method(query: Query, options: Options, stage: Stage) -> str:
     # Listing even a few classes from a large pool is slow, since each is tried under the group.
     slow = slow or any(pool.function_count > MAX_AUTOMATIC_POOL for pool in stage.values())
     wants_a_sweep = (options.executor or options.checkpoint) and not _is_hopeless(query, stage)
-    if options.certify or (slow and not wants_a_sweep):
+    # A formula with a tree in it is hard to refute, so a sweep goes first if it can end.
+    sweeps_trees = query.dependent and not _is_hopeless(query, stage)
+    if (options.certify or (slow and not wants_a_sweep)) and not sweeps_trees:
         endless = options.timeout in (None, math.inf)
         if _suits_a_table(query, stage, math.inf if endless else MAX_AUTOMATIC_POOL):
             return "table"
@@ -176,7 +178,7 @@ def _suits_a_table(query: Query, stage: Stage, largest_pool: float) -> bool:
         # Counting is far harder in a table, whose rows can be permuted.
         counts = any(node.function == "size" for node in query.nodes)
         return rows * FUNCTIONS_PER_ROW <= functions and not counts
-    return rows <= MAX_ROWS or functions > largest_pool
+    return rows <= MAX_ROWS or functions > largest_pool or bool(query.dependent)
 
 
 def _is_listable(stage: Stage) -> bool:

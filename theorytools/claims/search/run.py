@@ -69,7 +69,8 @@ def run_steps(
     with Run[Any](query.goal, timeout) as run:
         outcomes = list(_outcomes(run, query, options, iter(steps)))
         found = conclude(query, outcomes)
-        if found.totals.hits and found.minimality is None and query.can_shrink:
+        can_shrink = query.can_shrink and not any(_chooses_a_tree(query, o.step) for o in outcomes)
+        if found.totals.hits and found.minimality is None and can_shrink:
             # It leaves some time for the evidence.
             seconds = max(run.remaining() / 2, run.remaining() - EVIDENCE_SECONDS)
             with Run[Any](run.name, seconds) as most:
@@ -114,8 +115,8 @@ def _outcomes(
 def _may_try_known(query: Query, options: Options) -> bool:
     chosen = options.method != "auto" or options.symmetry is not None or options.checkpoint
     # The proof of an optimum rests on the classes that the solver met, and on no others.
-    chosen = chosen or (query.optimizes and options.certify)
-    return options.known_examples and not chosen and known_examples.applies_to(query)
+    wanted = options.known_examples and not (query.optimizes and options.certify)
+    return wanted and not chosen and known_examples.applies_to(query)
 
 
 def _seconds_before_known(run: Run[Any], query: Query, step: Step) -> float | None:
@@ -124,11 +125,18 @@ def _seconds_before_known(run: Run[Any], query: Query, step: Step) -> float | No
         return None
     if step.method == "local":
         return 0.0
+    if _chooses_a_tree(query, step):
+        return None
     if not _is_small(query, step) or _goes_on_to_minimize(query, step):
         return min(FIRST_TRY_SECONDS, run.remaining() / 4)
     if step.half_time or run.remaining() == math.inf:
         return None  # the first is followed by a local search, and the second has no deadline
     return run.remaining() - min(known_examples.SECONDS, run.remaining() / 10)
+
+
+def _chooses_a_tree(query: Query, step: Step) -> bool:
+    """If so the trees may be too many to try with each known class, or each smaller one."""
+    return step.method == "table" and bool(query.dependent)
 
 
 def _is_small(query: Query, step: Step) -> bool:
