@@ -15,7 +15,7 @@ release = theorytools.__version__
 html_title = f"{project} {release}"
 
 root_doc = "README"
-include_patterns = ["README.md", "casebooks/README.md", "docs/**"]
+include_patterns = ["README.md", "casebooks/*.md", "docs/**"]
 exclude_patterns = [".*", "build"]
 
 extensions = [
