@@ -186,4 +186,5 @@ def test_an_argument_is_typeset():
     source = tt.prove("exp(-x_1) <= 1 - x_1 + x_1^2/2", "x_1 >= 0").latex()
     assert r"It holds at $x_{1} = 0$" in source and r"\frac{x_{1}^{2}}{2}" in source
     assert not re.search(r"(?<!\\)[_^]", "".join(source.split("$")[::2]))
+    assert tt.prove("η^2 + φ(η_1)^2 >= 0").latex().isascii()
     assert "It is false at" in tt.prove("x^2 >= x").latex()

@@ -57,7 +57,7 @@ _FENCED = (sympy.floor, sympy.ceiling, sympy.Abs, sympy.binomial, sympy.Tuple)
 def typeset(x: sympy.Basic, printer: LatexPrinter) -> str:
     """One of our expressions. The printer calls back here for those among its parts."""
     if isinstance(x, Name):
-        return _name(x.name, printer)
+        return _spelled(_name(x.name, printer))
     if isinstance(x, Call):
         return _call(x, printer)
     if isinstance(x, Plus):
@@ -100,6 +100,11 @@ def _operand(x: sympy.Basic, least: Tightness, printer: LatexPrinter) -> str:
     text = str(printer._print(x))
     has_superscript = least == ATOM and x.is_Symbol and "^" in text
     return rf"\left({text}\right)" if _tightness(x) < least or has_superscript else text
+
+
+def _spelled(source: str) -> str:
+    """pdfLaTeX reads only ASCII in a formula, so any other letter is set as text."""
+    return "".join(c if c.isascii() else rf"\text{{{escaped(c)}}}" for c in source)
 
 
 def _name(name: str, printer: LatexPrinter) -> str:
@@ -146,7 +151,7 @@ def _call(x: Call, printer: LatexPrinter) -> str:
         source = "X" if x.operands[1] == Name("points") else source
         test = "" if x.operands[2] is sympy.true else rf",\ {condition}"
         return rf"{_QUANTIFIERS[name]}_{{{variable} \in {source}{test}}} \left({body}\right)"
-    return rf"{_function_name(name)}\left({', '.join(parts)}\right)"
+    return rf"{_spelled(_function_name(name))}\left({', '.join(parts)}\right)"
 
 
 def _plus(x: Plus, printer: LatexPrinter) -> str:
