@@ -124,6 +124,12 @@ def test_powers_and_floats_agree_to_the_last_bit():
         interpret(powers, (0.1, 3, 40), 1)
 
 
+@pytest.mark.parametrize("which, other", [(0, 2**62), (1, -(2**62)), (2, 2)])
+def test_signed_overflow_is_refused(which, other):
+    with pytest.raises(NeedsCompiling, match="overflow"):
+        interpret(operate, (which, 2**62, other, np.zeros(2, np.uint64)), 1)
+
+
 @hot
 def rough_quotient(a, b) -> int:
     return int(np.float32(a) / np.float32(b))

@@ -121,8 +121,6 @@ def _on_integers(name: str, left: type, right: type) -> Callable[[Any, Any], Any
         return shift
     if name in ("and", "or", "xor") and {left, right} <= FLAGS:
         return lambda a, b: TRUE if exact(a, b) else FALSE
-    if name == "mul" and result is signed:  # hashes rely on a product that wraps around
-        return lambda a, b: Signed(wrapped(exact(a, b)))
     if Unsigned in (left, right) and result is not _unsigned:
         if name in ("and", "or", "xor"):  # these give the same bits, whatever the types
             if result is signed:

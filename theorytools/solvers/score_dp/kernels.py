@@ -65,15 +65,17 @@ def _slot(slots: np.ndarray, keys: np.ndarray, number: int) -> int:
     """The slot that holds this key's number plus 1, or the empty one where that belongs.
 
     It is not ``runtime.hashing.slot_of``, which takes only 64-bit words: a key here may hold Python
-    integers of any size, and the masks make compiled and uncompiled arithmetic agree.
+    integers of any size. Words are hashed in halves, so that no result reaches 2**63: LLVM leaves
+    signed overflow undefined, and Python's integers do not wrap around.
     """
     mixed, words = 0, keys.shape[1]
     for w in range(words):
         word = keys[number, w]
-        mixed ^= word % 0x7FFFFFFFFFFFFFE7 if word >> 63 else word
-        mixed = (mixed * 0x2545F4914F6CDD1D) & 0x7FFFFFFFFFFFFFFF
-        mixed ^= mixed >> 31
-    slot = (((mixed * 0x2545F4914F6CDD1D) & 0x7FFFFFFFFFFFFFFF) >> 30) & (len(slots) - 1)
+        word = word % 0x7FFFFFFFFFFFFFE7 if word >> 63 else word
+        mixed = (mixed ^ (word & 0xFFFFFFFF)) * 0x2545F491 + (word >> 32) * 0x4F6CDD1D
+        mixed = (mixed ^ (mixed >> 29)) & 0xFFFFFFFF
+    mixed *= 0x4F6CDD1D
+    slot = (mixed ^ (mixed >> 29)) & (len(slots) - 1)
     while slots[slot]:
         other, difference = slots[slot] - 1, 0
         for w in range(words):
