@@ -165,3 +165,9 @@ def test_parameters_follow_subclasses_and_pickles():
 def test_bad_points(X, message):
     with pytest.raises((ValueError, TypeError), match=message):
         classes.halfspaces(X, homogeneous=True)
+
+
+@pytest.mark.parametrize("X", [[{0: 5, 1: 6}, {0: 7, 1: 9}], [{3, 1}, {1, 2}]])
+def test_the_keys_of_a_dict_and_the_members_of_a_set_are_not_coordinates(X):
+    with pytest.raises(TypeError, match=r"point 0 .* as a list"):
+        classes.halfspaces(X)

@@ -196,8 +196,11 @@ def coordinate_rows(X: Any) -> list[tuple[Any, ...]]:
         X = np.asarray(X)
     if isinstance(X, str | Mapping) or not np.iterable(X):
         raise TypeError(f"X is {brief(X)}; give a list of numbers or of rows, an array or a frame")
-    rows = [tuple(x) if np.iterable(x) and not isinstance(x, str) else (x,) for x in X]
-    for number, row in enumerate(rows):
+    rows: list[tuple[Any, ...]] = []
+    for number, x in enumerate(X):
+        if isinstance(x, Mapping | set | frozenset):
+            raise TypeError(f"point {number} is {brief(x)}; give its coordinates as a list")
+        rows.append(row := tuple(x) if np.iterable(x) and not isinstance(x, str) else (x,))
         if len(row) != len(rows[0]):
             raise ValueError(
                 f"point {number} has {len(row)} coordinates, but point 0 has {len(rows[0])}; "
