@@ -95,3 +95,16 @@ def test_wrong_evidence_and_bad_input_raise():
         tt.analyze([])
     with pytest.raises(ValueError, match="timeout"):
         tt.analyze(THRESHOLDS, timeout=-1)
+
+
+def test_a_named_quantity_gets_a_scale_on_a_binary_class_too():
+    frame = tt.analyze({"binary": THRESHOLDS, "real": REAL}, only="seq_fat").to_pandas()
+    expected = [tt.sequential_fat_shattering_dimension(F, 1) for F in (THRESHOLDS, REAL)]
+    assert frame.values.tolist() == [expected]
+
+
+def test_a_rounded_number_keeps_its_exponent():
+    F = tt.FunctionClass([[0], [Fraction(2, 3 * 10**12)]])
+    analysis = tt.analyze(F, only="rademacher", depth=1)
+    assert "≈3.3333e-13" in str(analysis)
+    assert r"{\approx}3.3333 \cdot 10^{-13}" in analysis.latex()

@@ -61,7 +61,9 @@ def plan(
         is_class = isinstance(subject, FunctionClass)
         known = {"F" if is_class else "problem": subject}
         known |= dict.fromkeys(SIZES, SINGLE_DEPTH if depth is None else depth)
-        if scale is not None or (gap and is_class and subject.is_numeric and not subject.is_binary):
+        # On a binary class a scale tells nothing new, so it is chosen only for named quantities.
+        has_scales = is_class and subject.is_numeric and (only is not None or not subject.is_binary)
+        if scale is not None or (gap and has_scales):
             known["scale"] = gap
         if only is not None:
             plans.append(list(_one_call_each("", map(_named, only), known, insist=True)))

@@ -25,7 +25,7 @@ TITLE_DIGITS = 4
 def number(text: str) -> str:
     if re.fullmatch(r"-?(?:inf|[\d./]+)", text):
         return text.replace("inf", r"\infty")
-    if found := re.fullmatch(r"(-?[\d.]+)E\+?(-?\d+)", text):
+    if found := re.fullmatch(r"(-?[\d.]+)[Ee]\+?(-?\d+)", text):
         return rf"{found[1]} \cdot 10^{{{found[2]}}}"
     if found := re.fullmatch(r"sqrt\(([\d/]+)\)", text):
         return rf"\sqrt{{{found[1]}}}"

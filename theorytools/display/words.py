@@ -49,8 +49,9 @@ def exact(value: object) -> str:
 
 
 def word(value: object, width: int = 32) -> str:
-    """A label, a name or any plain data, on one short line."""
-    return cut(_spelled(value, width), width)
+    """A label, a name or any plain data, on one short line. A number is rounded, and never cut."""
+    text = _spelled(value, width)
+    return text if isinstance(value, int | Fraction) else cut(text, width)
 
 
 def _spelled(value: object, room: int) -> str:
