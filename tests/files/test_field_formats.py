@@ -162,3 +162,16 @@ def test_points_reach_halfspaces(tmp_path, capsys):
 @pytest.mark.parametrize("text", ["0 1\n1 1", "\n  01\n  11\n", "[0 1; 1 1]", "[[0,1],[1,1]]"])
 def test_a_pasted_matrix(text):
     assert tt.load(text) == tt.FunctionClass(text) == tt.FunctionClass([[0, 1], [1, 1]])
+
+
+def test_a_whole_number_that_no_float_holds_is_kept_or_refused(tmp_path):
+    large = 2**53
+    (arff := tmp_path / "a.arff").write_text(
+        f"@relation r\n@attribute a integer\n@data\n{large}\n{large + 1}\n"
+    )
+    assert list(tt.load(arff)) == [(large,), (large + 1,)]
+    (market := tmp_path / "a.mtx").write_text(
+        f"%%MatrixMarket matrix array real general\n2 1\n{large}\n{large + 1}\n"
+    )
+    with pytest.raises(ValueError, match=r"line 4 .* would round"):
+        tt.load(market)

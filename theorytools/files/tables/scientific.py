@@ -24,6 +24,7 @@ _ENTRY = {
     "integer": r"-?\d+",
     "real": r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?",
 }
+_WHOLE = re.compile(r"[-+]?\d+", re.A)
 _MATLAB_NUMBERS = re.compile(r"double|single|u?int\d+|logical|sparse")
 _MATLAB_COMPRESSED = 15
 _MATLAB_PLAIN_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16}  # integers, floats and UTF-8
@@ -50,6 +51,12 @@ def read_matrix_market(text: str, options: Options) -> FunctionClass:
         if not form.fullmatch(line):
             raise ValueError(
                 f"line {number}, {brief(line)}, is no entry of a {field} {layout} matrix"
+            )
+        value = line.rpartition(" ")[2]
+        if field == "real" and _WHOLE.fullmatch(value) and float(value) != int(value):
+            raise ValueError(
+                f"line {number} has {brief(value)}, which a real matrix would round; call the "
+                "matrix integer, or save it as CSV"
             )
     if layout == "array" and symmetry != "general":
         entries = height * (height + (-1 if symmetry == "skew-symmetric" else 1)) // 2
@@ -118,6 +125,7 @@ def read_arff(text: str, options: Options) -> Any:
     if not 0 < start < len(lines):
         raise ValueError("it has no data; give a line @data, and then a line for each function")
     width = sum(line.lower().startswith("@attribute") for _, line in lines[:start])
+    written = []
     for number, line in lines[start:]:
         if line.startswith("{"):
             raise ValueError(f"line {number} is sparse ARFF, which is not supported; save it dense")
@@ -125,15 +133,18 @@ def read_arff(text: str, options: Options) -> Any:
             (row,) = csv.reader([line.replace("\t", ",")], quotechar="'", skipinitialspace=True)
         if len(row) != width:  # scipy.io would drop the extra cells
             raise ValueError(f"line {number} has {len(row)} values for {width} attributes")
+        written.append((number, [text.strip() for text in row]))
     with parsing(options):
         records, header = loadarff(StringIO("".join(f"{line}\n" for _, line in lines)))
     rows = [(lines[start - 1][0], header.names())]
-    for (number, _), record in zip(lines[start:], records.tolist(), strict=True):
-        rows.append((number, [_cell(value) for value in record]))
+    for (number, texts), record in zip(written, records.tolist(), strict=True):
+        rows.append((number, list(map(_cell, record, texts))))
     return reading.table(Grid.of_rows(rows), replace(options, header=True, row_names=False))
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Any, text: str) -> str:
     if isinstance(value, float):
+        if _WHOLE.fullmatch(text):  # scipy.io rounds even an integer attribute to a float
+            return text
         return "?" if np.isnan(value) else repr(value)
     return value.decode() if isinstance(value, bytes) else str(value)
