@@ -2,6 +2,7 @@ import math
 import pickle
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count
 
 import numpy as np
 import pytest
@@ -96,15 +97,25 @@ def test_a_users_quantity_is_exact_only_with_its_own_breakpoints():
     assert_is_the_step_function(values_above.profile(F), lambda a: values_above(F, a))
 
 
+@pytest.fixture
+def counted_time(monkeypatch):
+    """Each reading of the clock takes a millisecond, and nothing else takes any time."""
+    readings = count()
+    monkeypatch.setattr("theorytools.core.run.monotonic", lambda: next(readings) / 1000)
+    monkeypatch.setattr("theorytools.runtime.jit.monotonic", lambda: 0.0)
+    tt.settings.threads = 1
+
+
 @pytest.mark.parametrize("p", [1, 2, math.inf])
-def test_a_timeout_leaves_true_bounds_at_every_scale(p):
+def test_a_timeout_leaves_true_bounds_at_every_scale(p, counted_time):
     F = tt.classes.random_valued(9, 4, 3, seed=1)
-    for timeout in (0, 0.003, 0.02):
+    truths = {scale: tt.covering_number(F, range(4), scale, p) for scale in PROBES[:20]}
+    for timeout in (0, 0.01, 0.03, 0.1, 0.3):
         profile = tt.covering_number.profile(F, range(4), p, timeout=timeout)
         assert timeout or not profile.exact
-        for scale in PROBES[:20]:
+        for scale, truth in truths.items():
             (step,) = (step for step in profile.steps if scale in step)
-            assert step.lower <= tt.covering_number(F, range(4), scale, p) <= step.upper
+            assert step.lower <= truth <= step.upper
 
 
 def test_bad_input_names_the_remedy():
@@ -154,16 +165,19 @@ def test_a_changed_dudley_witness_is_refused():
     assert late.lower <= result.lower and result.upper <= late.upper and late.verify() == {"upper"}
 
 
-def test_a_timeout_on_real_values_leaves_the_scales_that_were_reached():
-    """There are 2.9 million differences, and listing them would take all of the time."""
-    F = tt.FunctionClass(np.random.default_rng(0).random((300, 8)))
+def test_a_timeout_on_real_values_leaves_the_scales_that_were_reached(counted_time):
+    """There are 65,000 differences, and listing them would take all of the time."""
+    F = tt.FunctionClass(np.random.default_rng(0).random((60, 6)))
     q = tt.sequential_fat_shattering_dimension
-    steps = q.profile(F, timeout=2).steps
-    reached = [step for step in steps if step.lower == step.upper and 0 < step.end < math.inf]
-    assert reached and q(F, reached[-1].end) == reached[-1].value
+    profile = q.profile(F, timeout=3)
+    bounded = [step for step in profile.steps if 0 < step.end < math.inf]
+    assert not profile.exact and any(step.lower == step.upper for step in bounded)
+    for step in bounded:
+        scale = step.end if step.includes_end else (step.start + step.end) / Fraction(2)
+        assert step.lower <= q(F, scale) <= step.upper
 
 
-def test_candidates_that_cannot_be_listed_in_time_leave_true_bounds():
+def test_candidates_that_cannot_be_listed_in_time_leave_true_bounds(counted_time):
     @tt.quantity
     def values_over(F, scale):
         return sum(y > scale for y in F.labels)
