@@ -213,6 +213,7 @@ def test_the_map_of_the_papers_has_every_number():
         ("Sauer lemma", "sauer"),
         ("the Sauer–Shelah Lemma", "sauer"),
         ("sequential Sauer's lemma", "sequential_sauer"),
+        ("Massart's lemma", "massart"),
         ("Dudley's entropy integral", "dudley_integral"),
         ("symmetrisation inequality", "symmetrization"),
     ],

@@ -312,6 +312,18 @@ ENTRIES = [
         slack=(0, 0, 12),
     ),
     Theorem(
+        "massart",
+        "Massart",
+        "The growth function bounds the Rademacher complexity",
+        "rademacher(n) <= sqrt(2*log(growth(n))/n)",
+        BOUNDED,
+        status=REBUILT,
+        note="Its form for trees is finite_class.",
+        over=VALUED,
+        ranges={"n": (1, 2, 5)},
+        stronger=("rademacher(n) <= sqrt(log(growth(n))/n)",),
+    ),
+    Theorem(
         "finite_class",
         RST,
         "The sequential Rademacher complexity of a finite class",
