@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from .. import atlas
 from ..claims.language.binding import as_text
 from ..claims.search.query import read_query
-from ..claims.spaces.kinds import AllClasses, ClassSpace, RandomSpace, classes
+from ..claims.spaces.kinds import AllClasses, ClassSpace, RandomSpace, SubclassSpace, classes
 from ..core.errors import TooLarge, brief
+from ..core.function_class import FunctionClass
 from ..core.labels import STAR, Label, label_set
+from ..core.quantities import Quantity
 from ..core.run import Run, Stop
 from . import samples
 from .hull import convex_hull
 from .library import Library, resolved
 from .linear import Inequality, irredundant
-from .relations import STANDING, Conjectures
+from .relations import Conjectures
 from .samples import Sample
 from .trials import Trial, Trials
 
@@ -105,11 +108,16 @@ def _named(given: Any) -> dict[str, str]:
             )
         name = text if name is None else str(name)
         try:
-            resolved(text)
+            node = resolved(text)
         except ValueError:
-            if text not in atlas.parameters:
+            if text not in atlas.parameters or isinstance(quantity, Quantity):
                 raise
             text = atlas.parameters[text]
+        if isinstance(quantity, Quantity) and node.value is not quantity:
+            raise ValueError(
+                f"in a claim, {text} means something other than this quantity; declare it again "
+                "under a new name"
+            )
         named[name] = text
     return named
 
@@ -154,6 +162,19 @@ class _Search:
         query = read_query("tabulate", text, over, where, {})
         if query.over != "F":
             raise TypeError("over has learning problems; give classes")
+        # The labels are those of every class, not only of the first with each vector of values.
+        used: set[Label] = set()
+
+        def noted(F: FunctionClass) -> FunctionClass:
+            used.update(F.labels, [STAR] if F.is_partial else [])
+            return F
+
+        if query.stream is not None:
+            query = replace(query, stream=map(noted, query.stream))
+        elif isinstance(over, SubclassSpace):
+            noted(over.F)
+        elif isinstance(query.ranges["F"], tuple):
+            list(map(noted, query.ranges["F"]))
         with Run[Any](self.run.name, self.run.remaining() / 2) as run:
             self.first, complete = samples.survey(run, query, len(self.named))
         self.scope = query.scope() if complete else f"some of {query.scope()}"
@@ -174,9 +195,9 @@ class _Search:
             self.minimality = "proved" if is_whole else "over"
         if isinstance(space := over.within if isinstance(over, RandomSpace) else over, ClassSpace):
             return space.values
-        labels = label_set(y for F in self.first.classes for y in F.labels)
+        labels = label_set(used)
         labels = (0, 1) if set(labels) <= {0, 1} else labels
-        return (*labels, STAR) if any(F.is_partial for F in self.first.classes) else labels
+        return (*labels, STAR) if STAR in used else labels
 
     def propose(self) -> None:
         trials, first = self.trials, self.first
@@ -188,8 +209,11 @@ class _Search:
                 trials.of |= {facet: Trial() for facet in self.facets}
         trials.remember(first)
         trials.try_sample(None, first)
-        for trial in trials.of.values():
-            trial.minimality = self.minimality if trial.counterexample is not None else None
+        for inequality, trial in trials.of.items():
+            if trial.counterexample is not None:
+                # A smaller class on which it could not be decided may be a counterexample too.
+                earlier = first.outcomes(inequality)[: first.classes.index(trial.counterexample)]
+                trial.minimality = None if samples.UNKNOWN in earlier else self.minimality
 
     def look_up(self) -> None:
         """Find the theorems among those that stand."""
@@ -244,7 +268,9 @@ class _Search:
         )
         until = max(0.0, run.remaining() - self.seconds) if run.remaining() < float("inf") else None
         while waiting := [
-            x for x in self._basis(run) if x not in attacked and not trials.of[x].is_theorem
+            x
+            for x in self._basis(run, trials.standing(self.wanted()))
+            if x not in attacked and not trials.of[x].is_theorem
         ]:
             for place, inequality in enumerate(waiting):
                 run.tick()
@@ -258,9 +284,8 @@ class _Search:
                 elif trials.standing([inequality]):
                     trials.attack(run, inequality, points, seconds)
 
-    def _basis(self, run: Run[Any]) -> list[Inequality]:
-        """Those that stand, without those that the rest imply. Theorems are kept by preference."""
-        standing = self.trials.standing(self.wanted())
+    def _basis(self, run: Run[Any], standing: list[Inequality]) -> list[Inequality]:
+        """These, without those that the rest imply. Theorems are kept by preference."""
         if self.focus is not None:
             pairs, stands, wanted = self.trials.pairs(), set(self.trials.standing()), set(standing)
             return [
@@ -279,14 +304,18 @@ class _Search:
         trials, basis = self.trials, []
         if self.first is not None or self.focus is not None:
             with self.step(1, "dropping the inequalities that others imply") as run:
-                basis = self._basis(run)
+                # One that is unknown is not shown, so it must not stand for those that it implies.
+                known = [
+                    x for x in self.wanted() if trials.of[x].is_theorem or trials.of[x].was_tried
+                ]
+                basis = self._basis(run, trials.standing(known))
         relations = {x: trials.relation(x, self.scope, self.first) for x in trials.of}
         names = trials.names
         return Conjectures(
             dict(self.named),
             {(names[a], names[b]): relations[x] for (a, b), x in trials.pairs().items()},
             None if self.facets is None else tuple(relations[x] for x in self.facets),
-            tuple(relations[x] for x in basis if relations[x].status in STANDING),
+            tuple(relations[x] for x in basis),
             self.focus,
             tuple(self.notes),
         )

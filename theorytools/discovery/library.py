@@ -23,13 +23,15 @@ from .linear import Inequality, combined, linear_form, premises
 
 
 class Source(NamedTuple):
-    """A statement that a theorem rests on, and where it is from."""
+    """A statement that a theorem rests on, where it is from, and its hypotheses if it has any."""
 
     claim: str
     source: str
+    where: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.claim} ({self.source})"
+        hypotheses = f" if {self.where}" if self.where else ""
+        return f"{self.claim}{hypotheses} ({self.source})"
 
 
 def resolved(claim: Any) -> Node:
@@ -50,7 +52,7 @@ def _statements(values: Sequence[Label], where: Node | None) -> Iterator[Source]
             continue
         fits = len(values) == len(space.values) and "over" not in entry.fixed
         if fits and (entry.where is None or (where and _implies(where, resolved(entry.where)))):
-            yield Source(entry.claim, entry.source)
+            yield Source(entry.claim, entry.source, entry.where)
     if tuple(values) == (0, 1):
         for relation in atlas.relations.values():
             if relation.source and not relation.has_constant:

@@ -35,6 +35,10 @@ def _filled(text: str, indent: str = "") -> str:
     return textwrap.fill(text, 88, subsequent_indent=indent, break_on_hyphens=False)
 
 
+def _only(domain: str | None) -> list[str]:
+    return [] if domain is None else [f"This is only about {domain}."]
+
+
 @dataclass(frozen=True, repr=False)
 class Relation:
     """One inequality.
@@ -58,6 +62,9 @@ class Relation:
         space is; "local" if no point or function can be dropped; and else None.
     tight
         Its equality cases in ``over``: a least class for each vector of values.
+    domain
+        The classes that ``status`` and ``minimality`` are about, or None for all with the values
+        0 and 1.
     """
 
     claim: str
@@ -70,6 +77,7 @@ class Relation:
     values: dict[str, Any] = field(default_factory=dict, compare=False)
     minimality: str | None = None
     tight: tuple[FunctionClass, ...] = ()
+    domain: str | None = None
 
     @property
     def source(self) -> str | None:
@@ -83,6 +91,9 @@ class Relation:
     @property
     def reason(self) -> str:
         """A paragraph on its source, its scope or its counterexample."""
+        return " ".join([*_only(self.domain), self._evidence()])
+
+    def _evidence(self) -> str:
         if self.status == THEOREM:
             return (
                 str(self.source) if self.verdict is not None else f"It follows from {self.source}."
@@ -263,6 +274,7 @@ class Conjectures(Displayable):
         yield Caption("The larger quantity is above.")
         yield Network([" = ".join(node) for node in nodes], edges, list(heights.values()))
         yield Note("An edge or an equation may be only a conjecture; print this for its status.")
+        yield from map(Note, _only(next(iter(self)).domain))
 
     def page(self, title: str = "Inequalities between quantities") -> str:
         """The text of a self-contained web page, on which each pair opens its evidence."""
@@ -281,7 +293,12 @@ class Conjectures(Displayable):
             if self.survivors:
                 lines.append("These imply every pair and every facet that stands:")
             lines += [f"  {relation.status:<12}{relation.claim}" for relation in self.survivors]
-        return "\n".join([*lines, *map(_filled, self.notes)])
+        return "\n".join([*lines, *map(_filled, self.remarks)])
+
+    @property
+    def remarks(self) -> list[str]:
+        """The classes that it is about, unless they are all the binary ones, and the notes."""
+        return [*_only(next(iter(self)).domain), *self.notes]
 
     def __repr__(self) -> str:
         return f"<Conjectures: {brief(list(self.quantities))}>"

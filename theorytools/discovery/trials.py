@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any
 
@@ -16,13 +16,15 @@ import numpy as np
 
 from ..atlas import census
 from ..claims.language import reals
+from ..claims.language.binding import as_text
 from ..claims.language.syntax import parse
 from ..claims.search import local_search
 from ..claims.search.entry_points import check
+from ..claims.search.known_examples import MAX_FUNCTIONS
 from ..claims.search.query import read_query, smallness
 from ..claims.search.verdicts import Verdict
 from ..claims.spaces.kinds import classes
-from ..claims.wording import counted
+from ..claims.wording import counted, set_text
 from ..core.errors import TooLarge, Unfinished
 from ..core.function_class import FunctionClass
 from ..core.labels import Label
@@ -61,6 +63,11 @@ class Trial:
     def is_theorem(self) -> bool:
         return self.sources is not None or self.verdict is not None
 
+    @property
+    def was_tried(self) -> bool:
+        """Whether it was decided on any class beyond ``over``."""
+        return bool(self.stored or self.tried or self.searched)
+
 
 class Trials:
     """Inequalities between named quantities, on the classes with these values and this premise."""
@@ -72,6 +79,10 @@ class Trials:
         self.nodes = list(map(resolved, self.texts))
         self.values, self.where = values, where
         self.premise = None if where is None else resolved(where)
+        self.domain: str | None = None
+        if where is not None or tuple(values) != (0, 1):
+            self.domain = f"classes with values in {set_text(values)}"
+            self.domain += "" if where is None else f" where {as_text(where)}"
         self.of: dict[Inequality, Trial] = {}
         self._written = list(map(parse, self.texts))
         self._computed: dict[tuple[FunctionClass, int], Any] = {}
@@ -158,14 +169,14 @@ class Trials:
         """Use the stored values where there are some, and compute the other quantities."""
         listed = samples.relabelled(census.classes(), self.values)
         if tuple(self.values) != (0, 1) or self.premise is not None:
-            self.try_classes(run, listed, among)
+            self.try_classes(run, [F for F in listed if len(F) <= MAX_FUNCTIONS], among)
             return
         stored = [samples.stored_column(text) for text in self.texts]
         columns = [column or [None] * len(listed) for column in stored]
         missing = [i for i in self._needed(among) if stored[i] is None]
         with suppress(Stop), Run[Any](run.name, 0.8 * run.remaining()) as most:
             for k, F in enumerate(listed):
-                for i in missing:
+                for i in missing if len(F) <= MAX_FUNCTIONS else ():
                     columns[i][k] = self._in_time(most, F, i, PATIENT)
         self.try_sample(run, Sample(listed, columns), is_census=True)
 
@@ -248,6 +259,9 @@ class Trials:
 
     def relation(self, inequality: Inequality, over: str | None, first: Sample | None) -> Relation:
         """``over`` describes the first sample, in which equality cases are sought."""
+        return replace(self._relation(inequality, over, first), domain=self.domain)
+
+    def _relation(self, inequality: Inequality, over: str | None, first: Sample | None) -> Relation:
         trial, claim = self.of[inequality], self.text(inequality)
         tight: tuple[FunctionClass, ...] = ()
         if first is not None and first.classes:
@@ -272,6 +286,6 @@ class Trials:
             trial.searched and f"{counted(trial.searched, 'class')} that searches tried",
         ]
         scope = "; ".join(str(part) for part in parts if part)
-        status = relations.CONJECTURE if any(parts[1:]) else relations.UNKNOWN
+        status = relations.CONJECTURE if trial.was_tried else relations.UNKNOWN
         tried = trial.stored + len(trial.tried)
         return Relation(claim, status, scope=scope or None, tried=tried, tight=tight)

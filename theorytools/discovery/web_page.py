@@ -76,7 +76,7 @@ def page(found: Conjectures, title: str, about: Mapping[str, str] | None = None)
 
     data = {
         "title": title,
-        "notes": found.notes,
+        "notes": found.remarks,
         "names": list(numbers),
         "claims": list(found.quantities.values()),
         "about": [(about or {}).get(name, "") for name in numbers],
