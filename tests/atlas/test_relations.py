@@ -29,6 +29,19 @@ def test_the_census_reaches_past_the_sweep():
     assert (found.status, len(found.example), found.evidence.verify()) == ("false", 10, {"example"})
 
 
+def test_the_census_has_a_class_whose_minimum_degree_exceeds_its_vc_dimension():
+    # The casebook examines relation 78 itself, which goes through 4,096 restrictions.
+    F = tt.classes.punctured_cube()
+    assert list(tt.atlas.census.suggestions(f"not {tt.atlas.relations[78].claim}")) == [F]
+    assert tt.atlas.census.lookup("atlas_min_degree > vc") == F
+
+
+def test_no_stored_class_contradicts_a_theorem():
+    for relation in tt.atlas.relations.values():
+        if relation.source and not relation.has_constant:
+            assert not list(tt.atlas.census.suggestions(f"not {relation.claim}")), relation
+
+
 def test_constants():
     assert tt.atlas.relations[69].examine(2).constant == Fraction(1, 3)  # 2d + 1 at d = 1
     hopeless = tt.atlas.Relation(0, "minimum_degree", "larger_c", "vc_dimension").examine(2)

@@ -6,6 +6,7 @@ import pytest
 
 import theorytools as tt
 from theorytools.cli import main
+from theorytools.core.run import Run
 from theorytools.discovery import conjecturing, samples
 from theorytools.discovery.conjecturing import from_census
 from theorytools.discovery.relations import Conjectures, Relation
@@ -110,7 +111,10 @@ def test_hypotheses_and_the_reduction_to_a_finite_search(monkeypatch):
     assert bound.status == "theorem" and bound.verdict.status == "holds"
     monkeypatch.setattr(conjecturing, "SECONDS_TO_ATTACK", 0)
     pair = "hollow_star", "vc + 1"
-    assert tt.conjecture(pair, classes(2), "is_ample", None)[pair].status == "theorem"
+    ample = tt.conjecture(pair, classes(2), "is_ample", None)
+    assert ample[pair].status == "theorem" and "if is_ample or" in ample[pair].source
+    for shown in (str(ample), str(ample[pair]), ample.page(), ample._repr_html_()):
+        assert "where is_ample" in " ".join(shown.split())
     assert tt.conjecture(pair, classes(2), "size <= 2", None)[pair].status == "conjecture"
 
 
@@ -130,6 +134,62 @@ def test_a_theorem_about_binary_classes_is_not_used_for_others(monkeypatch):
     space = classes(1, values=(0, 1, 2))
     R = tt.conjecture(["natarajan", "graph", "nctd", "rtd"], space, timeout=None)
     assert (R["natarajan", "graph"].status, R["nctd", "rtd"].status) == ("theorem", "conjecture")
+
+
+@pytest.mark.parametrize("given", [list, iter])
+@pytest.mark.parametrize(("rows", "label"), [(["0", "1", "2"], 2), (["00", "10", "1*"], tt.STAR)])
+def test_the_labels_of_every_class_count_even_if_its_values_are_not_new(given, rows, label):
+    over = given([tt.classes.cube(1), tt.FunctionClass(rows)])
+    with Run() as run:
+        search = conjecturing._Search(run, {"a": "min(size, 1)", "b": "1"}, over, None, None)
+    assert set(search.trials.values) == {0, 1, label}
+
+
+def test_a_counterexample_is_not_least_if_a_smaller_class_is_undecided():
+    @tt.quantity(symmetries=["points", "flip"])
+    def enclosed_at_first(F):
+        return tt.Interval(0, 3) if len(F) == 1 else 9
+
+    with Run() as run:
+        named = {"a": "enclosed_at_first", "b": "size"}
+        search = conjecturing._Search(run, named, classes(max_points=1), None, None)
+        search.propose()
+        relation = search.conclusion()["a", "b"]
+    assert (relation.status, relation.minimality) == ("refuted", None)
+
+
+def test_an_untried_inequality_hides_no_survivor():
+    with Run() as run:
+        search = conjecturing._Search(
+            run, {q: q for q in ("vc", "td", "star")}, classes(1), None, None
+        )
+        for pair in (1, 0), (2, 0), (2, 1):
+            search.trials.of[search.trials.pairs()[pair]].counterexample = tt.classes.cube(1)
+        search.trials.of[search.trials.pairs()[0, 2]].stored = 1
+        assert search.conclusion().inequalities == ["vc <= star"]
+
+
+def test_a_quantity_is_not_taken_for_another_with_its_name():
+    def declared():
+        @tt.quantity
+        def declared_twice(F):
+            return 0
+
+        return declared_twice
+
+    @tt.quantity
+    def size(F):
+        return 0
+
+    for mine in (size, declared(), declared())[:2]:
+        with pytest.raises(ValueError, match="under a new name"):
+            tt.conjecture([mine, "vc"], timeout=0)
+
+
+def test_well_known_bounds_are_theorems():
+    R = from_census({name: name for name in ("vc", "td", "star", "threshold")})
+    for pair in ("vc", "star"), ("vc", "threshold"), ("td", "star"):
+        assert R[pair].status == "theorem"
 
 
 def test_a_stored_value_refutes_nothing_by_itself(monkeypatch):
@@ -187,6 +247,7 @@ def test_the_commands(capsys):
     assert "ldim <= vc: refuted" in run("atlas", "vc_dimension", "ldim")[1].out
     assert json.loads(run("atlas", "--json")[1].out) == tt.atlas.parameters
     assert "Littlestone" in run("atlas", "vc", "ldim", "--relations")[1].out
+    assert "(false under" in run("atlas", "vc", "compression", "--relations")[1].out
     assert len(json.loads(run("atlas", "--find", "ldim > vc", "--json")[1].out)["rows"]) == 4
     assert run("atlas", "--find", "vc > ldim")[0] == 3
     status, (_, err) = run("atlas", "diamter")

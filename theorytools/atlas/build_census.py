@@ -31,6 +31,8 @@ classes to try, where renaming the points alone leaves 37 million."""
 BESIDE = ("dual_vc", "threshold", "best_order", "worst_order")
 """Also computed for each class that is stored on 5 points."""
 ON_LARGER = ("points", "size", "vc", "ldim", "td", "td_min", "rtd", "star", "dual_vc", "threshold")
+ON_PUNCTURED = ("points", "size", "vc", "atlas_min_degree", "atlas_projected_min_degree")
+"""For ``punctured_cube``, which has too many functions for the rest."""
 EVERY = tuple(
     dict.fromkeys([*ON_FIVE, *BESIDE, *(n for text in parameters.values() for n in names_in(text))])
 )
@@ -107,8 +109,9 @@ def records() -> Iterator[Record]:
         yield from least_classes(points, EVERY, range(1, 2**points + 1))
     for F, values in least_classes(5, ON_FIVE, range(1, 33)):
         yield F, values | _computed(F, BESIDE)
-    for F in sorted(notable(), key=lambda F: (len(F.points), len(F))):
-        yield F, _computed(F, ON_LARGER)
+    larger = {**dict.fromkeys(notable(), ON_LARGER), classes.punctured_cube(): ON_PUNCTURED}
+    for F in sorted(larger, key=lambda F: (len(F.points), len(F))):
+        yield F, _computed(F, larger[F])
 
 
 def line(F: FunctionClass, values: dict[str, Any]) -> str:

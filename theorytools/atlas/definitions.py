@@ -99,7 +99,11 @@ def _graph(F: FunctionClass) -> Any:
 
 @quantity(symmetries=FLIPS)
 def atlas_min_degree(F: FunctionClass) -> int:
-    return int(min(degree for _, degree in _graph(F).degree))
+    # A row is a number with a byte for each point. That is far quicker than building the graph.
+    _require_set_family(F)
+    rows = {int.from_bytes(bytes(row)) for row in F.codes.tolist()}
+    flips = [1 << 8 * x for x in range(len(F.points))]
+    return min(len(rows.intersection([row ^ flip for flip in flips])) for row in rows)
 
 
 @quantity(symmetries=FLIPS)

@@ -14,9 +14,16 @@ from .parameter_list import (
 )
 from .relation import Relation
 
-# A relation is called a theorem only if it is here: a search that ends proves none.
+# A relation is called a theorem only if it is here, with a paper or a proof in a sentence: a
+# search that ends proves none.
 _SOURCES = {
     "By definition": (9, 40, 93),
+    "A class is one of its own restrictions": (15, 20, 21, 42, 63, 72, 74, 83, 129),
+    "A class is one of its own subclasses": (141,),
+    "A star is a vertex and its neighbours in the one-inclusion graph of a restriction": (14,),
+    "A shattered set has every threshold": (33,),
+    "A mean degree lies between the least and the largest": (13, 16, 17, 39, 41, 64, 65, 66, 149),
+    "A graph is one of its own subgraphs": (12, 148),
     LITTLESTONE: (86, 94, 100, 105, 111, 122),
     OFFLINE: (53, 103, 119, 120),
     DOLIWA: (27, 102, 136),

@@ -30,6 +30,7 @@ from .named import cantor as cantor
 from .named import chen_cheng_tang as chen_cheng_tang
 from .named import hexagon as hexagon
 from .named import large_dual as large_dual
+from .named import punctured_cube as punctured_cube
 from .named import warmuth as warmuth
 from .sampled import random as random
 from .sampled import random_valued as random_valued

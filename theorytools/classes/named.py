@@ -1,5 +1,7 @@
 """Particular classes from the literature."""
 
+import re
+
 import numpy as np
 
 from ..core.function_class import FunctionClass
@@ -64,6 +66,21 @@ def hexagon() -> FunctionClass:
     (1, 2, 3, 4, 5, 6)
     """
     return FunctionClass([[1, 2], [3, 2], [3, 4], [5, 4], [5, 6], [1, 6]])
+
+
+def punctured_cube() -> FunctionClass:
+    """The cube on 12 points without three subcubes: VC dimension 10, and minimum degree 11.
+
+    So no vertex of its one-inclusion graph has a degree of at most the VC dimension. Bousquet's
+    database "Combinatorial Parameters" gives it from Rubinstein, Bartlett and Rubinstein,
+    "Shifting: one-inclusion mistake bounds and sample compression".
+
+    >>> len(punctured_cube())
+    4048
+    """
+    removed = re.compile("....00110011|0011....1100|11001100....")
+    rows = (f"{number:012b}" for number in range(2**12))
+    return FunctionClass([row for row in rows if not removed.fullmatch(row)])
 
 
 def cantor(n: int) -> FunctionClass:

@@ -61,6 +61,13 @@ ENTRIES = [
         "vc <= worst_order",
     ),
     _chain(
+        "vc_below_star_and_threshold",
+        "Folklore",
+        "The star number and the threshold dimension are at least the VC dimension",
+        "vc <= min(star, threshold)",
+        note="A shattered set has every pattern, and so a star and all the thresholds.",
+    ),
+    _chain(
         "no_clash_below_recursive",
         "Kirkpatrick, Simon and Zilles",
         "No-clash teaching needs no more examples than recursive teaching",

@@ -46,6 +46,8 @@ def _answer(names: list[str], args: Namespace) -> tuple[Any, str]:
     import textwrap
 
     from ... import atlas
+    from ...atlas import census
+    from ...claims.wording import sketch
 
     if args.relations:
         claims = {atlas.parameters[name] for name in names}
@@ -54,8 +56,15 @@ def _answer(names: list[str], args: Namespace) -> tuple[Any, str]:
             for r in atlas.relations.values()
             if claims <= {atlas.parameters[r.first], atlas.parameters[r.second]}
         ]
-        lines = [f"{r.number:>3}  {r.claim}  ({r.source or 'we have no proof'})" for r in stated]
-        return [vars(r) | {"claim": r.claim} for r in stated], "\n".join(lines)
+        found, lines = [], []
+        for r in stated:
+            F = None if r.has_constant else census.lookup(f"not {r.claim}")
+            standing = r.source or "we have no proof"
+            if F is not None:
+                standing = f"false under our reading of the names, on {sketch(F)}"
+            found.append(vars(r) | {"claim": r.claim, "counterexample": F})
+            lines.append(f"{r.number:>3}  {r.claim}  ({standing})")
+        return found, "\n".join(lines)
     if not names:
         width = max(map(len, atlas.parameters)) + 2
         lines = [f"{name:<{width}}{claim}" for name, claim in atlas.parameters.items()]
@@ -65,8 +74,8 @@ def _answer(names: list[str], args: Namespace) -> tuple[Any, str]:
     from ...discovery.web_page import described
 
     if names[1:]:
-        found = list(from_census({name: atlas.parameters[name] for name in names}))
-        return found, "\n\n".join(map(str, found))
+        pairs = list(from_census({name: atlas.parameters[name] for name in names}))
+        return pairs, "\n\n".join(map(str, pairs))
     place = from_census(atlas.parameters, names[0]).place()
     claim, about = atlas.parameters[place.name], described(place.name)
     text = f"{place.name}, in claims {claim}\n{textwrap.fill(about, 88)}\n\n{place}"
