@@ -106,6 +106,22 @@ def test_a_proof_for_few_points_is_no_proof_for_all():
             changed.verify()
 
 
+def test_a_bound_within_the_reduced_space_is_no_bound_for_all():
+    """Beating 1 takes 4 functions on 3 points, where the maximum is 2. In truth there is none."""
+    finite = tt.maximize("ldim", classes(3, max_size=4), "vc <= 1", certify=True, method="table")
+    one = tt.maximize("ldim", classes(), "vc <= 1 and size <= 2")
+    changed = replace(
+        one,
+        where="vc <= 1",
+        upper=finite.value,
+        proof=replace(finite.proof, ranges=one.ranges),
+        symmetries=finite.symmetries,
+        summary=f"The maximum of ldim for {one.scope} whenever vc <= 1 is at least 1.",
+    )
+    with pytest.raises(tt.CertificateError, match="better case"):
+        changed.verify()
+
+
 def test_what_needs_a_finite_space_is_refused():
     for call in (
         lambda: tt.find_all("vc == 1", classes()),

@@ -211,13 +211,17 @@ def _has(run: Run[Any], values: Any, value: object, earlier: Scope) -> bool:
 
 def _require_exhausted(run: Run[Any], answer: Answer, query: Query, example: RunningTotals) -> None:
     assert answer.proof is not None
-    if query.is_unbounded:
+    reduces = query.is_unbounded
+    if reduces:
         try:
             query = reduction(run, query, to_beat(query, example)).query
         except NoReduction as error:
             raise CertificateError(f"no finite search settles this, since {error}") from None
     totals = _set_aside(run, query, answer.proof.stages)
     totals.merge(example)
+    # The reduced space only has room to beat the example, so it bounds no larger value.
+    unbeaten = not reduces or to_beat(query, totals) == to_beat(query, example)
+    require(unbeaten, "the proof has a better case than the example")
     require(settles(query, totals.frozen()), "the proof leaves out an open case, or every case")
     if isinstance(answer, Optimum):
         low, high = _maximized_bounds(answer)
