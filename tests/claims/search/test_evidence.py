@@ -64,3 +64,20 @@ def test_changed_evidence_is_refused(verdict):
     for changed in wrong:
         with pytest.raises(tt.CertificateError):
             replace(verdict, evidence=changed).verify()
+
+
+@pytest.mark.parametrize(("text", "lower", "upper"), [("ldim", 2, 2), ("ldim", 1, 2), ("td", 7, 7)])
+def test_a_false_value_is_refused_though_the_claim_does_not_need_it(text, lower, upper):
+    """Both are 3 on the cube. A tree of depth 2 refutes the claim, and td is never reached."""
+    verdict = tt.check("ldim <= 0 and td <= 9", tt.classes.cube(3), certify=True)
+    results = verdict.evidence.quantities
+    tree = tt.Tree([[0], [1, 1]][:lower]) if text == "ldim" else None
+    bare = replace(results[text], witness=tree, proof=None)
+
+    def stating(result):
+        evidence = replace(verdict.evidence, quantities=results | {text: result}, comparisons=())
+        return replace(verdict, evidence=evidence)
+
+    assert stating(replace(bare, witness=results[text].witness)).verify() == {"example"}
+    with pytest.raises(tt.CertificateError, match="another value"):
+        stating(replace(bare, lower=lower, upper=upper)).verify()

@@ -209,7 +209,7 @@ def checked_outcome(
         used = {text for text, _, result, _ in checked if result is not None}
         require(used == results.keys(), "some of the evidence is about another case")
         for text, bounds, result, _ in checked:
-            require(result is None or _agree(bounds, result), f"{text} has another value")
+            require(result is None or _confirms(bounds, result), f"{text} has another value")
         if evidence.comparisons:
             again = [vars(c) for c in _comparisons(query, case, results)]
             stated = [vars(c) for c in evidence.comparisons]
@@ -218,9 +218,16 @@ def checked_outcome(
     return outcome, searched
 
 
-def _agree(bounds: Bounds, result: Result[Any]) -> bool:
-    """False if what was found again is a rational range that misses the stated one."""
-    ends = bounds.lower, bounds.upper, result.lower, result.upper
-    if not all(isinstance(end, int | Fraction | float) for end in ends):
-        return True
-    return bool(bounds.lower <= result.upper and result.lower <= bounds.upper)
+def _confirms(bounds: Bounds, result: Result[Any]) -> bool:
+    """Whether the stated bounds are true. Those that no checker proved are searched for again.
+
+    The value is sought only if it is stated, and so was within reach. Bounds that do not meet are
+    tested at the whole numbers just outside them.
+    """
+    if result.exact:
+        value = bounds.value()
+        low, high = value.ends if isinstance(value, Interval) else (value, value)
+        return bool(low <= result.upper and result.lower <= high)
+    too_high = result.lower != -math.inf and not bounds.at_least(math.floor(result.lower))
+    too_low = result.upper != math.inf and bounds.at_least(math.floor(result.upper) + 1)
+    return not (too_high or too_low)
