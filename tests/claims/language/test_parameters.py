@@ -95,6 +95,12 @@ def test_symmetries_are_kept_for_a_number_and_never_lost_in_silence():
         assert caught[0].filename == __file__
 
 
+def test_a_truth_value_that_stands_for_a_label_breaks_the_symmetries():
+    space = tt.spaces.classes(2)
+    assert tt.check("star(center=False) <= 1", space, where="size <= 3").status == "refuted"
+    assert "flip" in tt.check("compression(labelled=False) <= 2", space).symmetries
+
+
 def test_a_symbol_named_e_is_never_taken_for_the_constant():
     e = sympy.Symbol("e")
     with pytest.raises(ValueError, match="has no value"):

@@ -14,7 +14,7 @@ from ...core.errors import TooLarge, brief
 from ...core.quantities import Quantity, all_quantities, find_quantity
 from .evaluation import Evaluator
 from .operators import Operator, find_operator, operator_names
-from .parameters import PLAIN_NAMES, is_plain, is_scalar, may_be_sequence
+from .parameters import PLAIN_NAMES, is_flag, is_plain, is_scalar, may_be_sequence
 from .syntax import Node, call, constant, parse, refuse
 from .vocabulary import (
     CLASS_VALUED,
@@ -410,8 +410,8 @@ def _kept_by_argument(
     if kind in CLASSES:
         return EVERY
     if kind == "value":
-        is_flag = part.form == "constant" and (part.value is None or isinstance(part.value, bool))
-        return EVERY if is_flag or is_plain(q, name) else NONE
+        is_option = part.form == "constant" and is_flag(q, name, part.value)
+        return EVERY if is_option or is_plain(q, name) else NONE
     # A dual has other points than the class, and a point that is used as a number is not moved.
     if of_a_dual or (kind == "point" and is_plain(q, name)):
         return NONE

@@ -50,6 +50,12 @@ def is_plain(q: Declared, name: str) -> bool | None:
     return True if name in PLAIN_NAMES and name != "p" else None
 
 
+def is_flag(q: Declared, name: str, value: object) -> bool:
+    """Whether this constant only sets an option. Elsewhere True may be the point or the label 1."""
+    takes_truth = _annotation(q, name) == "bool" or isinstance(q.parameters[name].default, bool)
+    return value is None or (isinstance(value, bool) and takes_truth)
+
+
 def is_scalar(q: Declared, name: str) -> bool:
     """Whether the parameter is annotated as a number, a truth value or text."""
     return _annotation(q, name) in _SCALAR_TYPES
