@@ -4,7 +4,6 @@ import random
 
 import theorytools as tt
 from tests.lean.support import TIMEOUT, needs_lean
-from theorytools.lean.findings import lemma_29
 from theorytools.lean.running import STANDARD_AXIOMS, run_lean
 from theorytools.lean.syntax import term
 
@@ -18,6 +17,8 @@ def test_lemma_29_is_refuted_by_the_hadamard_class_on_its_tree():
         signs = rng.choices((-1, 1), k=37)
         points = f"(List.range 37).map (Hadamard.z <| {term([s > 0 for s in signs])}.take ·)"
         same.append(f'#guard toString ({points}) == "{list(z.along(signs))}"')
-    report = run_lean("\n".join([lemma_29(), *same]), TIMEOUT)
+    text = tt.theorems.get("cover_below_packing").check().lean()
+    assert "IsLeast (HasCover F z n (.l 1) a) N" in text
+    report = run_lean("\n".join([text, *same]), TIMEOUT)
     assert not report.errors, "\n".join(report.errors)[:5000]
     assert report.axioms["result"] <= STANDARD_AXIOMS

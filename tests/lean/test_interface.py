@@ -1,5 +1,6 @@
 """Writing Lean files, which needs no Lean, and having them checked from a shell."""
 
+import math
 from dataclasses import replace
 
 import pytest
@@ -8,8 +9,10 @@ import sympy
 import theorytools as tt
 from tests.lean.support import needs_lean
 from theorytools.cli import main
+from theorytools.lean.export import theorem_of
 
 F = tt.classes.thresholds(3)
+PRINTED = "theorem t : True := trivial\n#print axioms t\n"
 
 
 def statement(text):
@@ -25,6 +28,12 @@ def test_a_file_states_only_the_sides_that_it_proves():
         replace(both, witness=None, proof=None).lean()
     with pytest.raises(tt.CertificateError):
         replace(both, lower=3, upper=3).lean()
+
+
+def test_evidence_for_one_side_does_not_count_for_the_other():
+    witnessed = replace(tt.littlestone_dimension.solve(F), proof=None)
+    assert theorem_of(replace(witnessed, upper=math.inf)).complete
+    assert not theorem_of(replace(witnessed, lower=-math.inf)).complete
 
 
 def test_a_file_has_only_the_parts_that_it_needs():
@@ -89,9 +98,20 @@ def test_verify_runs_lean(tmp_path, capsys):
     for changed, expected, words in [
         (result.lean(native=True), 0, "trust Lean's compiler"),
         (text.replace("ShattersSet F 1", "ShattersSet F 2"), 1, "REJECTS"),
-        ("theorem t : False := sorry\n#print axioms t", 1, "gap"),
-        ("axiom a : False\n#print axioms a", 3, "axioms of its own"),
+        (f"{PRINTED}example : False := sorry", 1, "sorry"),
+        (f"{PRINTED}set_option warn.sorry false\ntheorem u : False := sorry", 1, "sorry"),
+        (f"{PRINTED}axiom my_native_decide : False", 3, "axioms of its own"),
+        (f"{PRINTED}abbrev Second.Statement : Prop := False", 3, "No theorem proves Second"),
+        ("def d := 0\n#print axioms d\n#print axioms Nat.add_comm", 3, "no theorem"),
     ]:
         (tmp_path / "x.lean").write_text(changed, encoding="utf-8")
         status, output = verify("x.lean")
         assert status == expected and words in output
+
+
+def test_verify_does_not_pass_over_a_false_claim_of_minimality(tmp_path, capsys):
+    verdict = tt.check("size < 2", tt.spaces.classes(2))
+    larger = tt.FunctionClass(["00", "01", "11"])
+    tt.save(replace(verdict, example=larger, evidence=None), tmp_path / "x.json")
+    assert main(["verify", "--lean", str(tmp_path / "x.json")]) == 1
+    assert "smaller example" in capsys.readouterr().out

@@ -134,7 +134,7 @@ class Theorem:
         """A binary class, with +1 for its larger label and -1 for the other."""
         if self.variables:
             self.use("definitions/signs")
-            return f"(signs {term(F.labels[-1])} {self.real_class(F)})"
+            return f"(signs {term(max(F.labels, default=1))} {self.real_class(F)})"
         signs = {STAR: 0, **dict(zip(reversed(F.labels), (1, -1)))}
         notes = [f"{signs[y]:+} stands for the label {y!r}." for y in F.labels if signs[y] != y]
         if F.is_partial:

@@ -47,7 +47,10 @@ def theorem_of(answer: Any, native: bool = False) -> Theorem:
     if isinstance(answer, Result):
         _state(theorem, answer)
     elif isinstance(answer, load("claims.search.verdicts").Verdict):
-        load("lean.refutations").Refutation(theorem, answer, bounds_of).write()
+        if load("lean.findings").is_against_lemma_29(answer):
+            load("lean.findings").refute_lemma_29(theorem)
+        else:
+            load("lean.refutations").Refutation(theorem, answer, bounds_of).write()
     else:
         raise NotExportable(brief(answer), "give a result from .solve(...), or a refuted claim")
     return theorem
@@ -77,6 +80,12 @@ def _state(theorem: Theorem, result: Result[Any]) -> None:
         theorem.note(f"{call} = {result.value}")
         theorem.statement, theorem.proof = bounds.otherwise
         return
+    attained, limit = bounds.attained, bounds.value or bounds.limit
+    low, high = (attained, limit) if bounds.largest else (limit, attained)
+    theorem.complete = (
+        result.lower <= (low.value if low else -math.inf)
+        and (high.value if high else math.inf) <= result.upper
+    )
     if exact := bounds.value:
         theorem.note(f"{call} = {readable(exact.value)}")
         theorem.statement, theorem.proof = bounds.is_value(term(exact.value)), exact.proof
@@ -93,9 +102,6 @@ def _state(theorem: Theorem, result: Result[Any]) -> None:
         sides.append((f"(∀ w, {bounds.holds} w → w {away} {value})", bounds.limit.proof))
     if not sides:
         raise NotExportable(f"{call}, which has no evidence,", "solve it with certify=True")
-    stated = sum(abs(side) != math.inf for side in (result.lower, result.upper))
-    proved = {fact.value for fact in (bounds.attained, bounds.limit) if fact}
-    theorem.complete = len(sides) == stated and proved <= {result.lower, result.upper}
     statements, proofs = zip(*sides)
     theorem.statement = " ∧ ".join(statements)
     theorem.proof = f"⟨{', '.join(proofs)}⟩" if sides[1:] else proofs[0]

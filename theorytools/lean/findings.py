@@ -1,13 +1,24 @@
 """Findings whose proof in Lean is an argument, since no certificate of a search gives them."""
 
-from .document import Theorem, assemble
+from ..claims.search.verdicts import Verdict
+from ..theorems.sequential import BY_COUNTING
+from .document import Theorem
 
 
-def lemma_29() -> str:
-    """A Lean file that refutes the right half of Sridharan's Lemma 29, as printed, for p = 1."""
-    theorem = Theorem(native=False)
+def is_against_lemma_29(verdict: Verdict) -> bool:
+    """Whether this is the verdict of the library's entry ``cover_below_packing``."""
+    ours = "refuted", BY_COUNTING["claim"], BY_COUNTING["over"]
+    return (verdict.status, verdict.claim, verdict.example) == ours
+
+
+def refute_lemma_29(theorem: Theorem) -> None:
+    """The right half of Lemma 29, as printed. The proof takes nothing from a verdict."""
     theorem.use("definitions/covers", "definitions/weak_packings", "checkers/hadamard")
-    theorem.note("This is false: a least cover is no larger than the largest weak packing.")
+    theorem.note(
+        "This is false for p = 1: a least cover is no larger than the largest weak packing "
+        "(Sridharan, Lemma 29). The example is hadamard_class() on hadamard_tree(). Nothing is "
+        "stated here about cycle_class(), the example in the sup norm."
+    )
     theorem.statement = (
         "¬ ∀ (X : Type) (F : Class X) (z : Tree X) (n : Nat) (a : Rat) (N D : Nat), 0 < a →\n"
         "    IsLeast (HasCover F z n (.l 1) a) N → IsLargest (HasWeakPacking F z n (.l 1) a) D →"
@@ -18,4 +29,3 @@ def lemma_29() -> str:
         "  let ⟨N, D, least, largest, less⟩ := Hadamard.packing_lt_cover\n"
         f"  Nat.not_le.2 less (general _ _ _ _ _ N D {theorem.decide} least largest)"
     )
-    return assemble([theorem], native=False)

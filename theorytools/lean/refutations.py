@@ -1,7 +1,8 @@
-"""A refuted claim, as the negation of the statement about all classes on the example's points.
+"""A refuted claim: it fails on the example, and so is false of all classes on the example's points.
 
-Each quantity becomes a variable, with the hypothesis that it is that quantity's value. Parameters
-keep the values that they have in the example.
+The second half alone could be true for a reason that the user's space excludes, such as the empty
+class or Lean's 0 / 0 = 0. Each quantity becomes a variable, with the hypothesis that it is that
+quantity's value. Parameters keep the values that they have in the example.
 """
 
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from ..claims.language.syntax import Node
 from ..claims.search.cases import CaseEvaluator
 from ..claims.search.evidence import as_text, same
 from ..claims.search.rechecking import example_of
-from ..claims.search.verdicts import Verdict
+from ..claims.search.verdicts import Unsaved, Verdict
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.problem import LearningProblem
@@ -43,10 +44,13 @@ class Refutation:
         self.hypotheses: list[str] = []
         self.arguments: list[str] = []
         self.values: dict[str, str] = {}
-        self.subject = self._subject()
+        self.subject, self.kind, self.conditions = self._subject()
 
-    def _subject(self) -> str:
-        """Quantify over the class or the losses. The variable hides the example of its name."""
+    def _subject(self) -> tuple[str, str, list[str]]:
+        """The name and type of the class or the losses, and what the general statement assumes.
+
+        In the claim the name is a variable, which hides the example.
+        """
         example = self.case.get(self.query.leader or "")
         if isinstance(example, LearningProblem):
             name = loss_table(self.theorem, example)
@@ -61,18 +65,24 @@ class Refutation:
         else:
             raise NotExportable("a claim that is not about a class or a problem")
         self.theorem.variables.append((example, name))
-        self.hypotheses.append(f"∀ {name} : {kind}, " + "".join(f"{c} → " for c in conditions))
-        self.arguments += [name, *(self.theorem.decide for _ in conditions)]
-        return name
+        return name, kind, conditions
 
     def write(self) -> None:
+        theorem, name, kind = self.theorem, self.subject, self.kind
         claim = " → ".join(self._truth(statement.node) for statement in self.query.statements)
+        body = "\n  ".join([*self.hypotheses, claim])
+        theorem.stated.append(f"abbrev Claim ({name} : {kind}) : Prop :=\n  {body}")
         premise = f", where {self.verdict.where}" if self.verdict.where else ""
-        self.theorem.note(f"This is false: {self.verdict.claim}{premise}")
-        lines = [line.rstrip() for line in (*self.hypotheses, claim)]
-        self.theorem.statement = "¬ " + "\n    ".join(lines)
-        arguments = "\n  ".join(self.arguments)
-        self.theorem.proof = f"fun general => absurd (general {arguments}) {self.theorem.decide}"
+        given = "".join(f"; {key} = {brief(v)}" for key, v in self.verdict.parameters.items())
+        theorem.note(f"This is false: {self.verdict.claim}{premise}{given}")
+        assumed = "".join(f"{condition} →\n    " for condition in self.conditions)
+        theorem.statement = f"¬ Claim {name} ∧ ¬ ∀ {name} : {kind}, {assumed}Claim {name}"
+        values = "\n  ".join(["claim", *self.arguments])
+        example = " ".join([name, *(theorem.decide for _ in self.conditions)])
+        theorem.proof = (
+            f"have fails : ¬ Claim {name} := fun claim => absurd ({values}) {theorem.decide}\n"
+            f"  ⟨fails, fun general => fails (general {example})⟩"
+        )
 
     def _truth(self, node: Node) -> str:
         if node.function in RELATIONS:
@@ -108,8 +118,13 @@ class Refutation:
 
     def _fixed(self, node: Node) -> Any:
         """The value of a part that does not depend on the class or problem."""
-        if any(part.form == "name" and part.value == self.query.leader for part in node.walk()):
-            raise _refusal(node)
+        for name in (part.value for part in node.walk() if part.form == "name"):
+            if name == self.query.leader:
+                raise _refusal(node)
+            # Lean would see only a number, and nothing of what the claim says that it is.
+            if isinstance((self.verdict.ranges or {}).get(name), Unsaved):
+                advice = "Python code computes it; write its formula in the claim, or give a value"
+                raise NotExportable(f"the name {brief(name)}", advice)
         return self.evaluator.value(node, self.case)
 
     def _class(self, node: Node) -> str:
@@ -143,7 +158,8 @@ class Refutation:
         if not bounds or not bounds.value:
             raise NotExportable(
                 f"the value of {as_text(node)}",
-                "it must be a finite number with both sides proved, as check(certify=True) tries",
+                "it must be a finite number with both sides proved, as check(certify=True) tries, "
+                "and not the -1 of the empty class",
             )
         if bounds.holds not in self.values:
             name = self.values[bounds.holds] = f"v{len(self.values) + 1}"
