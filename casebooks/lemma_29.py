@@ -192,6 +192,7 @@ conclusion = conclude(
     Neither example is known to be least, and p = 2 is not settled.""",
     """The packings, the cover of 32 and every number in the two counting arguments are computed
     exactly from the classes and the trees. The steps that join those numbers (double counting, the
-    pigeonhole principle and Cauchy-Schwarz) are argued in the casebook. No saved file
-    holds them.""",
+    pigeonhole principle and Cauchy-Schwarz) are argued in the casebook. For p = 1, Lean checks the
+    whole argument, in the file from tt.theorems.get("cover_below_packing").check().lean(). In the
+    sup norm no file holds those steps.""",
 )

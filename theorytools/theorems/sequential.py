@@ -262,7 +262,8 @@ ENTRIES = [
         status=REFUTED,
         note="It is false as printed: on tt.classes.cycle_class() the cover is 32 and the packing "
         "31, and hadamard_class() refutes it for p = 1. The usual proof extends a maximal packing, "
-        "which fails on trees. Against proper covers four functions suffice.",
+        "which fails on trees. Against proper covers four functions suffice. check().lean() is a "
+        "proof in Lean for p = 1.",
         over=RANDOM_CLASSES,
         ranges=ON_TREES,
         stronger=("seq_cover(z, a, p) == weak_packing(z, a, p)",),
