@@ -184,12 +184,16 @@ def test_a_quantity_is_not_taken_for_another_with_its_name():
     for mine in (size, declared(), declared())[:2]:
         with pytest.raises(ValueError, match="under a new name"):
             tt.conjecture([mine, "vc"], timeout=0)
+    with pytest.raises(ValueError, match="under a new name"):
+        tt.evaluate(size, tt.classes.cube(2))
 
 
 def test_well_known_bounds_are_theorems():
     R = from_census({name: name for name in ("vc", "td", "star", "threshold")})
     for pair in ("vc", "star"), ("vc", "threshold"), ("td", "star"):
         assert R[pair].status == "theorem"
+    R = from_census({name: name for name in ("vc", "atlas_projected_strong_vc")})
+    assert {relation.status for relation in R} == {"theorem"}
 
 
 def test_a_stored_value_refutes_nothing_by_itself(monkeypatch):

@@ -11,6 +11,7 @@ import subprocess
 import pytest
 
 import theorytools as tt
+from theorytools.atlas import census
 from theorytools.cli import main
 from theorytools.discovery.conjecturing import from_census
 
@@ -71,7 +72,14 @@ def test_edges_and_missing_edges_open_their_evidence_and_names_stay_text(tmp_pat
     assert (markup, title, set(options)) == (0, "<i>mine</i>", {"", *names})
 
 
-def test_the_atlas(tmp_path):
+def test_the_atlas(tmp_path, monkeypatch):
+    # The values on the one class with thousands of functions take most of the time to recompute.
+    stored, sizes = census.stored, census.stored("size")
+    monkeypatch.setattr(
+        census,
+        "stored",
+        lambda name: [x if n < 1000 else None for x, n in zip(stored(name), sizes)],
+    )
     assert main(["atlas", "--page", str(tmp_path / "atlas.html")]) == 0
     page = (tmp_path / "atlas.html").read_text("utf-8")
     assert not re.search(r"\b(src|href)=|url\(", page)

@@ -24,6 +24,12 @@ _SOURCES = {
     "A shattered set has every threshold": (33,),
     "A mean degree lies between the least and the largest": (13, 16, 17, 39, 41, 64, 65, 66, 149),
     "A graph is one of its own subgraphs": (12, 148),
+    "The restriction to a shattered set is a cube, and a set that a restriction shatters is "
+    "shattered": (1, 71, 73),
+    "An order-shattered set is shattered, and a shattered set is order-shattered in an order that "
+    "has it at one end": (2, 75),
+    "A minimum is at most the maximum": (76,),
+    "The monomials of the order-shattered sets span the functions on the class": (6,),
     LITTLESTONE: (86, 94, 100, 105, 111, 122),
     OFFLINE: (53, 103, 119, 120),
     DOLIWA: (27, 102, 136),

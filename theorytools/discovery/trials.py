@@ -16,7 +16,7 @@ import numpy as np
 
 from ..atlas import census
 from ..claims.language import reals
-from ..claims.language.binding import as_text
+from ..claims.language.binding import read_statement
 from ..claims.language.syntax import parse
 from ..claims.search import local_search
 from ..claims.search.entry_points import check
@@ -82,7 +82,9 @@ class Trials:
         self.domain: str | None = None
         if where is not None or tuple(values) != (0, 1):
             self.domain = f"classes with values in {set_text(values)}"
-            self.domain += "" if where is None else f" where {as_text(where)}"
+        if where is not None:
+            premise = read_statement(where, {"F": "class"}, {"class": "F"})
+            self.domain = f"{self.domain} where {premise.title}"
         self.of: dict[Inequality, Trial] = {}
         self._written = list(map(parse, self.texts))
         self._computed: dict[tuple[FunctionClass, int], Any] = {}

@@ -84,6 +84,11 @@ def as_text(claim: Any, kinds: Mapping[str, str] | None = None) -> Any:
     ``kinds`` has the kind of each name in scope, if they are known.
     """
     if isinstance(claim, Quantity):
+        if claim.name in OF_A_CLASS or claim.name in CONSTANTS:
+            raise ValueError(
+                f"in a claim, {claim.name} has a meaning of its own; declare this quantity again "
+                "under a new name"
+            )
         return claim.name
     if not hasattr(claim, "free_symbols"):
         return claim
