@@ -11,6 +11,7 @@ from textwrap import indent
 
 import theorytools as tt
 from tests.support.reference import DOCS, definition, signature
+from theorytools.discovery.web_page import atlas_page
 
 FOLDER = DOCS / "api"
 
@@ -94,13 +95,22 @@ def add_contents(app, name, source):
             source[0] += "\n" + "\n".join(lines) + "\n"
 
 
-def add_front_page(app, error):
+def link_to_the_diagram(app, name, source):
+    """The diagram is made by the build, so only the site can link to it."""
+    if name == "docs/atlas":
+        link = '<p><a href="../atlas.html">Open the diagram of all the parameters.</a></p>'
+        source[0] = source[0].replace("\n## ", f"\n{link}\n\n## ", 1)
+
+
+def add_front_page_and_diagram(app, error):
     if error is None and app.builder.name == "html":
         shutil.copy(Path(app.outdir, "README.html"), Path(app.outdir, "index.html"))
+        Path(app.outdir, "atlas.html").write_text(atlas_page(), encoding="utf-8")
 
 
 def setup(app):
     app.connect("builder-inited", write_pages)
     app.connect("source-read", add_contents)
-    app.connect("build-finished", add_front_page)
+    app.connect("source-read", link_to_the_diagram)
+    app.connect("build-finished", add_front_page_and_diagram)
     return {"parallel_read_safe": True}
