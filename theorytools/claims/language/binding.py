@@ -192,9 +192,12 @@ class _Binder:
         likeness = 0.5 if len(name) > 1 else 1  # one letter is no misspelling of a word
         near = difflib.get_close_matches(name.lower(), spelled, 1, likeness)
         hint = f"did you mean {spelled[near[0]]}? If" if near else "if"
-        self.refuse(
-            node, f"there is no name {brief(name)}; {hint} it is a parameter, pass its range"
-        )
+        complaint = f"there is no name {brief(name)}; {hint} it is a parameter, pass its range"
+        try:
+            self.refuse(node, complaint)
+        except ValueError as error:
+            # The cause tells ``verify`` that a definition is missing, and not the file wrong.
+            raise error from NameError(name)
 
     def subject(self, node: Node, kind: str) -> Node:
         if kind not in self.subjects:

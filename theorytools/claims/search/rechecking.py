@@ -39,6 +39,7 @@ from .report import (
     verdict_opening,
 )
 from .run import run_steps
+from .saved_definitions import saved_definitions
 from .totals import RunningTotals, to_beat
 from .verdicts import Optimum, StageProof, TableProof, Unsaved, Verdict
 
@@ -47,6 +48,12 @@ Answer = Verdict | Optimum
 
 def recheck(answer: Answer) -> set[str]:
     """What the evidence proves. Raises ``CertificateError`` if it is at odds with the answer."""
+    with saved_definitions(getattr(answer, "evidence", None)):
+        return _recheck(answer)
+    return set()  # it needs a definition that is neither declared nor saved
+
+
+def _recheck(answer: Answer) -> set[str]:
     goals = EXTREMA if isinstance(answer, Optimum) else STATUSES
     require(answer.goal in goals, "there is no such goal")
     claim, where = _statements(answer)
@@ -82,7 +89,9 @@ def recomputed(verdict: Verdict) -> set[str]:
     claim, where = _statements(verdict)
     if claim is None or where == "":
         return functions
-    return functions | checked_outcome(*example_of(verdict), verdict.evidence)[1]
+    with saved_definitions(verdict.evidence):
+        return functions | checked_outcome(*example_of(verdict), verdict.evidence)[1]
+    return functions
 
 
 def _is_original(answer: Answer) -> bool:
@@ -263,6 +272,12 @@ def proves_minimality(verdict: Verdict, timeout: float | None) -> bool:
     """
     if _is_original(verdict):
         return True
+    with saved_definitions(None):  # the saved tables are of the example alone
+        return _proves_minimality(verdict, timeout)
+    return False
+
+
+def _proves_minimality(verdict: Verdict, timeout: float | None) -> bool:
     query, scope = example_of(verdict)
     try:
         if verdict.minimality == "local":
