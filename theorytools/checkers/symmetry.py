@@ -1,0 +1,60 @@
+"""The symmetries that a proof cites, and their orbits.
+
+A permutation is a sequence whose entry i is the image of i. A proof that looks at one case from
+each orbit must show that every generator keeps the problem, and all that has been assumed so far.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from ..core.result import require
+from ..encodings.bitsets import members
+
+Permutation = Sequence[int]
+
+
+def require_permutation(moved: Permutation, size: int) -> None:
+    whole = all(type(image) is int for image in moved)
+    require(whole and sorted(moved) == list(range(size)), "a symmetry is not a permutation")
+
+
+def image_of(moved: Permutation, items: int) -> int:
+    """The image of a set, where bit i stands for the item i."""
+    return sum(1 << moved[item] for item in members(items))
+
+
+def require_graph_symmetry(neighbours: Sequence[int], moved: Permutation) -> None:
+    """It must be an automorphism of the graph in which v has the set ``neighbours[v]``."""
+    require_permutation(moved, len(neighbours))
+    kept = all(image_of(moved, near) == neighbours[moved[v]] for v, near in enumerate(neighbours))
+    require(kept, "a symmetry does not keep the graph")
+
+
+def require_table_symmetry(
+    table: Sequence[Sequence[int]], rows: Permutation, columns: Permutation, relabel: bool = False
+) -> list[dict[int, int]]:
+    """Moving the rows and the columns must keep the table. Returns each column's map of values.
+
+    With ``relabel`` that map may be any one-to-one map that fixes the negative values.
+    """
+    require_permutation(rows, len(table))
+    require_permutation(columns, len(table[0]) if len(table) else len(columns))
+    maps = []
+    for column, image in enumerate(columns):
+        pairs = {(row[column], table[rows[i]][image]) for i, row in enumerate(table)}
+        one_to_one = len(pairs) == len({y for y, _ in pairs}) == len({z for _, z in pairs})
+        allowed = all(y == z or (relabel and min(y, z) >= 0) for y, z in pairs)
+        require(one_to_one and allowed, "a symmetry does not keep the table")
+        maps.append(dict(pairs))
+    return maps
+
+
+def orbit(generators: Iterable[Permutation], item: int) -> int:
+    """The set of the images of an item under the group that these permutations generate."""
+    generators, found, pending = list(generators), 1 << item, [item]
+    while pending:
+        reached = pending.pop()
+        for moved in generators:
+            if not found >> moved[reached] & 1:
+                found |= 1 << moved[reached]
+                pending.append(moved[reached])
+    return found
