@@ -5,9 +5,15 @@ from math import inf
 import pytest
 
 import theorytools as tt
-from tests.support.cases import as_class, random_rows, seeds
+from tests.support.cases import as_class, random_rows, seeds, symmetric_rows
 from tests.support.oracles import teaching as oracle
 from theorytools.checkers.compression import NoScheme
+from theorytools.core.run import Run
+from theorytools.dimensions import symmetry_breaking
+from theorytools.dimensions.compression import quantities
+from theorytools.dimensions.compression.local_search import local_search
+from theorytools.dimensions.compression.samples import RealisableSamples
+from theorytools.solvers.turns import first_answer, idle
 
 size = tt.compression_size
 
@@ -23,6 +29,52 @@ def test_it_agrees_with_the_oracle(labelled, proper):
         assert result.verify() == {"lower", "upper"}
         for k in (1, 2, 5):
             assert size.at_least(k, F, labelled, proper) == (expected >= k)
+
+
+@pytest.mark.parametrize(("labelled", "proper"), list(product((True, False), repeat=2)))
+def test_symmetries_broken_from_the_start(labelled, proper, monkeypatch):
+    monkeypatch.setattr(symmetry_breaking, "FIRST_WORK", -1000)
+    monkeypatch.setattr(RealisableSamples, "too_many", lambda *_: None)
+    cited = []
+    for rng in seeds(12):
+        values, points = rng.choice([((0, 1), 3), ((0, 1, 2), 2)])
+        rows = symmetric_rows(rng, values, points, 2)
+        result = size.solve(as_class(rows, points), labelled, proper, certify=True)
+        assert result.value == oracle.compression(rows, points, labelled, proper)
+        assert result.verify() == {"lower", "upper"}
+        cited += [result] if result.proof.symmetries else []
+    (rows, columns), *others = (result := cited[0]).proof.symmetries
+    forged = ((rows, (0,) * len(columns)), *others)
+    with pytest.raises(tt.CertificateError, match="symmetry"):
+        replace(result, proof=replace(result.proof, symmetries=forged)).verify()
+
+
+@pytest.mark.parametrize(("labelled", "proper"), list(product((True, False), repeat=2)))
+def test_the_local_search_finds_schemes(labelled, proper):
+    for rng in seeds(10):
+        values, points = ((0, 1, 2), 4) if labelled and rng.random() < 0.5 else ((0, 1), 5)
+        rows = rng.sample(list(product(values, repeat=points)), 7)
+        F = as_class(rows, points, values)
+        least = size(F, labelled, proper)
+        with Run(timeout=60) as run:
+            samples = RealisableSamples(run, F, labelled, proper)
+            rebuilt = first_answer(run, local_search(samples, least))
+        assert oracle.is_scheme(rows, points, rebuilt, labelled)
+        assert max(map(len, rebuilt)) == least
+        assert not proper or set(map(tuple, rebuilt.values())) <= set(rows)
+
+
+def test_a_random_class_on_twelve_points():
+    result = size.solve(tt.classes.random(16, 12), certify=True)
+    assert (result.value, result.verify()) == (2, {"lower", "upper"})
+
+
+def test_a_size_that_stays_open_does_not_hold_up_the_next(monkeypatch):
+    monkeypatch.setattr(quantities, "NEXT_SIZE_AFTER", 0)
+    monkeypatch.setattr(quantities, "_by_sat", lambda *_: idle())
+    # Counting refutes the size 1, and without SAT nothing refutes 2.
+    result = size.solve(tt.classes.warmuth(), labelled=False, timeout=0.5)
+    assert (result.lower, result.upper, result.verify()) == (2, 3, {"upper"})
 
 
 def test_warmuths_class_has_no_unlabelled_scheme_of_its_dimension():

@@ -40,6 +40,21 @@ def random_rows(rng, values, most_functions=12, most_points=4, partial=False):
     return [tuple(row) for row in rows], points
 
 
+def symmetric_rows(rng, values, points, orbits):
+    """The orbits of some random rows, under a random renaming of the points and of their values."""
+    moves = [
+        (x, dict(zip(values, rng.sample(values, len(values)))))
+        for x in rng.sample(range(points), points)
+    ]
+    rows = set()
+    for _ in range(orbits):
+        row = tuple(rng.choices(values, k=points))
+        while row not in rows:
+            rows.add(row)
+            row = tuple(renamed[row[x]] for x, renamed in moves)
+    return sorted(rows)
+
+
 def as_class(rows, points, labels=None):
     table = [[tt.STAR if value is None else value for value in row] for row in rows]
     return tt.FunctionClass(table, points=range(points), labels=labels)

@@ -1,18 +1,24 @@
 """Sample compression schemes."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from ..core.config import require_memory
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point, Row
 from ..core.records import Record
 from ..core.result import Proved, Result, require
-from ..encodings.schemes import Sample, Schemes
+from ..core.run import ticking
+from ..encodings.bitsets import members
+from ..encodings.formula import Formula
+from ..encodings.lex_leader import Symmetry
+from ..encodings.schemes import Key, Sample, Schemes
 from .lrat import require_refutation
+from .symmetry import require_table_symmetry
 
 
 @dataclass(frozen=True)
@@ -51,13 +57,51 @@ class NoScheme(Record):
     """Evidence that no scheme has keys of ``size`` examples or fewer.
 
     Either the class has more traces on the points ``crowded`` than there are keys among them,
-    or ``refutation`` is an LRAT proof that no scheme serves ``samples``, in columns and codes.
+    or ``refutation`` is an LRAT proof that no scheme serves ``samples``, in columns and codes, and
+    is no later than its images under the ``symmetries``.
     """
 
     size: int
     crowded: tuple[Point, ...] | None = None
     samples: tuple[Sample, ...] = ()
     refutation: str | None = None
+    symmetries: tuple[Symmetry, ...] = ()
+
+    def formula(self, F: FunctionClass, labelled: bool, proper: bool) -> Formula:
+        """Clauses that have a model if F has such a scheme."""
+        schemes = Schemes(F, self.size, labelled, proper)
+        for sample in ticking(self.samples):
+            columns = [x for x, _ in sample]
+            require(columns == sorted(set(columns)) and min(columns, default=0) >= 0, "bad sample")
+            realised = any(all(row[x] == y for x, y in sample) for row in schemes.rows)
+            require(realised, "a sample is not realisable")
+            schemes.serve(sample)
+        for symmetry in ticking(self.symmetries):
+            require_table_symmetry(schemes.rows, *symmetry, relabel=True)
+            schemes.break_symmetry(symmetry)
+        return schemes.formula
+
+
+def unserved_sets(f: Sequence[Any], rebuilt: Mapping[Key, Sequence[Any]], labelled: bool) -> int:
+    """The sets of columns on which the sample of f is rebuilt from none of its keys.
+
+    Here a key has columns in place of points. The set S is the bit at the sum of 2**x over S.
+    A key serves the sets that have its own columns, and any others where its function equals f.
+    """
+    served = 0
+    for key, function in ticking(rebuilt.items()):
+        if labelled and any(f[x] != y for x, y in key):
+            continue
+        columns = [x for x, _ in key] if labelled else key
+        if all(function[x] == f[x] for x in columns):
+            sets = 1
+            for x, y in enumerate(f):
+                if x in columns:
+                    sets <<= 1 << x
+                elif function[x] == y:
+                    sets |= sets << (1 << x)
+            served |= sets
+    return served ^ ((1 << (1 << len(f))) - 1)
 
 
 def _subsets(points: tuple[Point, ...], most: int) -> Iterator[tuple[Point, ...]]:
@@ -75,17 +119,15 @@ def _size(F: FunctionClass, scheme: Scheme, labelled: bool, proper: bool) -> int
     for _, function in scheme.rebuilt:
         require(len(function) == len(F.points), "a rebuilt function has the wrong length")
         require(not proper or function in F, "a rebuilt function is not in the class")
-    rows = list(F)
-    for columns in _subsets(tuple(range(len(F.points))), len(F.points)):
-        points, served = [F.points[x] for x in columns], set()
-        inside = set(points)
-        for key, function in scheme.rebuilt:
-            if inside.issuperset((x for x, _ in key) if labelled else key):
-                trace = tuple(function[x] for x in columns)
-                if not labelled or set(key).issubset(zip(points, trace)):
-                    served.add(trace)
-        traces = (tuple(f[x] for x in columns) for f in rows)
-        require(served.issuperset(traces), f"a sample on {brief(points)} is not served")
+    require_memory(1 << len(F.points), f"listing the samples on {len(F.points)} points")
+    rebuilt = {
+        tuple((F.column(item[0]), item[1]) if labelled else F.column(item) for item in key): g
+        for key, g in scheme.rebuilt
+    }
+    for f in F:
+        if sets := unserved_sets(f, rebuilt, labelled):
+            points = [F.points[x] for x in members(next(members(sets)))]
+            require(False, f"a sample on {brief(points)} is not served")
     return scheme.size
 
 
@@ -98,14 +140,7 @@ def _least(F: FunctionClass, proof: NoScheme, labelled: bool, proper: bool) -> i
         keys = sum(len(traces.restrict(part)) if labelled else 1 for part in parts)
         require(keys < len(traces), "there are enough keys for these points")
     else:
-        schemes = Schemes(F, proof.size, labelled, proper)
-        for sample in proof.samples:
-            columns = [x for x, _ in sample]
-            require(columns == sorted(set(columns)) and min(columns, default=0) >= 0, "bad sample")
-            realised = any(all(row[x] == y for x, y in sample) for row in schemes.rows)
-            require(realised, "a sample is not realisable")
-            schemes.serve(sample)
-        require_refutation(schemes.formula, proof.refutation)
+        require_refutation(proof.formula(F, labelled, proper), proof.refutation)
     # Keys never have more examples than there are points, so larger ones would not help.
     return math.inf if proof.size >= len(F.points) else proof.size + 1
 

@@ -12,10 +12,14 @@ from ..core.function_class import FunctionClass
 from ..core.labels import Point, Row, read_label
 from ..core.records import Record
 from ..core.result import Proved, Result, require
+from ..core.run import ticking
 from ..encodings.bitsets import members
 from ..encodings.clashes import Teachers, counting_bound
+from ..encodings.formula import Formula
+from ..encodings.lex_leader import Symmetry
 from .lrat import require_refutation
 from .rowsets import everything, functions_by_label
+from .symmetry import require_table_symmetry
 
 
 @dataclass(frozen=True)
@@ -45,13 +49,27 @@ class HardToTeach(Record):
 class Clashes(Record):
     """Evidence that every teacher with fewer than ``size`` points per function has a clash.
 
-    ``refutation`` is an LRAT proof that one of the ``pairs`` of row numbers must clash. Without
-    one, the bound comes from counting.
+    ``refutation`` is an LRAT proof that one of the ``pairs`` of row numbers must clash, in a
+    teacher that is no later than its images under the ``symmetries``. Without one, the bound comes
+    from counting, in the ``subclass`` if there is one.
     """
 
     size: int
     pairs: tuple[tuple[int, int], ...] = ()
     refutation: str | None = None
+    symmetries: tuple[Symmetry, ...] = ()
+    subclass: tuple[Row, ...] = ()
+
+    def formula(self, F: FunctionClass) -> Formula:
+        """Clauses that have a model if F has such a teacher without a clash."""
+        teachers = Teachers(F, self.size - 1)
+        for f, g in ticking(self.pairs):
+            require(f != g and min(f, g) >= 0, "a pair must be two row numbers")
+            teachers.keep_apart(f, g)
+        for symmetry in ticking(self.symmetries):
+            require_table_symmetry(F.codes.tolist(), *symmetry, relabel=True)
+            teachers.break_symmetry(symmetry)
+        return teachers.formula
 
 
 def read_member(F: FunctionClass, function: Any) -> int:
@@ -201,11 +219,9 @@ def check_no_clash_teaching_dimension(result: Result[int], F: FunctionClass) -> 
     if proof is not None:
         require(type(proof.size) is int and not F.is_partial, "the proof is malformed")
         if proof.refutation is None:
-            require(counting_bound(F) >= proof.size, "counting does not give the bound")
+            # A teacher for F is one for each subclass.
+            counted = F.take(row_numbers(F, proof.subclass)) if proof.subclass else F
+            require(counting_bound(counted) >= proof.size, "counting does not give the bound")
         else:
-            teachers = Teachers(F, proof.size - 1)
-            for f, g in proof.pairs:
-                require(f != g and min(f, g) >= 0, "a pair must be two row numbers")
-                teachers.keep_apart(f, g)
-            require_refutation(teachers.formula, proof.refutation)
+            require_refutation(proof.formula(F), proof.refutation)
     return Proved(None if proof is None else proof.size, None if teacher is None else teacher.size)

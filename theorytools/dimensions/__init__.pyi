@@ -1,4 +1,4 @@
-from .compression import compression_size as compression_size
+from .compression.quantities import compression_size as compression_size
 from .disambiguation import (
     disambiguated_littlestone_dimension as disambiguated_littlestone_dimension,
 )

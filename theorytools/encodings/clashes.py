@@ -1,12 +1,14 @@
 """Teachers without clashes, as clauses."""
 
 from collections.abc import Callable
+from itertools import product
 from math import comb
 
 import numpy as np
 
 from ..core.function_class import FunctionClass
 from .formula import Block, Formula
+from .lex_leader import Symmetry, lex_leader
 
 
 class Teachers:
@@ -20,16 +22,28 @@ class Teachers:
         self.formula = Formula()
         self.shown: dict[int, Block] = {}
         self.pairs: list[tuple[int, int]] = []
+        self.symmetries: list[Symmetry] = []
+
+    def _lesson(self, row: int) -> Block:
+        if row not in self.shown:
+            self.shown[row] = self.formula.block(f"shown{row}", range(self.codes.shape[1]))
+            self.formula.at_most(self.size, self.shown[row].values())
+        return self.shown[row]
 
     def keep_apart(self, f: int, g: int) -> None:
         """One of these two rows must be shown at a point where they differ."""
-        for row in (f, g):
-            if row not in self.shown:
-                self.shown[row] = self.formula.block(f"shown{row}", range(self.codes.shape[1]))
-                self.formula.at_most(self.size, self.shown[row].values())
+        lessons = self._lesson(f), self._lesson(g)
         differ = np.flatnonzero(self.codes[f] != self.codes[g]).tolist()
-        self.formula.add(self.shown[row][x] for row in (f, g) for x in differ)
+        self.formula.add(lesson[x] for lesson in lessons for x in differ)
         self.pairs.append((f, g))
+
+    def break_symmetry(self, symmetry: Symmetry) -> None:
+        """The teacher must be no later than its image under this symmetry of the class."""
+        rows, columns = symmetry
+        cells = product(range(len(rows)), range(len(columns)))
+        pairs = ((self._lesson(f)[x], self._lesson(rows[f])[columns[x]]) for f, x in cells)
+        lex_leader(self.formula, pairs)
+        self.symmetries.append(symmetry)
 
 
 def samples_bound(functions: int, points: int, labels: int) -> int:

@@ -14,6 +14,10 @@ from ..core.run import Run, Stop
 from ..encodings.formula import Formula
 from ..encodings.lrat import Step, write_lrat
 from .proof_tracing import TracingUnavailable, start_tracing
+from .turns import Turns
+
+CONFLICTS_PER_TURN = 2000
+"""In ``solve_in_turns``. Each turn restarts the search, so it may not be much shorter."""
 
 CLAUSES_PER_TICK = 20_000
 """Handing over this many clauses takes some tens of milliseconds."""
@@ -65,6 +69,21 @@ class Solver:
             spent += budget
             run.tick()
         return None
+
+    def solve_in_turns(self, run: Run[Any]) -> Turns[frozenset[int] | None]:
+        """``solve``, as a search that shares its thread with others."""
+        while True:
+            given, before = self._given, self._solver.accum_stats()
+            answer = self.attempt(run, conflicts=CONFLICTS_PER_TURN)
+            if answer is False:
+                return None
+            after = self._solver.accum_stats()
+            conflicts, propagations = (after[k] - before[k] for k in ("conflicts", "propagations"))
+            # A new clause takes some 3 microseconds to build and to hand over.
+            building = 3 * (self._given - given) + self.formula.variables // 4
+            yield building + 20 * conflicts + propagations // 8
+            if answer and self._given == len(self.formula.clauses):  # else it grew meanwhile
+                return self.model()
 
     def _hand_over(self, run: Run[Any]) -> None:
         clauses = self.formula.clauses

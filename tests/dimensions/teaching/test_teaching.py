@@ -6,9 +6,21 @@ import pytest
 
 import theorytools as tt
 from tests.support.batches import all_classes, as_batch
-from tests.support.cases import BINARY, MANY, as_class, assert_agrees, random_rows, seeds, shared
+from tests.support.cases import (
+    BINARY,
+    MANY,
+    as_class,
+    assert_agrees,
+    random_rows,
+    seeds,
+    shared,
+    symmetric_rows,
+)
 from tests.support.oracles import teaching as oracle
 from theorytools.checkers.teaching import Clashes, HardToTeach
+from theorytools.dimensions import symmetry_breaking
+from theorytools.dimensions.teaching import no_clash
+from theorytools.solvers.turns import idle
 
 td, td_min = tt.teaching_dimension, tt.best_case_teaching_dimension
 rtd, nctd = tt.recursive_teaching_dimension, tt.no_clash_teaching_dimension
@@ -73,6 +85,44 @@ def test_no_clash_by_backtracking_and_by_sat_agree():
         assert result.verify() == {"lower", "upper"}
         proofs.add(result.proof.refutation is None)
     assert proofs == {True, False}
+
+
+def test_tabu_search_finds_teachers_that_meet_the_count():
+    for F, value in ((tt.classes.cube(8), 4), (tt.classes.random(100, 20), 2)):
+        result = nctd.solve(F, certify=True)
+        assert (result.value, result.verify()) == (value, {"lower", "upper"})
+
+
+def test_no_clash_with_symmetries_broken_from_the_start(monkeypatch):
+    monkeypatch.setattr(symmetry_breaking, "FIRST_WORK", -1000)
+    monkeypatch.setattr(no_clash, "tabu_search", lambda *_: idle())
+    cited = []
+    for rng in seeds(80):
+        values, points = rng.choice([((0, 1), 4), ((0, 1), 5), ((0, 1, 2), 3)])
+        rows = symmetric_rows(rng, values, points, rng.randint(2, 4))
+        result = nctd.solve(F := as_class(rows, points), certify=True)
+        assert result.value == (oracle.no_clash(rows) if len(rows) <= 8 else nctd(F))
+        assert result.verify() == {"lower", "upper"}
+        cited += [result] if result.proof.symmetries else []
+    (rows, columns), *others = (result := cited[0]).proof.symmetries
+    for forged in (
+        (tuple(sorted(rows)), columns[1:] + columns[:1]),
+        (rows, (0,) * len(columns)),
+        (rows[1:], columns),
+    ):
+        with pytest.raises(tt.CertificateError, match="symmetry"):
+            replace(result, proof=replace(result.proof, symmetries=(forged, *others))).verify()
+
+
+def test_a_dense_subclass_bounds_no_clash_teaching():
+    cube = [(*row, *[0] * 40) for row in tt.classes.cube(7)]
+    far = [(*[0] * 7, *row) for row in tt.classes.random(60, 40)]
+    result = nctd.solve(tt.FunctionClass(cube + far), certify=True)
+    assert (result.value, result.verify()) == (4, {"lower", "upper"})
+    assert set(result.proof.subclass) == set(cube)
+    for subclass in (cube[:64], cube * 2, [(1, *row[1:]) for row in far]):
+        with pytest.raises(tt.CertificateError):
+            replace(result, proof=replace(result.proof, subclass=tuple(subclass))).verify()
 
 
 @each_of_four

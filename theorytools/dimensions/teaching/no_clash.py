@@ -1,10 +1,13 @@
 """No-clash teaching dimension.
 
-A count gives a lower bound, and a recursive teaching plan an upper one. Shorter lessons are then
-sought by local search, and failing that by SAT with counterexample-guided refinement (CEGAR): a
+Counts give a lower bound, and a recursive teaching plan an upper one. Shorter lessons are then
+sought by tabu search, which takes turns with SAT and counterexample-guided refinement (CEGAR): a
 pair of functions gets its clause only once it has clashed. Each formula is part of the full one,
 so if it is unsatisfiable there is no teacher.
 """
+
+from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
@@ -15,7 +18,10 @@ from ...core.function_class import FunctionClass
 from ...core.quantities import quantity
 from ...core.run import Run
 from ...encodings.clashes import Teachers, counting_bound
-from .no_clash_local_search import clash_free_choices
+from ...solvers.turns import Turns, first_answer, idle
+from ..one_inclusion.quantities import one_inclusion_density
+from ..symmetry_breaking import break_symmetries_later
+from .no_clash_local_search import Lessons, tabu_search
 from .no_clash_search import MOST_COLUMNS, MOST_ROWS, least_choices, subsets
 from .quantities import TeachingSetSearch, is_settled, teacher
 from .teaching_set_search import RECURSIVE, TOO_HARD
@@ -30,7 +36,8 @@ functions go first: they differ at few points, so their clauses are the stronges
 BATCH_COLUMNS = 7
 """Up to here the k-sets of columns fit in one word for every k: C(7, 3) = 35, and C(8, 4) = 70."""
 
-Lessons = list[list[int]]
+DENSITY_AFTER = 20_000
+"""The work, in microseconds, that the searches have before a dense subclass is sought."""
 
 
 @quantity(
@@ -63,43 +70,55 @@ def no_clash_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     search.sweep(RECURSIVE, counted, report=False)
     search.report(search.found())
     plan = [search.columns(row) for row in range(len(F))]
+    proof = Clashes(counted)
     while not run.exact:
-        teachers = Teachers(F, run.upper - 1 if run.target is None else run.next_question() - 1)
-        lessons = _search_locally(run, teachers, plan) or _solve_by_sat(run, teachers, plan)
-        if lessons is None:
-            run.bound_below(teachers.size + 1)
+        size = run.upper - 1 if run.target is None else run.next_question() - 1
+        teachers = Teachers(F, size)
+        answer: Lessons | Clashes = first_answer(
+            run,
+            tabu_search(F.codes, plan, size),
+            _by_sat(run, teachers, plan),
+            _by_density(F, size),
+            break_symmetries_later(run, F, teachers.break_symmetry),
+        )
+        if isinstance(answer, Clashes):
+            proof = answer
+            run.bound_below(proof.size)
         else:
-            plan = lessons
-            run.bound_above(max(map(len, lessons)), teacher(run, F, enumerate(lessons)))
-    if run.certify and run.lower == counted:
-        run.proof = Clashes(counted)
-    elif run.certify:
+            plan = answer
+            run.bound_above(max(map(len, plan)), teacher(run, F, enumerate(plan)))
+    if run.certify and proof.pairs:
         from ...solvers.sat import refutation
 
-        run.proof = Clashes(run.lower, tuple(teachers.pairs), refutation(run, teachers.formula))
+        proof = replace(proof, refutation=refutation(run, proof.formula(F)))
+    run.proof = proof if run.certify else None
 
 
-def _search_locally(run: Run[int], teachers: Teachers, plan: Lessons) -> Lessons | None:
-    """Shorter lessons without a clash, if a local search from these finds some."""
-    size = teachers.size
-    # Each lesson is cut down, or padded with column 0, to the size.
-    start = np.array([(columns + [0] * size)[:size] for columns in plan], np.int64)
-    chosen = clash_free_choices(run, teachers.codes, start)
-    return None if chosen is None else [sorted(set(columns)) for columns in chosen.tolist()]
+def _by_density(F: FunctionClass, size: int) -> Turns[Clashes]:
+    """A subclass whose one-inclusion graph has too many edges for lessons of this size."""
+    yield DENSITY_AFTER
+    densest = one_inclusion_density.solve(F)
+    if densest.lower <= size:
+        yield from idle()
+    return Clashes(ceil(densest.lower), subclass=tuple(densest.witness))
 
 
-def _solve_by_sat(run: Run[int], teachers: Teachers, plan: Lessons) -> Lessons | None:
-    """Lessons without a clash, or None."""
+def _by_sat(run: Run[int], teachers: Teachers, plan: Lessons) -> Turns[Lessons | Clashes]:
+    """Lessons without a clash, or else a proof that lacks only its refutation."""
+    round_work = len(plan) * (20 + len(plan) // 100)
+    yield round_work
     from ...solvers.sat import Solver
 
     lessons = [columns[: teachers.size] for columns in plan]
     with Solver(teachers.formula) as solver:
         while _forbid_clashes(run, teachers, lessons):
-            if (model := solver.solve(run)) is None:
-                return None
+            if (model := (yield from solver.solve_in_turns(run))) is None:
+                symmetries = tuple(teachers.symmetries)
+                return Clashes(teachers.size + 1, tuple(teachers.pairs), symmetries=symmetries)
             for row, shown in teachers.shown.items():
                 lessons[row] = [column for column, literal in shown.items() if literal in model]
                 run.tick()
+            yield round_work
     return lessons
 
 
