@@ -7,10 +7,13 @@ of each owner. Sets of options and of owners are Python integers.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from math import comb
 
 from ..core.records import Record
 from ..core.result import require
 from ..encodings.bitsets import members
+from .symmetry import OrbitalStep, image_of, orbital_cases, require_graph_symmetry
 
 Multipliers = tuple[tuple[int, tuple[int, ...]], ...]
 """Pairs of a Lagrangian multiplier and the clique whose constraint it relaxes."""
@@ -23,11 +26,34 @@ class LagrangianProof(Record):
     ``trail`` lists reductions by domination. Each of the ``steps`` then takes the latest open case,
     and has cliques of options with multipliers in ``unit``-ths. If their bound does not close the
     case, the step names an owner to branch on, or None to go on with the options that are left.
+
+    The first cases are those of the ``orbital`` branching. With ``blocks`` there are no steps. In
+    both, the options that the trail leaves are numbered afresh, in order.
     """
 
     trail: tuple[int, ...]
     unit: int
     steps: tuple[tuple[Multipliers, int | None], ...]
+    orbital: tuple[OrbitalStep, ...] = ()
+    blocks: "BlockProof | None" = None
+
+
+@dataclass(frozen=True)
+class BlockProof(Record):
+    """A bound on an independent set, from bounds on any j of some blocks of options.
+
+    The ``generators`` permute the ``blocks``, which are disjoint and hold every option. The
+    ``cases`` have a choice of j blocks from each orbit, a bound on their union, and its proof.
+    """
+
+    blocks: tuple[tuple[int, ...], ...]
+    generators: tuple[tuple[int, ...], ...]
+    cases: tuple[tuple[tuple[int, ...], int, LagrangianProof], ...]
+
+
+def bound_from_blocks(blocks: int, j: int, most: int) -> int:
+    """If the j fullest blocks hold at most ``most``, each of the others holds a j-th or less."""
+    return most + (blocks - j) * (most // j)
 
 
 class Options:
@@ -38,6 +64,7 @@ class Options:
     """
 
     def __init__(self, owners: Sequence[int], blocked: Sequence[int]) -> None:
+        self.owners, self.blocked = owners, blocked
         self.of: dict[int, int] = {}
         blockers: dict[int, int] = {}
         for v, owner in enumerate(owners):
@@ -49,6 +76,11 @@ class Options:
             blockers[owner] | sum(self.of.get(other, 0) for other in members(blocks))
             for owner, blocks in zip(owners, blocked)
         ]
+
+    def among(self, options: int) -> "Options":
+        """The graph of these options alone, numbered afresh."""
+        kept = list(members(options))
+        return Options([self.owners[v] for v in kept], [self.blocked[v] for v in kept])
 
     def against_all(self, options: int, among: int) -> int:
         """Those ``among`` that conflict with every one of ``options``."""
@@ -67,9 +99,14 @@ class Options:
             if self.conflicts[u] & alive == 1 << u:  # u has no neighbour left, so take it
                 alive ^= 1 << u
                 bound -= 1
+        if proof.blocks is not None:
+            most = self.among(alive)._by_blocks(proof.blocks)
+            return require(most <= bound, "the blocks do not give this bound")
         require(type(proof.unit) is int and proof.unit > 0, "the unit must be a positive integer")
         # A case stands for the choices of over ``bound`` live options that use the required owners.
-        cases: list[tuple[int, frozenset[int]]] = [(alive, frozenset())]
+        cases: list[tuple[int, frozenset[int]]] = [
+            (live, frozenset()) for live in self._first_cases(alive, proof.orbital)
+        ]
         for cliques, owner in proof.steps:
             require(cases, "the proof goes on after its last case")
             alive, required = cases.pop()
@@ -83,6 +120,46 @@ class Options:
                 alive, required = case
                 cases += [(alive & ~self.of[owner], required), (alive, required | {owner})]
         require(not cases, "the proof leaves a case open")
+
+    def _first_cases(self, alive: int, steps: Sequence[OrbitalStep]) -> list[int]:
+        """Sets of live options. Every independent set has an image within one of them."""
+        if not steps:
+            return [alive]
+        names, graph = list(members(alive)), self.among(alive).conflicts
+        cases = []
+        for taken, out in orbital_cases(steps, len(graph), partial(require_graph_symmetry, graph)):
+            for v in members(taken):
+                out |= graph[v] ^ 1 << v
+            cases.append(alive & ~image_of(names, out))
+        return cases
+
+    def _by_blocks(self, proof: BlockProof) -> int:
+        """The bound that the proof gives."""
+        listed = sorted(v for block in proof.blocks for v in block)
+        whole = listed == list(range(len(self.conflicts))) and all(proof.blocks)
+        require(whole, "the blocks are not a partition of the options")
+        blocks, on_blocks = [sum(1 << v for v in block) for block in proof.blocks], []
+        for moved in proof.generators:
+            require_graph_symmetry(self.conflicts, moved)
+            images = [image_of(moved, block) for block in blocks]
+            require(set(images) == set(blocks), "a symmetry does not permute the blocks")
+            on_blocks.append([blocks.index(image) for image in images])
+        bounds: dict[int, int] = {}  # for each set of blocks
+        for choice, most, reason in proof.cases:
+            require(type(most) is int and set(choice) <= set(range(len(blocks))), "a wrong case")
+            self.among(sum(blocks[i] for i in set(choice))).require_at_most(most, reason)
+            pending = [sum(1 << i for i in set(choice))]
+            while pending:
+                if (chosen := pending.pop()) not in bounds:
+                    bounds[chosen] = most
+                    pending += [image_of(moved, chosen) for moved in on_blocks]
+        sizes = {chosen.bit_count() for chosen in bounds}
+        require(len(sizes) == 1 and 0 not in sizes, "the cases must have equally many blocks")
+        j = sizes.pop()
+        require(len(bounds) == comb(len(blocks), j), "a choice of blocks has no case")
+        if j == 1:
+            return sum(bounds.values())
+        return bound_from_blocks(len(blocks), j, max(bounds.values()))
 
     def _beside(self, alive: int, required: frozenset[int]) -> int:
         """The live options that leave room for each required owner."""

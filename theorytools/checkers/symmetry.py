@@ -4,12 +4,15 @@ A permutation is a sequence whose entry i is the image of i. A proof that looks 
 each orbit must show that every generator keeps the problem, and all that has been assumed so far.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ..core.result import require
 from ..encodings.bitsets import members
 
 Permutation = Sequence[int]
+
+OrbitalStep = tuple[int, tuple[tuple[int, ...], ...], tuple[int, ...]]
+"""The number of a case, symmetries of that case, and the items on whose orbits it is split."""
 
 
 def require_permutation(moved: Permutation, size: int) -> None:
@@ -58,3 +61,27 @@ def orbit(generators: Iterable[Permutation], item: int) -> int:
                 found |= 1 << moved[reached]
                 pending.append(moved[reached])
     return found
+
+
+def orbital_cases(
+    steps: Iterable[OrbitalStep], size: int, require_symmetry: Callable[[Permutation], None]
+) -> list[tuple[int, int]]:
+    """Pairs of the items taken and the items banned, such that every set has an image in one.
+
+    A set that meets an item's orbit has an image that holds the item. Any other avoids the orbit.
+    """
+    cases = [(0, 0)]
+    for number, generators, items in steps:
+        require(0 <= number < len(cases), "a step splits a case that does not exist")
+        taken, banned = cases[number]
+        for moved in generators:
+            require_permutation(moved, size)
+            require_symmetry(moved)
+            kept = image_of(moved, taken) == taken and image_of(moved, banned) == banned
+            require(kept, "a symmetry does not keep its case")
+        for item in items:
+            require(0 <= item < size, "a step splits on an item that does not exist")
+            cases.append((taken | 1 << item, banned))
+            banned |= orbit(generators, item)
+        cases[number] = taken, banned
+    return cases

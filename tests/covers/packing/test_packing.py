@@ -279,3 +279,12 @@ def test_a_tie_between_threads_does_not_change_the_worst_tree(quantity):
             with short_slices(1):
                 found.append(search.solve(*arguments).witness)
         assert found[0] == found[1]
+
+
+def test_the_counterexample_to_lemma_29_has_a_certified_weak_packing_of_31(tmp_path):
+    rows = list(tt.classes.cycle_class())
+    next(seeds(1)).shuffle(rows)
+    F, z = tt.FunctionClass(rows), tt.classes.cycle_tree()
+    tt.save(tt.weak_packing_number.solve(F, z, 2, certify=True), tmp_path / "packing.json")
+    result = tt.load(tmp_path / "packing.json")
+    assert (result.value, result.verify()) == (31, {"lower", "upper"})

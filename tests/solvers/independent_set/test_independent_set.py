@@ -11,7 +11,6 @@ from theorytools.checkers.lagrangian_bound import LagrangianProof, Options
 from theorytools.runtime.packed_sets import pack
 from theorytools.solvers.independent_set import branch_and_bound
 from theorytools.solvers.independent_set import search as plain_search
-from theorytools.solvers.independent_set.lagrangian_bound import UNIT
 from theorytools.solvers.independent_set.lagrangian_search import LagrangianSearch
 from theorytools.solvers.independent_set.search import IndependentSetSearch
 
@@ -76,8 +75,7 @@ def test_choices_agree_with_brute_force_and_are_proved(schedule):
         search = LagrangianSearch(tt.Run(), np.array(owners), blocked)
         chosen = [options[v] for v in search.largest(tt.Run())]
         assert len(chosen) == largest_choice(chosen) == largest_choice(options)
-        steps = tuple(search.steps(tt.Run(), len(chosen)))
-        proof = LagrangianProof(tuple(search.reduced.trail), UNIT, steps)
+        proof = search.proof(tt.Run(), len(chosen))
         checker = Options(owners, [sum(1 << g for g in blocks) for _, blocks in options])
         checker.require_at_most(len(chosen), proof)
         with pytest.raises(tt.CertificateError):

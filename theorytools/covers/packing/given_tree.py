@@ -16,13 +16,10 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.lagrangian_bound import LagrangianProof
 from ...checkers.packing import PackingCase
-from ...core.config import require_memory
 from ...core.roots import Scale
 from ...core.run import Run
 from ...runtime.packed_sets import stretches
-from ...solvers.independent_set.lagrangian_bound import UNIT
 from ...solvers.independent_set.lagrangian_search import LagrangianSearch, undominated_options
 from ...solvers.independent_set.search import IndependentSetSearch
 from ..paths import Path, View
@@ -184,12 +181,5 @@ def upper_bound_evidence(
     """The evidence that no weak packing on the view's tree is larger than ``bound``."""
     paths = list(view.distinct_paths(run, p))
     options, search = _options(run, view, paths, scale, p)
-    steps, size = [], 0
-    for step in search.steps(run, bound):
-        steps.append(step)
-        size += sum(150 + 40 * len(clique) for _, clique in step[0])
-        require_memory(size, "this proof")
     points = tuple(tuple(view.points[column] for column in path.columns) for path in paths)
-    return PackingCase(
-        points, tuple(options), LagrangianProof(tuple(search.reduced.trail), UNIT, tuple(steps))
-    )
+    return PackingCase(points, tuple(options), search.proof(run, bound))

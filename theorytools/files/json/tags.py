@@ -27,6 +27,7 @@ RECORDS = {
     "all-samples": Kind("checkers.zero_cover:AllSamples", "checkers.zero_cover.AllSamples"),
     "all-trees": Kind("checkers.zero_cover:AllTrees", "checkers.zero_cover.AllTrees"),
     "averaged": Kind("model.rules:Averaged", "checkers.rules.Averaged"),
+    "block-proof": Kind("checkers.lagrangian_bound:BlockProof"),
     "box-proof": Kind("claims.search.verdicts:BoxProof"),
     "best-constant": Kind("prover.best_constants:BestConstant"),
     "case": Kind("claims.search.verdicts:Case", "claims.verdicts.Case"),

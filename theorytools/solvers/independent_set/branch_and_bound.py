@@ -7,6 +7,9 @@ search is complete when all are empty. Subclasses supply the bound and the branc
 
 In a round each worker does a fixed amount of work. Only between rounds do they learn the best size
 and steal subproblems, so the answer does not depend on the threads that run them.
+
+A search that takes long looks for automorphisms. If there are some, it starts again from the cases
+of orbital branching, and then holds an image of every such set.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,12 +25,16 @@ from ...runtime.packed_sets import gathered, pack, unpack
 from ...runtime.parallel import side_by_side
 from . import tabu_search
 from .graphs import Reduction
+from .symmetric_graphs import SymmetricGraph
 
 # The most threads that a search can use. It is fixed, since the witness depends on it.
 WORKERS = 16
 
 # A worker's budget for one round, in word operations. Deadlines are checked between rounds.
 SLICE = 1 << 21
+
+# The work before automorphisms are sought, and for each pair of vertices: a few times their cost.
+WORK_BEFORE_SYMMETRY, WORK_PER_PAIR = 1 << 25, 32
 
 # The first fields of a worker's ``state``. Its subproblems are at the levels from BOTTOM up to TOP,
 # exclusive. BEST is the size to beat, and WORK is the part of the budget that is spent.
@@ -57,6 +64,7 @@ class BranchAndBound:
     bound: int
     tabu_first = False
     first_slice = SLICE
+    symmetry: SymmetricGraph | None = None  # set once it has been sought, if there is any
 
     def __init__(
         self, run: Run[Any], conflicts: np.ndarray, reduced: Reduction, order: np.ndarray
@@ -64,6 +72,7 @@ class BranchAndBound:
         self.reduced, self.order = reduced, order
         self.graph = gathered(run, conflicts, order, order)
         self.everything = pack(np.ones(len(order), bool))
+        self._work_to_symmetry: float = WORK_BEFORE_SYMMETRY + WORK_PER_PAIR * len(order) ** 2
 
     def new_worker(self, levels: int) -> WorkerState:
         raise NotImplementedError
@@ -74,10 +83,21 @@ class BranchAndBound:
 
     def first_worker(self, most: int) -> WorkerState:
         """A worker that holds the whole problem, for which ``most`` is a bound."""
-        worker = self.new_worker(most + 3)
-        worker.stack[0, 0], worker.stack[0, 1] = self.everything, 0
-        worker.state[TOP], worker.frames[0, 0] = 1, most
+        cases = self.everything[None] if self.symmetry is None else self.symmetry.branching[0]
+        worker = self.new_worker(most + 2 + len(cases))
+        worker.stack[: len(cases), 0], worker.stack[: len(cases), 1] = cases, 0
+        worker.state[TOP], worker.frames[: len(cases), 0] = len(cases), most
         return worker
+
+    def finds_symmetry(self, run: Run[Any], work: int) -> bool:
+        """Count some work as done. True once, when it has been enough and there is symmetry."""
+        self._work_to_symmetry -= work
+        if self._work_to_symmetry >= 0:
+            return False
+        self._work_to_symmetry = np.inf
+        if (symmetry := SymmetricGraph(run, self.graph)).group.order > 2:
+            self.symmetry = symmetry
+        return self.symmetry is not None
 
     def largest(
         self,
@@ -167,10 +187,13 @@ class BranchAndBound:
                 if self.bound == forced + best:
                     return
                 run.tick()
+                if self.finds_symmetry(run, sum(int(worker.state[WORK]) for worker in busy)):
+                    yield None  # so that a subclass may try a bound first
+                    workers = [self.first_worker(self.bound - forced)]
                 # The workers at most double, and only while there are subproblems to spare.
                 spare = sum(map(_pending, workers)) - len(workers)
                 wanted = min(len(workers), WORKERS - len(workers), spare)
-                workers += [self.new_worker(most + 3) for _ in range(wanted)]
+                workers += [self.new_worker(len(workers[0].stack)) for _ in range(wanted)]
                 _steal_work(workers)
 
 

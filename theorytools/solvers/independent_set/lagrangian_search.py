@@ -6,6 +6,7 @@ that are close to the owner on that path. A plain graph is the case of one optio
 
 This module builds the graph, reduces it by domination, solves its connected components apart, and
 writes proofs. The search is in ``lagrangian_branching``, and its bound in ``lagrangian_bound``.
+A symmetric graph may also be bounded from a few of its blocks; see ``symmetric_graphs``.
 """
 
 from collections.abc import Iterator
@@ -14,18 +15,21 @@ from typing import Any
 
 import numpy as np
 
+from ...checkers.lagrangian_bound import BlockProof, LagrangianProof, Multipliers, bound_from_blocks
 from ...core.config import require_memory
 from ...core.run import Run
 from ...runtime.bitset import ZERO, transposed
 from ...runtime.jit import hot
 from ...runtime.packed_sets import gathered, stretches
 from . import lagrangian_branching
-from .branch_and_bound import BEST, BOTTOM, SLICE, TOP, BranchAndBound, WorkerState
+from .branch_and_bound import BEST, BOTTOM, SLICE, TOP, WORK, BranchAndBound, WorkerState
 from .graphs import components, reduction
-from .lagrangian_bound import OptionGraph, pool_parts
+from .lagrangian_bound import UNIT, OptionGraph, pool_parts
 
-Multipliers = tuple[tuple[int, tuple[int, ...]], ...]
-"""Pairs of a multiplier, in UNITs, and its clique of options."""
+STEPS_BEFORE_PARTS = 64  # a proof of a graph that is not connected then treats each component apart
+
+Parts = list[tuple[tuple[int, ...], int, "LagrangianSearch"]]
+"""Choices of blocks, each with a bound on an independent set of their union, and its search."""
 
 
 @hot
@@ -94,7 +98,7 @@ class LagrangianSearch(BranchAndBound):
 
     def rounds(self, run: Run[Any], best: int) -> Iterator[list[int] | None]:
         """A search that one round does not finish goes on in each connected part by itself."""
-        forced, parts = len(self.reduced.chosen), None
+        forced, parts, tried = len(self.reduced.chosen), None, None
         for members in super().rounds(run, best):
             yield members
             if members is not None:
@@ -104,13 +108,42 @@ class LagrangianSearch(BranchAndBound):
                 if len(parts) > 1:
                     yield from self._by_parts(run, parts, best)
                     return
+            elif self.symmetry is not None and tried != best and self.bound > forced + best:
+                tried = best
+                if self._bounded_by_blocks(run, best):
+                    self.bound = forced + best
+                    yield None
+                    return
+
+    def _among(self, run: Run[Any], options: np.ndarray) -> "LagrangianSearch":
+        return LagrangianSearch(run, self._owner[options], self._blocked[options])
+
+    def _bounded_by_blocks(self, run: Run[Any], best: int) -> Parts:
+        """Bounds on the unions of j blocks that leave no set above ``best``, or else nothing."""
+        assert self.symmetry is not None
+        if best < 1:
+            return []
+        blocks = self.symmetry.blocks
+        count = int(blocks.max()) + 1
+        for j in range(1, count // 2 + 1):
+            most = max(c for c in range(best + 1) if bound_from_blocks(count, j, c) <= best)
+            # The search of each union is exact, so it is begun only if tabu search beats none.
+            parts: Parts = []
+            for choice in self.symmetry.choices(j):
+                parts.append((choice, most, self._among(run, np.isin(blocks, choice))))
+                if len(parts[-1][2].quick()) > most:
+                    break
+            else:
+                if parts and all(part.largest(run, most, most + 1) is None for *_, part in parts):
+                    return parts
+        return []
 
     def _by_parts(
         self, run: Run[Any], parts: list[np.ndarray], best: int
     ) -> Iterator[list[int] | None]:
         """The maximum is the sum of the maxima of the components, and so is the upper bound."""
         forced = len(self.reduced.chosen)
-        searches = [LagrangianSearch(run, self._owner[part], self._blocked[part]) for part in parts]
+        searches = [self._among(run, part) for part in parts]
         found = [part[search.quick()] for part, search in zip(parts, searches)]
         size, most = sum(map(len, found)), sum(search.bound for search in searches)
         for number, (part, search) in enumerate(zip(parts, searches)):
@@ -137,19 +170,55 @@ class LagrangianSearch(BranchAndBound):
     def first_worker(self, most: int) -> WorkerState:
         worker = super().first_worker(most)
         lagrangian_branching.start(self.problem, worker)
+        cases = worker.state[TOP]
+        worker.warm_starts[1:cases], worker.frames[1:cases] = (
+            worker.warm_starts[0],
+            worker.frames[0],
+        )
         return worker
 
     def advance(self, worker: WorkerState, budget: int) -> int:
         return int(lagrangian_branching.advance(self.problem, worker, budget))
 
-    def steps(self, run: Run[Any], bound: int) -> Iterator[tuple[Multipliers, int | None]]:
+    def proof(self, run: Run[Any], bound: int) -> LagrangianProof:
+        """The evidence that no independent set is larger than ``bound``, which must be true.
+
+        As in the search, components and symmetry are used only if the first steps do not finish.
+        """
+        trail, best = tuple(self.reduced.trail), bound - len(self.reduced.chosen)
+        if len(self.owners) <= best:
+            return LagrangianProof(trail, UNIT, (((), None),))
+        steps, size, whole = [], 0, None
+        pending = self._steps(run, bound)
+        while (step := next(pending, None)) is not None:
+            steps.append(step[:2])
+            size += sum(150 + 40 * len(clique) for _, clique in step[0])
+            require_memory(size, "this proof")
+            if len(steps) == STEPS_BEFORE_PARTS and len(parts := components(run, self.graph)) > 1:
+                searches = [self._among(run, part) for part in parts]
+                maxima = [len(search.largest(run) or ()) for search in searches]
+                whole = _block_proof(
+                    run, parts, (), [((i,), *pair) for i, pair in enumerate(zip(maxima, searches))]
+                )
+            elif self.finds_symmetry(run, step[2]):
+                assert self.symmetry is not None
+                if unions := self._bounded_by_blocks(run, best):
+                    blocks = self.symmetry.blocks
+                    parts = [np.flatnonzero(blocks == i) for i in range(blocks.max() + 1)]
+                    whole = _block_proof(
+                        run, parts, self.symmetry.group.permutations(len(blocks)), unions
+                    )
+                steps, size, pending = [], 0, self._steps(run, bound)
+            if whole is not None:
+                return LagrangianProof(trail, UNIT, (), blocks=whole)
+        orbital = () if self.symmetry is None else self.symmetry.branching[1]
+        return LagrangianProof(trail, UNIT, tuple(steps), orbital)
+
+    def _steps(self, run: Run[Any], bound: int) -> Iterator[tuple[Multipliers, int | None, int]]:
         """The search that finds nothing above ``bound``, after the reduction.
 
-        Each step has its cliques of options with their multipliers, and the owner to split on.
+        Each step has its cliques with their multipliers, the owner to split on, and its work.
         """
-        if len(self.reduced.chosen) + len(self.owners) <= bound:
-            yield (), None
-            return
         worker = self.first_worker(len(self.owners))
         worker.state[BEST] = best = bound - len(self.reduced.chosen)
         while worker.state[TOP] > worker.state[BOTTOM]:
@@ -163,4 +232,11 @@ class LagrangianSearch(BranchAndBound):
             members = self.order[pool.members[: ends[-1]]].tolist()
             spans = zip(pool.multipliers[: len(ends) - 1].tolist(), pairwise(ends))
             cliques = tuple((y, tuple(members[a:b])) for y, (a, b) in spans if y)
-            yield cliques, int(self.owners[owner]) if owner >= 0 else None
+            yield cliques, int(self.owners[owner]) if owner >= 0 else None, int(worker.state[WORK])
+
+
+def _block_proof(
+    run: Run[Any], blocks: list[np.ndarray], generators: tuple[tuple[int, ...], ...], parts: Parts
+) -> BlockProof:
+    cases = tuple((choice, most, search.proof(run, most)) for choice, most, search in parts)
+    return BlockProof(tuple(tuple(block.tolist()) for block in blocks), generators, cases)

@@ -16,7 +16,6 @@ from ...encodings.hitting import hitting_formula
 from ...runtime.packed_sets import pack
 from ...runtime.status import NO, OPEN
 from ..hitting_set import branching
-from ..independent_set.lagrangian_bound import UNIT
 from ..independent_set.lagrangian_search import LagrangianSearch
 from ..independent_set.search import IndependentSetSearch
 from ..sat import refutation
@@ -57,13 +56,8 @@ def maximum_clique(
         cliques.largest(run, 1, math.inf, report, lambda most: run.bound_above(max(most, 1)))
         run.bound_above(run.lower)
         if certify:
-            prover = LagrangianSearch(run, np.arange(size), conflicts)
-            steps, used = [], 0
-            for step in prover.steps(run, run.lower):
-                steps.append(step)
-                used += sum(150 + 40 * len(members) for _, members in step[0])
-                require_memory(used, "this proof")
-            run.proof = {"trail": tuple(prover.reduced.trail), "unit": UNIT, "steps": tuple(steps)}
+            proof = LagrangianSearch(run, np.arange(size), conflicts).proof(run, run.lower)
+            run.proof = dict(vars(proof))
 
     return solved("maximum_clique", {"vertices": vertices, "edges": edges}, search, timeout)
 

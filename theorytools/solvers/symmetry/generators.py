@@ -46,7 +46,7 @@ def find_generators(
             moved, steps = _automorphism(run, graph, base[depth:], image)
             if moved is not None and np.array_equal(colours[moved], colours):
                 found.append(moved)
-                join(least, moved)
+                join(least, np.arange(len(moved), dtype=np.int32), moved)
             else:
                 failed.append(image)
                 waste += steps

@@ -1,6 +1,6 @@
 """The automorphism group of a coloured graph or of a table, its orbits and its stabilisers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ...core.config import require_memory
 from ...core.run import Run
 from .generators import find_generators
-from .refinement import MOST_VERTICES, Graph, fill
+from .refinement import MOST_VERTICES, Graph, fill, join
 
 MOST_EDGES = 1 << 22  # a refinement cannot be interrupted, so a larger graph gets the trivial group
 
@@ -26,6 +26,8 @@ class Group:
         For each vertex, the least vertex of its orbit.
     order
         A lower bound on the number of elements. It is exact unless the search gave up somewhere.
+    edges
+        The size of the graph, to which the cost of a stabiliser is proportional.
     """
 
     def __init__(self, run: Run[Any], graph: Graph | None, colours: np.ndarray) -> None:
@@ -35,6 +37,12 @@ class Group:
             found, self.orbits, self.order = find_generators(run, graph, colours)
         self.generators = np.array(found, np.int32).reshape(len(found), len(colours))
         self._graph = graph if found else None
+        self.edges = 0 if graph is None else len(graph.ends) // 2
+
+    def permutations(self, items: int) -> tuple[tuple[int, ...], ...]:
+        """What the generators do to the first vertices, for a proof. They must keep that set."""
+        moved = dict.fromkeys(map(tuple, self.generators[:, :items].tolist()))
+        return tuple(g for g in moved if g != tuple(range(items)))
 
     def orbit(self, vertex: int) -> np.ndarray:
         return np.flatnonzero(self.orbits == self.orbits[vertex])
@@ -51,6 +59,16 @@ class Group:
             colours[np.asarray(vertices, np.intp)] += 1
             colours = np.unique(colours, return_inverse=True)[1]
         return Group(run, self._graph, colours)
+
+
+def orbits_of(run: Run[Any], size: int, pairs: Iterable[tuple[Vertices, Vertices]]) -> np.ndarray:
+    """The least of each item's class, if the i-th of each first list goes with the i-th of its
+    second. For lists of items and of their images, the classes are the orbits."""
+    least = np.arange(size, dtype=np.int32)
+    for items, images in pairs:
+        run.tick()
+        join(least, np.array(items, np.int32), np.array(images, np.int32))
+    return least
 
 
 def graph_group(

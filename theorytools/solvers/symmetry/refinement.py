@@ -147,14 +147,14 @@ def match(graph: Graph, ours: np.ndarray, theirs: np.ndarray, moved: np.ndarray)
 
 
 @kernel
-def join(least: np.ndarray, moved: np.ndarray) -> None:
-    """Merge the orbits that a permutation connects. ``least[v]`` is the first of v's orbit."""
-    for v in range(len(least)):
-        a, b = least[v], least[moved[v]]
+def join(least: np.ndarray, tails: np.ndarray, heads: np.ndarray) -> None:
+    """Merge the classes of each tail and its head. ``least[v]`` is the first of v's class."""
+    for pair in range(len(tails)):
+        a, b = least[tails[pair]], least[heads[pair]]
         while least[a] != a:
-            a = least[a]
+            least[a] = a = least[least[a]]
         while least[b] != b:
-            b = least[b]
-        least[max(a, b)] = least[v] = least[moved[v]] = min(a, b)
+            least[b] = b = least[least[b]]
+        least[max(a, b)] = min(a, b)
     for v in range(len(least)):
         least[v] = least[least[v]]
