@@ -1,6 +1,8 @@
 """The stored values are right, the stored classes are least, and searches use them."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -35,7 +37,30 @@ def test_a_sample_of_the_values_is_recomputed():
             )
 
 
-@pytest.mark.parametrize(("points", "sizes"), [(2, range(1, 5)), (4, [3, 15]), (5, [4, 29])])
+def test_the_command_gives_the_start_of_the_table(tmp_path):
+    path = tmp_path / "census.tsv"
+    build_census.main(["--max-points", "3", "--output", str(path)])
+    names, reach, *rows = path.read_text("ascii").splitlines()
+    shipped_names, _, *shipped = census.PATH.read_text("ascii").splitlines()
+    assert names == shipped_names and set(reach.split()[1:]) == {"3"}
+    assert rows == [line for line in shipped if int(line.split("\t")[1]) <= 3]
+    with pytest.raises(SystemExit):  # it would cut the shipped table short
+        build_census.main(["--max-points", "3"])
+
+
+def test_the_command_gives_the_end_of_the_table(lines):
+    larger = build_census.larger_examples(range(build_census.MOST_POINTS + 1))
+    rebuilt = [build_census.line(*record) for record in larger]
+    assert rebuilt == [line for line in lines if int(line.split("\t")[1]) > 5]
+
+
+def test_a_look_up_loads_no_search():
+    code = "import sys, theorytools as tt; tt.atlas.census.lookup('ldim > vc'); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numba", "pysat", "networkx", "sympy", "theorytools.claims.search"} & set(modules)
+
+
+@pytest.mark.parametrize(("points", "sizes"), [(4, [3, 15]), (5, [4, 29])])
 def test_parts_of_the_table_are_rebuilt(lines, points, sizes):
     names = build_census.EVERY if points < 5 else build_census.ON_FIVE
     for F, values in build_census.least_classes(points, names, sizes):
@@ -71,7 +96,8 @@ def test_the_larger_examples_are_there():
 def test_a_wrong_stored_value_is_not_reported(monkeypatch):
     reach, cells = census._table()
     monkeypatch.setattr(census, "_table", lambda: (reach, cells | {"vc": ("9", *cells["vc"][1:])}))
-    assert list(census.suggestions("vc > ldim")) and census.lookup("vc > ldim") is None
+    assert list(census.suggestions("vc > ldim"))
+    assert census.lookup("vc > ldim", recompute=True) is None
     assert not known_examples.best_known(
         read_query("find", "vc > ldim", tt.spaces.classes(3), None, {})
     ).hits

@@ -33,7 +33,7 @@ def test_the_census_has_a_class_whose_minimum_degree_exceeds_its_vc_dimension():
     # The casebook examines relation 78 itself, which goes through 4,096 restrictions.
     F = tt.classes.punctured_cube()
     assert list(tt.atlas.census.suggestions(f"not {tt.atlas.relations[78].claim}")) == [F]
-    assert tt.atlas.census.lookup("atlas_min_degree > vc") == F
+    assert tt.atlas.census.lookup("atlas_min_degree > vc", recompute=True) == F
 
 
 def test_no_stored_class_contradicts_a_theorem():

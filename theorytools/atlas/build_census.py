@@ -1,7 +1,9 @@
 """Rewrite ``census.tsv``: run ``python -m theorytools.atlas.build_census``."""
 
+from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -38,6 +40,8 @@ EVERY = tuple(
 )
 """Complete on 4 points."""
 
+MOST_POINTS = 32
+"""Of a stored class."""
 CHUNK = 1 << 14
 
 
@@ -104,14 +108,20 @@ def _computed(F: FunctionClass, names: Iterable[str]) -> dict[str, Any]:
     return {name: evaluate(name, F) for name in names}
 
 
-def records() -> Iterator[Record]:
-    for points in range(1, 5):
+def records(max_points: int) -> Iterator[Record]:
+    for points in range(1, min(max_points, 4) + 1):
         yield from least_classes(points, EVERY, range(1, 2**points + 1))
-    for F, values in least_classes(5, ON_FIVE, range(1, 33)):
-        yield F, values | _computed(F, BESIDE)
-    larger = {**dict.fromkeys(notable(), ON_LARGER), classes.punctured_cube(): ON_PUNCTURED}
-    for F in sorted(larger, key=lambda F: (len(F.points), len(F))):
-        yield F, _computed(F, larger[F])
+    if max_points >= 5:
+        for F, values in least_classes(5, ON_FIVE, range(1, 33)):
+            yield F, values | _computed(F, BESIDE)
+    yield from larger_examples(range(max_points + 1))
+
+
+def larger_examples(points: range) -> Iterator[Record]:
+    columns = {**dict.fromkeys(notable(), ON_LARGER), classes.punctured_cube(): ON_PUNCTURED}
+    for F in sorted(columns, key=lambda F: (len(F.points), len(F))):
+        if len(F.points) in points:
+            yield F, _computed(F, columns[F])
 
 
 def line(F: FunctionClass, values: dict[str, Any]) -> str:
@@ -119,11 +129,22 @@ def line(F: FunctionClass, values: dict[str, Any]) -> str:
     return "\t".join([" ".join(functions), *(str(values.get(name, "")) for name in EVERY)])
 
 
-def table() -> str:
-    reach = ("5" if name in ON_FIVE else "4" for name in EVERY)
+def table(max_points: int) -> str:
+    reach = (str(min(max_points, 5 if name in ON_FIVE else 4)) for name in EVERY)
     head = "\t".join(["functions", *EVERY]), "\t".join(["complete", *reach])
-    return "\n".join([*head, *(line(*record) for record in records())]) + "\n"
+    return "\n".join([*head, *(line(*record) for record in records(max_points))]) + "\n"
+
+
+def main(words: Sequence[str] | None = None) -> None:
+    parser = ArgumentParser(description="Rebuild the census of small classes.")
+    parser.add_argument("--output", type=Path, help="write this file, not the package's own")
+    parser.add_argument("--max-points", type=int, help="leave out the classes on more points")
+    args = parser.parse_args(words)
+    if args.max_points is not None and (args.output is None or args.max_points < 1):
+        parser.error("--max-points must be 1 or more, and needs --output")
+    text = table(args.max_points or MOST_POINTS)
+    (args.output or PATH).write_text(text, "ascii", newline="\n")
 
 
 if __name__ == "__main__":
-    PATH.write_text(table(), "ascii", newline="\n")
+    main()

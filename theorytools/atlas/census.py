@@ -5,7 +5,7 @@ line has the names, and the second the number of points up to which each column 
 later line is a class, least first. Its functions are in hexadecimal, with the first point as the
 highest bit, and a value that was not computed is empty.
 
-Stored values only suggest: an example is recomputed before it is reported, and the lack of one
+Stored values only suggest: a search recomputes an example before it reports it, and the lack of one
 proves nothing.
 """
 
@@ -17,16 +17,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..claims.language.binding import as_text, read_statement
 from ..claims.language.evaluation import Evaluator
 from ..claims.language.syntax import parse
 from ..claims.language.vocabulary import CONSTANTS
-from ..claims.search.entry_points import evaluate
 from ..core.errors import Undecided, brief
 from ..core.function_class import FunctionClass
 from ..core.numbers import lowest
 from ..core.quantities import find_quantity
 from ..core.run import ticking
+from ..core.storage import Dense
 
 PATH = Path(__file__).with_name("census.tsv")
 
@@ -48,8 +50,9 @@ def _table() -> tuple[dict[str, int], dict[str, tuple[str, ...]]]:
 def _class(row: int) -> FunctionClass:
     cells = _table()[1]
     width = int(cells["points"][row])
-    functions = [f"{int(f, 16):0{width}b}" for f in cells["functions"][row].split()]
-    return FunctionClass(functions, labels=(0, 1))
+    numerals = np.array([int(f, 16) for f in cells["functions"][row].split()], np.int64)
+    codes = (numerals[:, None] >> np.arange(width - 1, -1, -1) & 1).astype(np.int8)
+    return FunctionClass.from_storage(Dense(codes), tuple(range(width)), (0, 1), distinct=True)
 
 
 @cache
@@ -114,8 +117,10 @@ def names_in(text: str) -> list[str]:
     return sorted({node.value for node in parse(text).walk() if node.form == "name"} - {*CONSTANTS})
 
 
-def lookup(condition: Any) -> FunctionClass | None:
-    """The least stored class that meets a condition on the columns, recomputed; or else None.
+def lookup(condition: Any, recompute: bool = False) -> FunctionClass | None:
+    """The least stored class whose stored values meet a condition on the columns, or else None.
+
+    With ``recompute``, the condition is also evaluated on the class, which loads the searches.
 
     >>> lookup("rtd > vc").is_isomorphic(tt.classes.warmuth(), flips=True)
     True
@@ -124,9 +129,14 @@ def lookup(condition: Any) -> FunctionClass | None:
         raise TypeError(f"the condition is {brief(condition)}; give text or a sympy relation")
     for F in _matches(text):
         with suppress(ArithmeticError, Undecided):
-            if evaluate(text, F):
+            if not recompute or _is_true(text, F):
                 return F
     return None
+
+
+def _is_true(condition: str, F: FunctionClass) -> bool:
+    node = read_statement(condition, {"F": "class"}, {"class": "F"}).node
+    return Evaluator().truth(node, {"F": F})
 
 
 def suggestions(condition: str) -> Iterator[FunctionClass]:

@@ -156,21 +156,12 @@ def atlas_strong_vc(F: FunctionClass) -> int:
     return max(map(len, strongly_shattered_sets(F)), default=-1)
 
 
-def _largest_order_shattered(run: Run[int], F: FunctionClass) -> Iterator[int]:
-    """For each order of the points. Shifting down in that order leaves the order-shattered sets."""
-    rows = [sum(1 << x for x in f) for f in _sets(F)]
-    for order in permutations(range(len(F.points))):
-        yield max(row.bit_count() for row in shifted(run, rows, order))
-
-
 @quantity(symmetries=FLIPS)
 def atlas_min_order_shattered(run: Run[int], F: FunctionClass) -> None:
-    run.exactly(min(_largest_order_shattered(run, F)))
-
-
-@quantity(symmetries=FLIPS)
-def atlas_max_order_shattered(run: Run[int], F: FunctionClass) -> None:
-    run.exactly(max(_largest_order_shattered(run, F)))
+    # Shifting down in an order of the points leaves the order-shattered sets.
+    rows = [sum(1 << x for x in f) for f in _sets(F)]
+    shifts = (shifted(run, rows, order) for order in permutations(range(len(F.points))))
+    run.exactly(min(max(row.bit_count() for row in sets) for sets in shifts))
 
 
 @quantity(symmetries=FLIPS)
@@ -217,12 +208,6 @@ def _positive_teaching(f: frozenset[int], sets: list[frozenset[int]]) -> Any:
 @quantity(symmetries=POINTS)
 def atlas_hitting(F: FunctionClass) -> Any:
     return _hitting([f for f in _sets(F) if f])
-
-
-@quantity(symmetries=FLIPS)
-def atlas_relative_hitting(F: FunctionClass) -> Any:
-    sets = _sets(F)
-    return max(_hitting([f ^ g for g in sets if g != f]) for f in sets)
 
 
 @quantity(symmetries=POINTS)

@@ -140,9 +140,9 @@ descriptions: Mapping[str, Description] = MappingProxyType(
             "The least, over orders of the points, of the size of a largest order-shattered set.",
         ),
         "maximum_largest_order_shattered_set": Description(
-            "atlas_max_order_shattered",
+            "vc",
             "The size of a largest set that is order-shattered in some order.",
-            choice="By analogy with the minimum.",
+            choice="By analogy with the minimum. We compute the VC dimension, which it equals.",
         ),
         "interpolation_degree": Description(
             "atlas_interpolation_degree",
@@ -207,8 +207,9 @@ descriptions: Mapping[str, Description] = MappingProxyType(
             "atlas_hitting", "The fewest points that meet every non-empty member."
         ),
         "relative_hitting_size": Description(
-            "atlas_relative_hitting",
+            "td",
             "The largest hitting size of the symmetric differences with one member.",
+            choice="We compute the teaching dimension, which it equals.",
         ),
         "positive_teaching_dimension": Description(
             "atlas_positive_td",

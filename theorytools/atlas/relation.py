@@ -88,7 +88,8 @@ class Relation:
             status = self._status(best.value == 0, best.value is not None)
             return Finding(status, best.example, best.value, best)
         verdict = check(self.claim, space)
-        if verdict.status != "refuted" and (F := census.lookup(f"not {self.claim}")) is not None:
+        F = None if verdict.status == "refuted" else census.lookup(f"not {self.claim}", True)
+        if F is not None:
             verdict = check(self.claim, F)
         status = self._status(verdict.status == "refuted", verdict.status == "holds")
         return Finding(status, verdict.counterexample, None, verdict)

@@ -18,6 +18,7 @@ from .relation import Relation
 # search that ends proves none.
 _SOURCES = {
     "By definition": (9, 40, 93),
+    "A set meets all the symmetric differences with a function just if it teaches it": (125, 137),
     "A class is one of its own restrictions": (15, 20, 21, 42, 63, 72, 74, 83, 129),
     "A class is one of its own subclasses": (141,),
     "A star is a vertex and its neighbours in the one-inclusion graph of a restriction": (14,),
@@ -29,7 +30,8 @@ _SOURCES = {
     "An order-shattered set is shattered, and a shattered set is order-shattered in an order that "
     "has it at one end": (2, 75),
     "A minimum is at most the maximum": (76,),
-    "The monomials of the order-shattered sets span the functions on the class": (6,),
+    "By induction on the points, the monomials of the order-shattered sets span the functions on "
+    "the class": (6,),
     LITTLESTONE: (86, 94, 100, 105, 111, 122),
     OFFLINE: (53, 103, 119, 120),
     DOLIWA: (27, 102, 136),
