@@ -164,8 +164,8 @@ def test_an_untried_inequality_hides_no_survivor():
             run, {q: q for q in ("vc", "td", "star")}, classes(1), None, None
         )
         for pair in (1, 0), (2, 0), (2, 1):
-            search.trials.of[search.trials.pairs()[pair]].counterexample = tt.classes.cube(1)
-        search.trials.of[search.trials.pairs()[0, 2]].stored = 1
+            search.trials.of[search.trials.pairs[pair]].counterexample = tt.classes.cube(1)
+        search.trials.of[search.trials.pairs[0, 2]].stored = 1
         assert search.conclusion().inequalities == ["vc <= star"]
 
 
@@ -219,9 +219,67 @@ def test_where_mine_fits(monkeypatch):
     def depth_of_mine(V, value):
         return max((1 + min(value(a), value(b)) for a, b in V.splits()), default=0)
 
-    place = tt.conjecture(depth_of_mine, timeout=None).place()
-    assert (place.equal, place.below) == (("littlestone_dimension",), ("vc_dimension",))
-    assert "log_size" in place.above and "teaching_dimension" in place.incomparable
+    R = tt.conjecture(depth_of_mine, timeout=None)
+    place = R.place()
+    assert (place.equal, place.below) == (("ldim",), ("vc",))
+    assert "log2(size)" in place.above and "td" in place.incomparable
+    # One that is above a nearer one is listed too, with how far it was tried.
+    assert "eluder" in place.further_above and place.points["eluder"] >= 7
+    assert f"eluder [{R[depth_of_mine, 'eluder'].points}]" in str(R)
+    assert R[depth_of_mine, "log_size"].status == "conjecture"
+    assert R["log2(size)", depth_of_mine].minimality == "proved"
+    assert "compared only with" in R.page() and "eluder" not in R.latex()
+    with pytest.raises(KeyError, match="compared only with"):
+        R["vc", "ldim"]
+
+
+def test_a_theorem_carries_a_counterexample_to_a_quantity_that_is_too_slow():
+    with Run() as run:
+        named = {q: q for q in ("ldim", "vc", "worst_order", "star")}
+        search = conjecturing._Search(run, named, None, None, "ldim")
+        search.trials.of[search.trials.pairs[0, 2]].counterexample = F = tt.classes.thresholds(31)
+        search.trials.remember(samples.Sample([F], [[5], [None], [4], [None]]))
+        search.deduce(run)
+        R = search.conclusion()
+    assert R["ldim", "vc"].values == {"ldim": 5, "worst_order": 4}
+    assert (R["ldim", "vc"].counterexample, R["ldim", "vc"].minimality) == (F, None)
+    assert "worst_order" in str(R["ldim", "vc"].sources[0])
+    assert [pair for pair, r in R.pairs.items() if r.status == "refuted"] == [
+        ("ldim", "vc"),
+        ("ldim", "worst_order"),
+    ]
+
+
+@pytest.mark.parametrize("names", [("ldim", "vc", "td", "star"), ("threshold", "vc + 1", "eluder")])
+def test_a_sweep_finds_the_least_counterexamples_that_the_census_lacks(names, monkeypatch):
+    listed = [tt.classes.thresholds(4), tt.classes.singletons(4), tt.classes.cube(4)]
+    monkeypatch.setattr(tt.atlas.census, "classes", lambda: iter(listed))
+    monkeypatch.setattr(samples, "stored_column", lambda text: None)
+    monkeypatch.setattr(conjecturing, "MOST_SECONDS_TO_SEARCH", 600)
+    monkeypatch.setattr(conjecturing.Trials, "minimise", None)
+    refuted = [r for r in from_census(names) if r.status == "refuted"]
+    assert any(r.counterexample not in listed for r in refuted)
+    for relation in refuted:
+        F, least = relation.counterexample, tt.check(relation.claim, classes(max_points=4)).example
+        assert (relation.minimality, F.codes.shape) == ("proved", least.codes.shape)
+        assert tt.evaluate(relation.claim, F) is False
+
+
+def test_a_sweep_proves_nothing_past_a_class_that_it_cannot_decide(monkeypatch):
+    monkeypatch.setattr(conjecturing, "SECONDS_TO_MINIMISE", 0)
+    relation = from_census(["ldim / vc", "1"])["ldim / vc", "1"]
+    assert (relation.status, relation.minimality) == ("refuted", None)
+
+
+def test_a_printed_counterexample_is_short():
+    def printed(F):
+        return str(Relation("a <= b", "refuted", counterexample=F))
+
+    code = printed(tt.classes.warmuth()).partition("F = ")[2]
+    assert eval(code, {"FunctionClass": tt.FunctionClass}) == tt.classes.warmuth()
+    for F in tt.classes.warmuth(), tt.classes.thresholds(20), tt.classes.chen_cheng_tang():
+        lines = printed(F).splitlines()
+        assert len(lines) <= 10 and max(map(len, lines)) <= 88
 
 
 @pytest.mark.parametrize(
@@ -249,6 +307,11 @@ def test_the_commands(capsys):
     assert (status, statuses) == (0, {"vc <= ldim": "theorem", "ldim <= vc": "refuted"})
     assert run("conjecture", "vc", "td", "--timeout", "0")[0] == 3
     assert "ldim <= vc: refuted" in run("atlas", "vc_dimension", "ldim")[1].out
+    out = " ".join(run("atlas", "eluder", "star")[1].out.split())
+    assert "star <= eluder: theorem" in out and "No smaller class" in out
+    place = json.loads(run("atlas", "eluder_dimension", "--json")[1].out)
+    assert place["name"] == "eluder" and place["points"]["ldim"] is None
+    assert run("atlas", "no_such_thing")[0] == 2
     assert json.loads(run("atlas", "--json")[1].out) == tt.atlas.parameters
     assert "Littlestone" in run("atlas", "vc", "ldim", "--relations")[1].out
     assert "(false under" in run("atlas", "vc", "compression", "--relations")[1].out

@@ -14,10 +14,11 @@ from ..claims.search.query import read_query
 from ..claims.spaces.kinds import AllClasses, ClassSpace, RandomSpace, SubclassSpace, classes
 from ..core.errors import TooLarge, brief
 from ..core.function_class import FunctionClass
+from ..core.hooks import ATLAS_PREFIX
 from ..core.labels import STAR, Label, label_set
 from ..core.quantities import Quantity
 from ..core.run import Run, Stop
-from . import samples
+from . import placing, samples
 from .hull import convex_hull
 from .library import Library, resolved
 from .linear import Inequality, irredundant
@@ -27,6 +28,8 @@ from .trials import Trial, Trials
 
 MAX_QUANTITIES = 128
 DEFAULT_POINTS = 4
+BESIDE_THE_ATLAS = ("eluder", "hollow_star", "dual_vc")
+"""The census has these too, though the atlas's database does not."""
 
 SECONDS_TO_ATTACK, SECONDS_TO_MINIMISE = 1.0, 3.0
 """For one inequality."""
@@ -69,21 +72,34 @@ def conjecture(
         return search.conclusion()
 
 
-def from_census(quantities: Mapping[str, str], focus: str | None = None) -> Conjectures:
-    """The pairs alone, tried only on the census."""
+def from_census(quantities: Any) -> Conjectures:
+    """The pairs alone, tried only on the census. One quantity alone is placed in the atlas."""
+    named, focus = _read_quantities(quantities)
     with Run[Any]("atlas") as run:
-        search = _Search(run, quantities, None, None, focus)
-        search.trials.try_census(run, ())
+        search = _Search(run, named, None, None, focus)
+        search.seconds = MOST_SECONDS_TO_SEARCH
+        search.trials.try_census(run, search.seconds)
         search.trials.close_gaps(run)
         search.look_up()
+        search.deduce(run)
+        if focus is None:  # a placing shows no counterexample
+            search.minimise(run)
         return search.conclusion()
+
+
+def _known() -> dict[str, str]:
+    """The parameters of the atlas, once each. One that is built in has its name in claims."""
+    names: dict[str, str] = {}
+    for name, text in (*atlas.parameters.items(), *zip(BESIDE_THE_ATLAS, BESIDE_THE_ATLAS)):
+        names.setdefault(text, name if ATLAS_PREFIX in text or " " in text else text)
+    return {name: text for text, name in names.items()}
 
 
 def _read_quantities(given: Any) -> tuple[dict[str, str], str | None]:
     """The text of each by name, and the name of one that was given alone."""
     if isinstance(given, str) or not isinstance(given, Iterable):
         (name, text), *_ = _named([given]).items()
-        others = {k: v for k, v in atlas.parameters.items() if k != name}
+        others = {k: v for k, v in _known().items() if k != name and v != text}
         return {name: text, **others}, name
     listed = given if isinstance(given, Mapping) else list(islice(given, MAX_QUANTITIES + 1))
     if len(listed) > MAX_QUANTITIES:
@@ -138,8 +154,7 @@ class _Search:
         values: Sequence[Label] = (0, 1)
         if over is not None:
             values = self._survey(over, where)
-        self.trials = trials = Trials(named, values, where)
-        trials.of = {inequality: Trial() for inequality in trials.pairs().values()}
+        self.trials = trials = Trials(named, values, where, focus)
         self.library = Library(trials.nodes, values, trials.premise)
 
     @contextmanager
@@ -221,46 +236,48 @@ class _Search:
             self.run.tick()
             self.trials.of[inequality].sources = self.library.sources(self.run, inequality)
 
-    def wanted(self) -> list[Inequality]:
-        """All, or else those about the quantity that was given alone."""
-        if self.focus is None:
-            return list(self.trials.of)
-        column = self.trials.names.index(self.focus)
-        return [x for x in self.trials.of if column in x.columns]
+    def deduce(self, run: Run[Any]) -> None:
+        if self.focus is not None:
+            placing.deduce(self.trials, run, self.library)
 
     def refute(self) -> None:
         trials = self.trials
         with self.step(0.4, "trying the census") as run:
-            trials.try_census(run, self.wanted())
+            trials.try_census(run)
         with self.step(0.3, "looking for theorems"):
             self.look_up()
         catalogue = samples.catalogue(trials.values)
         with self.step(0.6, "trying the catalogue") as run:
-            trials.try_classes(run, catalogue, self.wanted(), samples.QUICK)
+            trials.try_classes(run, catalogue, samples.QUICK)
         with self.step(0.3, "trying products, unions and random classes") as run:
-            others = samples.composite_and_random(trials.values)
-            trials.try_classes(run, others, self.wanted(), samples.QUICK)
+            trials.try_classes(run, samples.composite_and_random(trials.values), samples.QUICK)
         with (
             suppress(Stop),
             Run[Any]("conjecture", min(self.seconds, 0.4 * self.run.remaining())) as run,
         ):
-            trials.try_classes(run, catalogue, self.wanted())
+            trials.try_classes(run, catalogue)
         with self.step(0.6, "searching for counterexamples") as run:
             self._attack(run)
         with self.step(0.3, "trying each counterexample on the other quantities") as run:
             trials.close_gaps(run)
+        with self.step(0.5, "applying the theorems to the counterexamples") as run:
+            self.deduce(run)
         with self.step(0.6, "making the counterexamples smaller") as run:
-            pairs = set(trials.pairs().values()).intersection(self.wanted())
-            refuted = sorted(pairs - set(trials.standing(pairs)))
-            waiting = [x for x in refuted if trials.of[x].minimality is None]
-            with Run[Any](run.name, self.seconds) as some:
-                for place, inequality in enumerate(waiting):
-                    run.tick()
-                    share = 2 * some.remaining() / (len(waiting) - place + 1)
-                    trials.minimise(inequality, min(SECONDS_TO_MINIMISE, share))
+            self.minimise(run)
+
+    def minimise(self, run: Run[Any]) -> None:
+        with suppress(Stop), Run[Any](run.name, min(self.seconds, run.remaining() / 2)) as some:
+            self.trials.sweep(some)
+        waiting = self.trials.not_least()
+        with Run[Any](run.name, self.seconds) as some:
+            for place, inequality in enumerate(waiting):
+                run.tick()
+                share = 2 * some.remaining() / (len(waiting) - place + 1)
+                self.trials.minimise(inequality, min(SECONDS_TO_MINIMISE, share))
 
     def _attack(self, run: Run[Any]) -> None:
         """Search against those that imply the rest. When one falls, others take its place."""
+        self.deduce(run)
         trials, attacked = self.trials, set()
         points = max(
             (len(F.points) for F in (self.first.classes if self.first else ())),
@@ -269,7 +286,7 @@ class _Search:
         until = max(0.0, run.remaining() - self.seconds) if run.remaining() < float("inf") else None
         while waiting := [
             x
-            for x in self._basis(run, trials.standing(self.wanted()))
+            for x in self._basis(run, trials.standing())
             if x not in attacked and not trials.of[x].is_theorem
         ]:
             for place, inequality in enumerate(waiting):
@@ -279,24 +296,17 @@ class _Search:
                 if until is not None:
                     left = max(run.remaining() - until, run.remaining() / 8)
                     seconds = min(seconds, 0.8 * left / (len(waiting) - place))
-                if len(inequality.terms) == 1 and trials.standing([inequality]):
+                if trials.of[inequality].counterexample is not None:
+                    continue
+                if len(inequality.terms) == 1:
                     trials.settle(run, inequality, seconds)
-                elif trials.standing([inequality]):
+                else:
                     trials.attack(run, inequality, points, seconds)
 
     def _basis(self, run: Run[Any], standing: list[Inequality]) -> list[Inequality]:
         """These, without those that the rest imply. Theorems are kept by preference."""
         if self.focus is not None:
-            pairs, stands, wanted = self.trials.pairs(), set(self.trials.standing()), set(standing)
-            return [
-                pairs[a, c]
-                for a, c in pairs
-                if pairs[a, c] in wanted
-                and not any(
-                    {pairs[a, b], pairs[b, c]} <= stands and not {pairs[b, a], pairs[c, b]} & stands
-                    for b in set(range(len(self.named))) - {a, c}
-                )
-            ]
+            return placing.nearest(self.trials, set(standing))
         standing.sort(key=lambda x: (len(x.terms), not self.trials.of[x].is_theorem, x.simplicity))
         return irredundant(run, standing)
 
@@ -305,15 +315,13 @@ class _Search:
         if self.first is not None or self.focus is not None:
             with self.step(1, "dropping the inequalities that others imply") as run:
                 # One that is unknown is not shown, so it must not stand for those that it implies.
-                known = [
-                    x for x in self.wanted() if trials.of[x].is_theorem or trials.of[x].was_tried
-                ]
-                basis = self._basis(run, trials.standing(known))
+                known = {x for x, trial in trials.of.items() if trial.is_theorem or trial.was_tried}
+                basis = self._basis(run, [x for x in trials.standing() if x in known])
         relations = {x: trials.relation(x, self.scope, self.first) for x in trials.of}
         names = trials.names
         return Conjectures(
             dict(self.named),
-            {(names[a], names[b]): relations[x] for (a, b), x in trials.pairs().items()},
+            {(names[a], names[b]): relations[x] for (a, b), x in trials.pairs.items()},
             None if self.facets is None else tuple(relations[x] for x in self.facets),
             tuple(relations[x] for x in basis),
             self.focus,

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from .. import atlas
-from ..claims.language.binding import read_statement
+from ..claims.language.binding import Statement, read_statement
 from ..claims.language.syntax import Node
 from ..claims.search.cases import INEQUALITIES
 from ..claims.spaces.kinds import ClassSpace
@@ -34,9 +34,13 @@ class Source(NamedTuple):
         return f"{self.claim}{hypotheses} ({self.source})"
 
 
+def about_class(claim: Any) -> Statement:
+    return read_statement(claim, {"F": "class"}, {"class": "F"})
+
+
 def resolved(claim: Any) -> Node:
     """Text about the class F, with its names resolved, so that two spellings compare equal."""
-    return read_statement(claim, {"F": "class"}, {"class": "F"}).node
+    return about_class(claim).node
 
 
 def _statements(values: Sequence[Label], where: Node | None) -> Iterator[Source]:

@@ -11,6 +11,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from .. import atlas
 from ..claims.language.binding import as_text
 from ..claims.language.syntax import Node
 from ..claims.search.verdicts import Verdict
@@ -31,8 +32,30 @@ _MINIMALITY = {
 }
 
 
+MOST_LINES = 8
+"""Of a counterexample that is printed."""
+
+
 def _filled(text: str, indent: str = "") -> str:
-    return textwrap.fill(text, 88, subsequent_indent=indent, break_on_hyphens=False)
+    return textwrap.fill(
+        text, 88, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
+    )
+
+
+def class_text(F: FunctionClass) -> str:
+    """Code for the class, with each function as a string if that gives the same class."""
+    if len(text := repr(F)) > 80 and F.labels == (0, 1) and not F.is_partial:
+        rows = ["".join(map(str, row)) for row in F]
+        if FunctionClass(rows) == F:
+            text = f"FunctionClass({rows!r})"
+    return text
+
+
+def _counterexample_text(F: FunctionClass) -> str:
+    text = _filled(f"    F = {class_text(F)}", " " * 8) if F.codes.size <= 88 * MOST_LINES else ""
+    if 0 < len(text.splitlines()) <= MOST_LINES:
+        return text
+    return "The class is too large to print. It is .counterexample, and --json has it in a shell."
 
 
 def _only(domain: str | None) -> list[str]:
@@ -50,11 +73,13 @@ class Relation:
     status
         "theorem", "conjecture" or "refuted"; or "unknown", if no larger class could be tried.
     sources
-        For a theorem, the published statements that imply it.
+        For a theorem, the published statements that imply it. If a quantity was too slow on a
+        counterexample, those that bound it by one in ``values``.
     verdict
         For a theorem that one finite search settled for all classes, that search's verdict.
-    scope, tried
-        For a conjecture, the classes on which it was tried, and how many were known beforehand.
+    scope, tried, points
+        For a conjecture, the classes on which it was tried, how many were known beforehand, and the
+        most points that any of them has.
     counterexample, values
         If it is refuted, a class and the value of each quantity on it.
     minimality
@@ -73,6 +98,7 @@ class Relation:
     verdict: Verdict | None = field(default=None, compare=False)
     scope: str | None = None
     tried: int = 0
+    points: int = 0
     counterexample: FunctionClass | None = None
     values: dict[str, Any] = field(default_factory=dict, compare=False)
     minimality: str | None = None
@@ -101,14 +127,17 @@ class Relation:
         if self.status == REFUTED:
             values = ", ".join(f"{name} = {readable(x)}" for name, x in self.values.items())
             least = _MINIMALITY.get(self.minimality or "", "There may be a smaller one.")
-            return f"It fails on {sketch(self.counterexample)}, where {values}. {least}"
+            known = "".join(f", and {source}" for source in self.sources)
+            return f"It fails on {sketch(self.counterexample)}, where {values}{known}. {least}"
         if self.status == UNKNOWN:
             return "No larger class could be tried in the time; allow a longer timeout."
-        return f"We have no proof. It holds on {self.scope}."
+        widest = counted(self.points, "point")
+        return f"We have no proof. It holds on {self.scope}. None of these has more than {widest}."
 
     def __str__(self) -> str:
         text = _filled(f"{self.claim}: {self.status}. {self.reason}")
-        return text if self.counterexample is None else f"{text}\n    F = {self.counterexample!r}"
+        F = self.counterexample
+        return text if F is None else f"{text}\n{_counterexample_text(F)}"
 
     def __repr__(self) -> str:
         return f"<Relation: {self.status}: {self.claim}>"
@@ -121,25 +150,48 @@ class Relation:
 class Place:
     """Where one quantity lies among the others, on every class that was tried.
 
-    ``below`` and ``above`` have only the nearest: those next to it in the Hasse diagram.
+    ``below`` and ``above`` have the nearest, and ``further_below`` and ``further_above`` the rest.
+    For each of these and of the equals, ``points`` has the most points of a class on which the
+    relation was tried, or None if it is a theorem. There was no time to try the ``unknown`` ones.
     """
 
     name: str
     equal: tuple[str, ...]
     below: tuple[str, ...]
     above: tuple[str, ...]
+    further_below: tuple[str, ...]
+    further_above: tuple[str, ...]
     incomparable: tuple[str, ...]
+    unknown: tuple[str, ...]
+    points: Mapping[str, int | None] = field(hash=False)
+
+    def _listed(self, names: Sequence[str]) -> str:
+        # The line is not broken at a non-breaking space.
+        return ", ".join(f"{name}\xa0[{self.points[name] or 'theorem'}]" for name in names)
 
     def __str__(self) -> str:
-        rows = {"equals": self.equal, "is at least": self.below, "is at most": self.above}
+        rows = [
+            ("equals", self.equal),
+            ("is at least", self.below),
+            ("  and also", self.further_below),
+            ("is at most", self.above),
+            ("  and also", self.further_above),
+        ]
         lines = [f"On every class tried, {self.name}"]
-        lines += [_filled(f"  {k} {', '.join(v)}", "    ") for k, v in rows.items() if v]
+        for words, names in rows:
+            if names:
+                lines.append(_filled(f"  {words} {self._listed(names)}", " " * 6))
+        if not self.points:
+            lines = [f"{self.name} has no neighbour."]
+        if any(self.points.values()):
+            lines.append(
+                "[n] marks a conjecture, which was tried on some classes of up to n points."
+            )
         if self.incomparable:
-            others = counted(len(self.incomparable), "other")
-            lines.append(f"It is incomparable with {others}.")
-        return "\n".join(
-            lines if any(rows.values()) else [f"{self.name} has no neighbour.", *lines[1:]]
-        )
+            lines.append(f"It is incomparable with {counted(len(self.incomparable), 'other')}.")
+        if self.unknown:
+            lines.append(_filled(f"It could not be compared with {', '.join(self.unknown)}."))
+        return "\n".join(lines).replace("\xa0", " ")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -151,12 +203,13 @@ class Conjectures(Displayable):
     quantities
         The claim text of each, by name.
     pairs
-        The relation for each ordered pair of names.
+        The relation for each ordered pair of names, or with a ``focus`` for each pair that has it.
     facets
         Those of the convex hull of the values on ``over``, whatever their status, and each equation
         of the hull as two inequalities. None if the hull was not found.
     survivors
-        The facets and the pairs that stand, without those that the rest imply.
+        The facets and the pairs that stand, without those that the rest imply. With a ``focus``,
+        the pairs with its equals and its nearest neighbours.
     focus
         The name of the one quantity that was placed among the atlas's parameters, if any.
     notes
@@ -183,7 +236,8 @@ class Conjectures(Displayable):
         if isinstance(quantity, str) and quantity in self.quantities:
             return quantity
         try:
-            node = resolved(as_text(quantity))
+            text = as_text(quantity)
+            node = resolved(atlas.parameters.get(text, text) if text is quantity else text)
             return next(name for name, known in self._nodes.items() if known == node)
         except (StopIteration, TypeError, ValueError):
             known = ", ".join(self.quantities)
@@ -195,6 +249,8 @@ class Conjectures(Displayable):
         a, b = map(self._name, pair)
         if a == b:
             return Relation(f"{self.quantities[a]} <= {self.quantities[a]}", THEOREM)
+        if (a, b) not in self.pairs:
+            raise KeyError(f"each was compared only with {self.focus}; give tt.conjecture a list")
         return self.pairs[a, b]
 
     def __iter__(self) -> Iterator[Relation]:
@@ -244,25 +300,48 @@ class Conjectures(Displayable):
     def place(self, quantity: Any = None) -> Place:
         """Where a quantity fits: by default, the one that was given alone."""
         name = self._name(self.focus if quantity is None else quantity)
+        others = [other for other in self.quantities if other != name]
+        up = {other: self[name, other] for other in others}
+        down = {other: self[other, name] for other in others}
         group = next(node for node in self.hasse if name in node)
+        equal = tuple(other for other in group if other != name)
+        near = {other for node in self._neighbours(group) for other in node}
+
+        def side(relations: dict[str, Relation], is_near: bool) -> tuple[str, ...]:
+            standing = (q for q in others if relations[q].status in STANDING and q not in equal)
+            return tuple(q for q in standing if (q in near) == is_near)
+
+        points = {}
+        for q in others:
+            if standing := [r for r in (up[q], down[q]) if r.status in STANDING]:
+                points[q] = min((r.points for r in standing if r.status != THEOREM), default=None)
         return Place(
             name,
-            tuple(other for other in group if other != name),
-            tuple(other for node in self.hasse.predecessors(group) for other in node),
-            tuple(other for node in self.hasse.successors(group) for other in node),
-            tuple(
-                other
-                for other in self.quantities
-                if self[name, other].status == self[other, name].status == REFUTED
-            ),
+            equal,
+            side(down, True),
+            side(up, True),
+            side(down, False),
+            side(up, False),
+            tuple(q for q in others if up[q].status == down[q].status == REFUTED),
+            tuple(q for q in others if UNKNOWN in (up[q].status, down[q].status)),
+            points,
         )
+
+    def _neighbours(self, group: tuple[str, ...]) -> list[tuple[str, ...]]:
+        """The nearest. The diagram joins a focus to all that are comparable with it."""
+        nodes = list(nx.all_neighbors(self.hasse, group))
+        if self.focus is None or not self.survivors:
+            return nodes
+        claims = set(self.inequalities)
+        near = {q for pair, r in self.pairs.items() if r.claim in claims for q in pair}
+        return [node for node in nodes if near.intersection(node)]
 
     def blocks(self) -> Iterator[Block]:
         """The Hasse diagram, for a notebook, ``draw`` and ``latex``."""
         diagram = self.hasse
         if self.focus is not None:
             group = next(node for node in diagram if self.focus in node)
-            diagram = diagram.subgraph([group, *nx.all_neighbors(diagram, group)])
+            diagram = diagram.subgraph([group, *self._neighbours(group)])
         heights = {
             v: h for h, layer in enumerate(nx.topological_generations(diagram)) for v in layer
         }

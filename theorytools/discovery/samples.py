@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,10 @@ import numpy as np
 from ..atlas import census
 from ..claims.language import reals
 from ..claims.language.binding import read_statement
+from ..claims.language.class_arrays import Classes
 from ..claims.language.evaluation import UNSETTLED, Evaluator
 from ..claims.language.syntax import Node
+from ..claims.language.vectorised import GIVING_UP, Cases, Vectorised, can_vectorise
 from ..claims.language.vocabulary import number
 from ..claims.search import known_examples
 from ..claims.search.plan import Options, plan
@@ -25,6 +28,7 @@ from ..claims.search.sweeps import sweep
 from ..claims.search.totals import RunningTotals
 from ..claims.spaces.kinds import random_classes
 from ..claims.spaces.pools import Pool
+from ..core.batch import ClassBatch
 from ..core.function_class import FunctionClass
 from ..core.interval import Interval
 from ..core.labels import STAR, Label, label_set
@@ -39,6 +43,9 @@ MOST_POINTS, PRODUCT_POINTS = 64, 12
 """Of a member of the catalogue, and of a product or a union."""
 RANDOM_POINTS, RANDOM_CLASSES = (5, 6, 7, 8), 50
 """So many random classes are drawn on each of these numbers of points."""
+
+CHUNK = 256
+"""So many small classes make one batch."""
 
 VIOLATED, TIGHT, SLACK, UNKNOWN = 1, 0, -1, 2
 SMALL = 1 << 24
@@ -142,6 +149,28 @@ def value_in_time(node: Node, F: FunctionClass, seconds: float | None) -> Any:
     with Run[Any]("conjecture", seconds), suppress(*UNSETTLED, ValueError):
         return number(Evaluator().value(node, {"F": F}))
     return None
+
+
+def batch_column(node: Node, listed: Sequence[FunctionClass]) -> list[Any] | None:
+    """An expression on binary classes with the same points 0, 1, ..., or None if no batch will."""
+    if can_vectorise(node):
+        starts = np.cumsum([0, *map(len, listed)], dtype=np.int64)
+        batch = ClassBatch(np.concatenate([F.codes for F in listed]), starts, (0, 1))
+        cases = Cases(len(listed), {"F": Classes.of_batch(batch)})
+        with suppress(*GIVING_UP, *UNSETTLED):
+            values = Vectorised(Evaluator().of_arguments).numbers(node, cases).tolist()
+            return list(map(number, values))
+    return None
+
+
+def in_order(run: Run[Any], symmetries: frozenset[str]) -> Iterator[list[FunctionClass]]:
+    """A binary class from each orbit, least first. Those in one list have one shape."""
+    for points in count(1):
+        pool = Pool(tuple(range(points)), (0, 1), False, 1, None)
+        for size in pool.sizes:
+            for chunk in pool.chunks(run, size, symmetries, CHUNK):
+                if len(chunk):
+                    yield list(map(pool.take, chunk))
 
 
 def stored_column(text: str) -> list[Any] | None:

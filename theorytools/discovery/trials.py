@@ -6,17 +6,18 @@ census stores suggests such a class, and is computed again first.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import compress
+from functools import cached_property
+from itertools import compress, groupby, permutations
 from typing import Any
 
 import numpy as np
 
 from ..atlas import census
 from ..claims.language import reals
-from ..claims.language.binding import read_statement
 from ..claims.language.syntax import parse
 from ..claims.search import local_search
 from ..claims.search.entry_points import check
@@ -30,7 +31,7 @@ from ..core.function_class import FunctionClass
 from ..core.labels import Label
 from ..core.run import Run, Stop
 from . import relations, samples
-from .library import Source, resolved
+from .library import Source, about_class, resolved
 from .linear import Inequality
 from .relations import Relation
 from .samples import PATIENT, TIGHT, UNKNOWN, VIOLATED, Sample
@@ -40,6 +41,10 @@ BATCH = 16
 LOCAL_STEPS = 300
 EXACT_POINTS = 6
 """Past so many points, no exact search for a smaller counterexample would end in time."""
+SWEPT_POINTS, BATCHED_POINTS = 4, 5
+"""Up to so many points, all the classes are few, and a class is small enough for a batch."""
+STRIKES = 2
+"""A quantity is not tried on a class if it was too slow on so many that are no larger."""
 
 
 @dataclass
@@ -47,7 +52,9 @@ class Trial:
     """What is known of one inequality.
 
     Beyond ``over``, it held on ``stored`` classes of the census, on those in ``tried``, and on
-    ``searched`` cases of its own searches.
+    ``searched`` cases of its own searches. ``points`` is the most that any of these has.
+    If it has ``through``, then the values of that inequality were computed on the counterexample
+    in place of its own, and ``sources`` are the theorems by which it implies that one.
     """
 
     counterexample: FunctionClass | None = None
@@ -55,13 +62,14 @@ class Trial:
     sources: tuple[Source, ...] | None = None
     verdict: Verdict | None = None
     stored: int = 0
-    stored_points: int = 0
+    points: int = 0
     tried: set[FunctionClass] = field(default_factory=set)
     searched: int = 0
+    through: Inequality | None = None
 
     @property
     def is_theorem(self) -> bool:
-        return self.sources is not None or self.verdict is not None
+        return self.through is None and (self.sources is not None or self.verdict is not None)
 
     @property
     def was_tried(self) -> bool:
@@ -70,10 +78,13 @@ class Trial:
 
 
 class Trials:
-    """Inequalities between named quantities, on the classes with these values and this premise."""
+    """Inequalities between named quantities, on the classes with these values and this premise.
+
+    At first they are ``a <= b`` for each of ``pairs``: all, or those that have the ``focus``.
+    """
 
     def __init__(
-        self, quantities: Mapping[str, str], values: Sequence[Label], where: Any = None
+        self, quantities: Mapping[str, str], values: Sequence[Label], where: Any, focus: str | None
     ) -> None:
         self.names, self.texts = list(quantities), list(quantities.values())
         self.nodes = list(map(resolved, self.texts))
@@ -83,18 +94,32 @@ class Trials:
         if where is not None or tuple(values) != (0, 1):
             self.domain = f"classes with values in {set_text(values)}"
         if where is not None:
-            premise = read_statement(where, {"F": "class"}, {"class": "F"})
-            self.domain = f"{self.domain} where {premise.title}"
-        self.of: dict[Inequality, Trial] = {}
+            self.domain = f"{self.domain} where {about_class(where).title}"
+        self.focus = None if focus is None else self.names.index(focus)
+        self.pairs = {
+            pair: Inequality.between(*pair)
+            for pair in permutations(range(len(self.nodes)), 2)
+            if self.focus in (None, *pair)
+        }
+        self.of = {inequality: Trial() for inequality in self.pairs.values()}
         self._written = list(map(parse, self.texts))
         self._computed: dict[tuple[FunctionClass, int], Any] = {}
+        self._too_slow: dict[int, list[tuple[float, int, int]]] = {}
 
     def text(self, inequality: Inequality) -> str:
         return inequality.text(self._written)
 
-    def standing(self, among: Iterable[Inequality] | None = None) -> list[Inequality]:
-        among = self.of if among is None else among
-        return [x for x in among if self.of[x].counterexample is None]
+    def standing(self) -> list[Inequality]:
+        return [x for x, trial in self.of.items() if trial.counterexample is None]
+
+    def not_least(self) -> dict[Inequality, tuple[int, int]]:
+        """The pairs whose counterexample may not be least, with its shape, smallest first."""
+        found = {
+            x: self.of[x].counterexample for x in self.pairs.values() if not self.of[x].through
+        }
+        sizes = {x: smallness(F) for x, F in found.items() if F is not None}
+        waiting = (x for x in sizes if self.of[x].minimality is None)
+        return {x: sizes[x] for x in sorted(waiting, key=sizes.__getitem__)}
 
     def value(self, F: FunctionClass, i: int, seconds: float | None = None) -> Any:
         """Quantity i on F, as computed here, or None. Raises ``Stop`` if it is too slow."""
@@ -129,20 +154,37 @@ class Trials:
                     trial.counterexample = F
                     break
                 outcomes[k] = UNKNOWN
+            decided = outcomes != UNKNOWN
             if is_census:
-                decided = points[outcomes != UNKNOWN]
-                trial.stored, trial.stored_points = len(decided), int(decided.max(initial=0))
+                trial.stored = int(decided.sum())
             elif run is not None and trial.counterexample is None:
-                trial.tried.update(compress(sample.classes, outcomes != UNKNOWN))
+                trial.tried.update(compress(sample.classes, decided))
+            trial.points = int(points[decided].max(initial=trial.points))
 
-    def _needed(self, among: Iterable[Inequality]) -> set[int]:
-        return {i for x in self.standing(among) if not self.of[x].is_theorem for i in x.columns}
+    def _needed(self) -> set[int]:
+        return {i for x in self.standing() if not self.of[x].is_theorem for i in x.columns}
 
     def _in_time(self, run: Run[Any], F: FunctionClass, i: int, seconds: float) -> Any:
         run.tick()
-        with suppress(Stop):
+        misses, (size, points) = self._too_slow.setdefault(i, []), (len(F), len(F.points))
+        if sum(s >= seconds and m <= size and n <= points for s, m, n in misses) >= STRIKES:
+            return self._computed.get((F, i))
+        try:
             return self.value(F, i, seconds)
+        except Stop:
+            run.tick()  # it may be the step whose time ran out
+            if points > BATCHED_POINTS:  # on a small class, the delay may be in loading a search
+                misses.append((seconds, size, points))
         return None
+
+    def _column(self, run: Run[Any], listed: Sequence[FunctionClass], i: int) -> list[Any]:
+        """Quantity i on binary classes with the same points, in one batch if they are small."""
+        run.tick()
+        is_small = len(listed[0].points) <= BATCHED_POINTS
+        batched = samples.batch_column(self.nodes[i], listed) if is_small else None
+        return batched or [
+            self._in_time(run, F, i, PATIENT) if len(F) <= MAX_FUNCTIONS else None for F in listed
+        ]
 
     def _sample(
         self, run: Run[Any], listed: list[FunctionClass], needed: Collection[int], seconds: float
@@ -154,40 +196,50 @@ class Trials:
         return Sample(listed, columns)
 
     def try_classes(
-        self,
-        run: Run[Any],
-        listed: Sequence[FunctionClass],
-        among: Collection[Inequality],
-        seconds: float = PATIENT,
+        self, run: Run[Any], listed: Sequence[FunctionClass], seconds: float = PATIENT
     ) -> None:
-        """Compute on each class the quantities that those of ``among`` that are open have."""
+        """Compute on each class the quantities that the open inequalities have."""
         for start in range(0, len(listed), BATCH):
-            if not (needed := self._needed(among := self.standing(among))):
+            if not (needed := self._needed()):
                 return
             batch = list(filter(self.admits, listed[start : start + BATCH]))
             self.try_sample(run, self._sample(run, batch, needed, seconds))
 
-    def try_census(self, run: Run[Any], among: Collection[Inequality]) -> None:
-        """Use the stored values where there are some, and compute the other quantities."""
-        listed = samples.relabelled(census.classes(), self.values)
-        if tuple(self.values) != (0, 1) or self.premise is not None:
-            self.try_classes(run, [F for F in listed if len(F) <= MAX_FUNCTIONS], among)
+    @cached_property
+    def stored(self) -> Sample:
+        """The census, with the values that it has. Other quantities have an empty column."""
+        return Sample(list(census.classes()), [samples.stored_column(t) or [] for t in self.texts])
+
+    def try_census(self, run: Run[Any], seconds: float = math.inf) -> None:
+        """Use the stored values where there are some, and compute the others for so long."""
+        if self.domain is not None:
+            listed = samples.relabelled(census.classes(), self.values)
+            self.try_classes(run, [F for F in listed if len(F) <= MAX_FUNCTIONS])
             return
-        stored = [samples.stored_column(text) for text in self.texts]
-        columns = [column or [None] * len(listed) for column in stored]
-        missing = [i for i in self._needed(among) if stored[i] is None]
-        with suppress(Stop), Run[Any](run.name, 0.8 * run.remaining()) as most:
-            for k, F in enumerate(listed):
-                for i in missing if len(F) <= MAX_FUNCTIONS else ():
-                    columns[i][k] = self._in_time(most, F, i, PATIENT)
-        self.try_sample(run, Sample(listed, columns), is_census=True)
+        listed, columns = self.stored.classes, list(map(list, self.stored.columns))
+        missing = [i for i in self._needed() if not columns[i]]
+        with suppress(Stop), Run[Any](run.name, min(seconds, 0.8 * run.remaining())) as most:
+            for _, group in groupby(listed if missing else (), smallness):
+                alike = list(group)
+                for i in missing:
+                    columns[i] += self._column(most, alike, i)
+        filled = [column + [None] * (len(listed) - len(column)) for column in columns]
+        self.try_sample(run, Sample(listed, filled), is_census=True)
 
     def close_gaps(self, run: Run[Any]) -> None:
-        """If a <= b and b <= c stand but a class refutes a <= c, compute b on that class too."""
+        """If a <= b and b <= c stand but a class refutes a <= c, compute b on that class too.
+
+        With a focus the other pairs are not known, so every larger counterexample is tried.
+        """
+        if self.focus is not None:
+            found = filter(None, {trial.counterexample for trial in self.of.values()})
+            larger = (F for F in found if len(F.points) > SWEPT_POINTS and len(F) <= MAX_FUNCTIONS)
+            self.try_classes(run, sorted(larger, key=smallness))
+            return
         count, done = len(self.nodes), set()
         while True:
             stands = np.zeros((count, count), bool)
-            for (a, b), inequality in self.pairs().items():
+            for (a, b), inequality in self.pairs.items():
                 stands[a, b] = self.of[inequality].counterexample is None
             gaps: dict[FunctionClass, set[int]] = {}
             for a, c in zip(*np.nonzero(stands @ stands & ~stands & ~np.eye(count, dtype=bool))):
@@ -200,10 +252,6 @@ class Trials:
                 return
             for F in sorted(gaps, key=smallness):
                 self.try_sample(run, self._sample(run, [F], gaps[F], PATIENT))
-
-    def pairs(self) -> dict[tuple[int, int], Inequality]:
-        numbers = range(len(self.nodes))
-        return {(a, b): Inequality.between(a, b) for a in numbers for b in numbers if a != b}
 
     def _check(self, inequality: Inequality, space: Any, seconds: float, **options: Any) -> Any:
         """The verdict, or None if the search or a quantity refuses the space."""
@@ -220,12 +268,13 @@ class Trials:
             if verdict is not None and verdict.status == "refuted":
                 self._refute(run, inequality, verdict.counterexample)
                 return
-            if verdict is not None:
+            if verdict is not None and verdict.met:
                 trial.searched += verdict.met
+                trial.points = max(trial.points, points + more)
 
     def _refute(self, run: Run[Any], inequality: Inequality, F: FunctionClass) -> None:
         self._replace(inequality, F, None)
-        self.try_classes(run, [F], self.of)
+        self.try_classes(run, [F])
 
     def settle(self, run: Run[Any], inequality: Inequality, seconds: float) -> None:
         """A bound on one quantity may come down to one finite search, for all classes."""
@@ -236,6 +285,32 @@ class Trials:
             with suppress(Unfinished):
                 verdict.verify()
                 self.of[inequality].verdict = verdict
+
+    def sweep(self, run: Run[Any]) -> None:
+        """Prove small counterexamples least, or replace them, in one pass over the smaller classes.
+
+        Every value is computed here. An inequality that is not decided on some class drops out.
+        """
+        sizes = self.not_least()
+        waiting = [x for x in sizes if sizes[x][0] <= SWEPT_POINTS and self.domain is None]
+        symmetries = frozenset(["points", "flip", "reverse"])
+        for i in {i for x in waiting for i in x.columns}:
+            symmetries &= about_class(self.texts[i]).symmetries
+        for listed in samples.in_order(run, symmetries) if waiting else ():
+            for x in waiting:
+                if sizes[x] <= smallness(listed[0]):
+                    self.of[x].minimality = "proved"
+            if not (waiting := [x for x in waiting if self.of[x].minimality is None]):
+                return
+            needed, everything = {i for x in waiting for i in x.columns}, range(len(self.nodes))
+            columns = [self._column(run, listed, i) if i in needed else [] for i in everything]
+            sample, unrefuted = Sample(listed, columns), []
+            for x in waiting:
+                if VIOLATED in (outcomes := sample.outcomes(x)):
+                    self._replace(x, listed[outcomes.tolist().index(VIOLATED)], "proved")
+                elif UNKNOWN not in outcomes:
+                    unrefuted.append(x)
+            waiting = unrefuted
 
     def minimise(self, inequality: Inequality, seconds: float) -> None:
         """Shrink its counterexample, and then search for a least one."""
@@ -272,22 +347,27 @@ class Trials:
             if UNKNOWN in outcomes:
                 over = f"{over}, but for those on which it could not be decided"
         if (F := trial.counterexample) is not None:
-            values = {self.names[i]: reals.outward(self.value(F, i)) for i in inequality.columns}
-            found = {"counterexample": F, "values": values, "minimality": trial.minimality}
-            return Relation(claim, relations.REFUTED, tight=tight, **found)  # type: ignore[arg-type]
+            used = (trial.through or inequality).columns
+            return Relation(
+                claim,
+                relations.REFUTED,
+                (trial.through and trial.sources) or (),
+                counterexample=F,
+                values={self.names[i]: reals.outward(self.value(F, i)) for i in used},
+                minimality=trial.minimality,
+                tight=tight,
+            )
         if trial.is_theorem:
             return Relation(
                 claim, relations.THEOREM, trial.sources or (), trial.verdict, tight=tight
             )
-        widest = counted(max((len(F.points) for F in trial.tried), default=0), "point")
-        stored = counted(trial.stored_points, "point")
         parts = [
             over,
-            trial.stored and f"{counted(trial.stored, 'class')} of the census, on at most {stored}",
-            trial.tried and f"{counted(len(trial.tried), 'chosen class')} on at most {widest}",
+            trial.stored and f"{counted(trial.stored, 'class')} of the census",
+            trial.tried and counted(len(trial.tried), "chosen class"),
             trial.searched and f"{counted(trial.searched, 'class')} that searches tried",
         ]
-        scope = "; ".join(str(part) for part in parts if part)
+        scope = "; ".join(str(part) for part in parts if part) or None
         status = relations.CONJECTURE if trial.was_tried else relations.UNKNOWN
         tried = trial.stored + len(trial.tried)
-        return Relation(claim, status, scope=scope or None, tried=tried, tight=tight)
+        return Relation(claim, status, scope=scope, tried=tried, points=trial.points, tight=tight)

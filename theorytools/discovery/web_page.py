@@ -15,7 +15,7 @@ from .. import atlas
 from ..core.function_class import FunctionClass
 from .conjecturing import from_census
 from .layout import layout
-from .relations import Conjectures
+from .relations import UNKNOWN, Conjectures
 
 TEMPLATE = Path(__file__).with_name("page.html")
 LINE_LENGTH, CHARACTER_WIDTH, LINE_HEIGHT, PADDING = 14, 6.7, 13, 5
@@ -69,6 +69,9 @@ def page(found: Conjectures, title: str, about: Mapping[str, str] | None = None)
     examples: dict[FunctionClass, int] = {}
 
     def entry(a: str, b: str) -> list[Any]:
+        if a != b and (a, b) not in found.pairs:
+            reason = f"Each was compared only with {found.focus}."
+            return [UNKNOWN, reasons.setdefault(reason, len(reasons)), None]
         relation = found[a, b]
         F = relation.counterexample
         example = None if F is None else examples.setdefault(F, len(examples))

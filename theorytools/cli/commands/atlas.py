@@ -1,9 +1,10 @@
 """Look up the parameters of set families, their order, and small classes with given values.
 
 With no name it lists the parameters. One name shows its definition and its neighbours, and two
-show how each compares with the other. The answers come from the census of small classes: a
-counterexample is recomputed, and a conjecture is only true on the census. With --find, the exit
-status is 3 if the census has no example, which proves nothing.
+show how each compares with the other. A name may be any quantity or expression of the claim
+language. The answers come from the census of small classes: a counterexample is recomputed, and a
+conjecture is only true on the census. With --find, the exit status is 3 if the census has no
+example, which proves nothing.
 
 examples:
   theorytools atlas
@@ -20,29 +21,37 @@ from ..output import Status, complain, print_json
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("names", nargs="*", metavar="NAME", help="a parameter, or its text in claims")
+    add("names", nargs="*", metavar="NAME", help="a parameter of the atlas, or claim text")
     either = parser.add_mutually_exclusive_group().add_argument
     either("--find", metavar="CONDITION", help="the least class of the census that meets this")
     either("--relations", action="store_true", help="list the stated relations about the names")
     either("--page", type=Path, metavar="FILE", help="write the atlas as one web page")
 
 
-def _parameter(word: str) -> str:
+def _claim(word: str) -> str:
+    """The claim text of a parameter, or else the word itself, if that is claim text."""
     import difflib
 
     from ... import atlas
+    from ...core.quantities import Quantity
+    from ...discovery.library import resolved
 
-    known = {claim: name for name, claim in reversed(list(atlas.parameters.items()))}
-    known |= {name: name for name in atlas.parameters}
-    if word not in known:
-        near = difflib.get_close_matches(word, known, 3)
-        advice = f"did you mean {' or '.join(near)}?" if near else "`theorytools atlas` lists them"
-        raise ValueError(f"the atlas has no parameter {word}; {advice}")
-    return known[word]
+    if word in atlas.parameters:
+        return atlas.parameters[word]
+    try:
+        node = resolved(word)
+    except ValueError as error:
+        if not (near := difflib.get_close_matches(word, atlas.parameters, 3, 0.75)):
+            raise ValueError(f"{error}; `theorytools atlas` lists the parameters") from None
+        raise ValueError(
+            f"there is no parameter {word}; did you mean {' or '.join(near)}?"
+        ) from None
+    is_name = isinstance(node.value, Quantity) and word == node.value.name
+    return node.value.claim if is_name else word
 
 
-def _answer(names: list[str], args: Namespace) -> tuple[Any, str]:
-    """For a script, and as text."""
+def _answer(names: dict[str, str], args: Namespace) -> tuple[Any, str]:
+    """For a script, and as text. ``names`` has the claim text of each."""
     import textwrap
 
     from ... import atlas
@@ -50,7 +59,7 @@ def _answer(names: list[str], args: Namespace) -> tuple[Any, str]:
     from ...claims.wording import sketch
 
     if args.relations:
-        claims = {atlas.parameters[name] for name in names}
+        claims = set(names.values())
         stated = [
             r
             for r in atlas.relations.values()
@@ -58,13 +67,13 @@ def _answer(names: list[str], args: Namespace) -> tuple[Any, str]:
         ]
         found, lines = [], []
         for r in stated:
-            F = None if r.has_constant else census.lookup(f"not {r.claim}")
+            F = None if r.has_constant else census.lookup(f"not {r.claim}", recompute=True)
             standing = r.source or "we have no proof"
             if F is not None:
                 standing = f"false under our reading of the names, on {sketch(F)}"
             found.append(vars(r) | {"claim": r.claim, "counterexample": F})
             lines.append(f"{r.number:>3}  {r.claim}  ({standing})")
-        return found, "\n".join(lines)
+        return found, "\n".join(lines) or "The atlas states no such relation."
     if not names:
         width = max(map(len, atlas.parameters)) + 2
         lines = [f"{name:<{width}}{claim}" for name, claim in atlas.parameters.items()]
@@ -73,19 +82,21 @@ def _answer(names: list[str], args: Namespace) -> tuple[Any, str]:
     from ...discovery.conjecturing import from_census
     from ...discovery.web_page import described
 
-    if names[1:]:
-        pairs = list(from_census({name: atlas.parameters[name] for name in names}))
+    if len(names) > 1:
+        pairs = list(from_census(names))
         return pairs, "\n\n".join(map(str, pairs))
-    place = from_census(atlas.parameters, names[0]).place()
-    claim, about = atlas.parameters[place.name], described(place.name)
-    text = f"{place.name}, in claims {claim}\n{textwrap.fill(about, 88)}\n\n{place}"
-    return vars(place) | {"claim": claim, "about": about}, text
+    [(word, claim)] = names.items()
+    place = from_census(word if word in atlas.parameters else claim).place()
+    listed = [name for name in (word, *atlas.parameters) if atlas.parameters.get(name) == claim]
+    about = described(listed[0]) if listed else ""
+    heading = [f"{listed[0]}, in claims {claim}", textwrap.fill(about, 88), ""] if listed else []
+    return vars(place) | {"claim": claim, "about": about}, "\n".join([*heading, str(place)])
 
 
 def run(args: Namespace) -> int:
     from ...atlas import census
 
-    names = list(dict.fromkeys(map(_parameter, args.names)))
+    names = {word: _claim(word) for word in args.names}
     if len(names) > (0 if args.find is not None or args.page else 2):
         raise ValueError("give at most two names, and none with --find or --page")
     if args.page:
@@ -95,7 +106,7 @@ def run(args: Namespace) -> int:
         return Status.YES
     if args.find is None:
         answer, text = _answer(names, args)
-    elif (answer := census.lookup(args.find)) is None:
+    elif (answer := census.lookup(args.find, recompute=True)) is None:
         return complain("the census has no such class; `theorytools find` searches", Status.UNKNOWN)
     else:
         text = repr(answer)

@@ -48,7 +48,7 @@ def run(args: Namespace) -> int:
         over = classes(max_points=args.max_points, values=values(args.values or "0,1"))
     quantities = args.quantities if args.quantities[1:] else args.quantities[0]
     found = conjecture(quantities, over, args.where, args.timeout)
-    pairs = [r for names, r in found.pairs.items() if found.focus in (None, *names)]
+    pairs = list(found)
     if args.json:
         place = found.focus and found.place()
         parts = {"pairs": pairs, "survivors": found.survivors, "place": place}
