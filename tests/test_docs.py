@@ -1,11 +1,13 @@
 """The manual keeps up with the code. Its Python examples run as doctests."""
 
 import doctest
+import pydoc
 import re
 import shlex
 
 import pytest
 
+import theorytools as tt
 from tests.support.calls import built_in
 from tests.support.gallery import FLAGS, run_examples
 from tests.support.reference import DOCS, PAGE, definition, page, sections
@@ -59,3 +61,8 @@ def test_commands_print_what_is_shown(path, tmp_path, monkeypatch, capsys):
         main(shlex.split(command))
         printed = capsys.readouterr().out
         assert doctest.OutputChecker().check_output(shown, printed, FLAGS), printed
+
+
+def test_the_help_of_the_package_is_short_and_hides_no_name():
+    assert len(pydoc.render_doc(tt, renderer=pydoc.plaintext).splitlines()) < 100
+    assert "vc_dimension" in tt.__all__

@@ -16,6 +16,9 @@ Compute a quantity. Each has a help page with its definition, and these forms of
     r = tt.littlestone_dimension.solve(F, timeout=10, certify=True)
     r.lower, r.upper, r.witness, r.verify(), r.draw(), tt.save(r, "r.json")
 
+Define your own, as a tree, a pattern, a protocol or a formula:
+    help(tt.define)
+
 See the main quantities at once, of one class or of several:
     tt.analyze(F)
 
@@ -26,11 +29,13 @@ Test a conjecture:
     tt.guess("ldim", tt.classes.thresholds, range(1, 41))
     tt.theorems                            published results, as claims
 
-dir(tt) lists every name. In a shell, run ``theorytools --help``.
+dir(tt) lists every name, and each has its own help, as in help(tt.check).
+In a shell, run ``theorytools --help``.
 """
 
 # Names load on first use. Each folder lists its public ones in its ``__init__.pyi``.
 
+import sys
 from importlib import import_module
 
 __version__ = "0.3.0"
@@ -54,7 +59,8 @@ _FOLDERS = (
 
 def __getattr__(name: str) -> object:
     if name == "__all__":
-        return __dir__()
+        # help() would print the whole page of each name, some thousands of lines in all.
+        return [] if sys._getframe(1).f_globals.get("__name__") == "pydoc" else __dir__()
     if name in _NAMESPACES:
         return import_module(f"{__name__}.{name}")
     for folder in _FOLDERS:

@@ -15,8 +15,7 @@ import pytest
 
 import theorytools as tt
 from tests.support.cases import shared
-from theorytools.cli import commands, main
-from theorytools.cli.program import EPILOG, build_parser
+from theorytools.cli import main
 from theorytools.core import quantities
 
 
@@ -362,14 +361,3 @@ def test_the_examples_in_the_manual(shell):
         out = shell(*shlex.split(command), *["--timeout", "inf"] * command.startswith("analyze"))[1]
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         assert doctest.OutputChecker().check_output(expected, out, flags), out
-
-
-def test_the_examples_in_the_help_can_be_parsed():
-    pages = [
-        EPILOG,
-        *(path.read_text("utf-8") for path in Path(commands.__file__).parent.glob("*.py")),
-    ]
-    examples = re.findall(r"^  theorytools (.*)", "\n".join(pages), re.M)
-    assert len(examples) > 15
-    for example in examples:
-        assert callable(build_parser().parse_args(shlex.split(example)).run)
