@@ -168,3 +168,12 @@ def test_a_curve_on_given_axes_has_its_own_coordinates():
     tt.curve([1, 2], {"$ rate $": [5, 7]}, log="y").draw(ax=ax)
     assert ax.lines[0].get_xydata().tolist() == [[1, 5], [2, 7]] and ax.get_yscale() == "log"
     assert [text.get_text() for text in ax.get_legend().texts] == [r"\$ rate \$"]
+
+
+def test_the_strategies_of_a_protocol_name_their_points_and_actions():
+    F = tt.classes.singletons(3)
+    result = tt.apple_tasting_mistakes.solve(F, 2, randomized=True, certify=True)
+    assert "$x$ = 2" in texts(result) and "$y$ = 0" in texts(result)
+    proof = texts(result, kind="proof")
+    assert {"$x$ = 0, 1, 2:", "$a$ = 0 w.p. 3/5, else 1", "$x$ = 0, $a$ = 1, sees 1"} <= set(proof)
+    assert not any("None" in text for text in proof)

@@ -78,6 +78,7 @@ SPECIMENS = {
     "graph": (_entry("intervals", 4), {"kind": "graph"}),
     "graph-many-valued": (_entry("hexagon"), {"kind": "graph"}),
     "graph-large": (_entry("cube", 6), {"kind": "graph"}),
+    "plane": (lambda: tt.vc_dimension.solve(tt.classes.boxes([(0, 1), (1, 0), (2, 0.5)])), {}),
     "tree": (lambda: Z, {}),
     "tree-empty": (lambda: tt.Tree([]), {}),
     "tree-deep": (lambda: tt.Tree.constant(range(50)), {}),

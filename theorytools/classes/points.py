@@ -7,7 +7,7 @@ from ..core.errors import brief
 from ..core.hooks import hook
 from ..core.labels import Point
 from ..core.numbers import Rational, rational
-from ..core.sources import coordinate_rows, is_pasted, point_of
+from ..core.sources import coordinate_rows, is_pasted, named_like, point_of
 
 Vector = tuple[Rational, ...]
 
@@ -38,7 +38,9 @@ def read_points(X: Any) -> Points:
     if isinstance(X, os.PathLike) or (isinstance(X, str) and _names_a_table(X)):
         X = hook("load")(X, "points")
     rows = [
-        tuple(rational(a, f"coordinate {j} of point {i}") for j, a in enumerate(row))
+        named_like(
+            row, tuple(rational(a, f"coordinate {j} of point {i}") for j, a in enumerate(row))
+        )
         for i, row in enumerate(coordinate_rows(X))
     ]
     if not rows or not rows[0]:

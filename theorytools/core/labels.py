@@ -68,6 +68,18 @@ def read_label_among(value: Any, labels: Collection[Label]) -> Label:
     return read_label(value)
 
 
+class NamedPoint(tuple[Any, ...]):
+    """Coordinates with a ``name``, which pictures show. It equals the plain tuple."""
+
+    name: str
+
+    @classmethod
+    def of(cls, coordinates: Iterable[Any], name: str) -> "NamedPoint":
+        point = cls(coordinates)
+        point.name = name
+        return point
+
+
 def label_order(label: Label) -> tuple[Any, ...]:
     """A sort key for labels and points of any types: numbers first, in their own order."""
     if isinstance(label, int | Fraction | float):

@@ -9,7 +9,7 @@ import numpy as np
 
 from .errors import brief
 from .hooks import hook
-from .labels import Label, Point, distinct_names, encode, label_order, read_label
+from .labels import Label, NamedPoint, Point, distinct_names, encode, label_order, read_label
 from .numbers import is_number
 from .storage import Dense, Sparse, Storage
 
@@ -200,13 +200,19 @@ def coordinate_rows(X: Any) -> list[tuple[Any, ...]]:
     for number, x in enumerate(X):
         if isinstance(x, Mapping | set | frozenset):
             raise TypeError(f"point {number} is {brief(x)}; give its coordinates as a list")
-        rows.append(row := tuple(x) if np.iterable(x) and not isinstance(x, str) else (x,))
+        row = tuple(x) if np.iterable(x) and not isinstance(x, str) else (x,)
+        rows.append(x if isinstance(x, NamedPoint) else row)
         if len(row) != len(rows[0]):
             raise ValueError(
                 f"point {number} has {len(row)} coordinates, but point 0 has {len(rows[0])}; "
                 "give each as many"
             )
     return rows
+
+
+def named_like(given: tuple[Any, ...], row: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The row, with the name of the given one if that has a name."""
+    return NamedPoint.of(row, given.name) if isinstance(given, NamedPoint) else row
 
 
 def point_of(row: tuple[Any, ...]) -> Point:
@@ -225,7 +231,7 @@ def evaluated(functions: Iterable[Any], X: Any) -> tuple[list[list[Any]], tuple[
     first: dict[Point, int] = {}
     for at, row in enumerate(coordinate_rows(X)):
         exact = tuple(read_label(a, f"a coordinate of point {at}") for a in row)
-        first.setdefault(point_of(exact), at)
+        first.setdefault(point_of(named_like(row, exact)), at)
     rows = []
     for number, f in enumerate(functions):
         if not hasattr(f, "predict"):

@@ -3,8 +3,8 @@
 import math
 
 from . import graph_layout
-from .axes import plot
-from .blocks import Block, Caption, Fork, Note, Panel, Plot, Row, Table
+from .axes import plane, plot
+from .blocks import Block, Caption, Fork, Note, Panel, Plane, Plot, Row, Table
 from .labels import Label, joined, split_words
 from .scene import (
     FONT_SIZE,
@@ -32,6 +32,8 @@ def arrange(block: Block) -> Scene:
         return graph_layout.tree(block)
     if isinstance(block, Row):
         return _row(block)
+    if isinstance(block, Plane):
+        return plane(block)
     return plot(block) if isinstance(block, Plot) else graph_layout.network(block)
 
 

@@ -37,8 +37,8 @@ class Options:
                 whole_number(getattr(self, name), name, 1)
         if not isinstance(self.math, bool):
             raise TypeError(f"math is {brief(self.math)}; give True or False")
-        if self.kind not in (None, "graph", "proof"):
-            raise ValueError(f"kind is {brief(self.kind)}; give 'graph', 'proof' or None")
+        if self.kind not in (None, "graph", "proof", "table"):
+            raise ValueError(f"kind is {brief(self.kind)}; give 'graph', 'proof', 'table' or None")
 
 
 class Caption(NamedTuple):
@@ -114,6 +114,13 @@ class Plot(NamedTuple):
     log: str = ""
 
 
+class Plane(NamedTuple):
+    """Points ``(x, y, name, marked)`` in the plane, and the blocks that stand for them in text."""
+
+    points: Sequence[tuple[float, float, str, bool]]
+    text: Sequence[Block]
+
+
 class Panel(NamedTuple):
     title: str
     blocks: Sequence[Block]
@@ -125,4 +132,4 @@ class Row(NamedTuple):
     panels: Sequence[Panel]
 
 
-Block = Caption | Note | Table | Fork | Network | Plot | Row
+Block = Caption | Note | Table | Fork | Network | Plot | Plane | Row

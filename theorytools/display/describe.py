@@ -54,7 +54,9 @@ def describe(value: object, typeset: bool = False, **keywords: Any) -> list[Bloc
         raise TypeError(f"there is no option {min(unknown)}; choose from {', '.join(known)}")
     options = Options(**keywords)
     if options.kind and not isinstance(value, FunctionClass if options.kind == "graph" else Result):
-        raise ValueError(f"kind is {options.kind!r}; 'graph' is for a class, 'proof' for a result")
+        raise ValueError(
+            f"kind is {options.kind!r}; 'graph' is for a class, 'proof' and 'table' for a result"
+        )
     if not isinstance(value, Displayable | tuple | list):
         raise TypeError(f"{brief(value)} has no picture; give a class, a tree or a result")
     with setting(DOLLARS, options.math):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.errors import TooLarge, brief, import_extra
 from .arrange import arrange
-from .blocks import Note, Plot
+from .blocks import Caption, Note, Plane, Plot
 from .describe import describe, setting
 from .labels import DOLLARS, pieces
 from .scene import COLOURS, STYLES, Box, Line, Scene, Stroke, stacked
@@ -38,15 +38,20 @@ _MATHTEXT = {
 def draw(value: object, ax: Axes | None = None, **options: Any) -> Figure:
     """A figure at its size in print, whose one set of axes is measured in points.
 
-    With ``ax``, the picture is scaled to fill those axes, and their figure is returned. A curve or
-    a profile is then plotted in its own coordinates, so that more can be plotted over it.
+    With ``ax``, the picture is scaled to fill those axes, and their figure is returned. A curve, a
+    profile or the plane is then plotted in its own coordinates, so that more can be drawn over it.
     """
     figure_type = _figure_type()
     if ax is not None and not isinstance(ax, import_extra("matplotlib.axes", "plot").Axes):
         raise TypeError(f"ax is {brief(ax)}; give one Axes, as from fig, ax = plt.subplots()")
     blocks = describe(value, typeset=True, **options)
     with setting(DOLLARS, options.get("math", False)):
-        if ax is not None and isinstance(blocks[0], Plot):
+        planes = [block for block in blocks if isinstance(block, Plane)]
+        if ax is not None and planes:
+            _plane(ax, planes[0])
+            captions = (_mathtext(block.text) for block in blocks if isinstance(block, Caption))
+            ax.set_title("\n".join(captions))
+        elif ax is not None and isinstance(blocks[0], Plot):
             _plot(ax, blocks[0])
             if notes := [block.text for block in blocks if isinstance(block, Note)]:
                 ax.set_title("\n".join(notes), fontsize="x-small")
@@ -90,6 +95,16 @@ def _paint(axes: Axes, scene: Scene) -> None:
                     artist.set(fontsize=max(1, scale * shape.size))
 
     axes.add_artist(Scaler()).set(zorder=-1, in_layout=False)
+
+
+def _plane(axes: Axes, plane: Plane) -> None:
+    for marked, size, colour in (False, 4, COLOURS[0]), (True, 7, COLOURS[1]):
+        if points := [point[:2] for point in plane.points if point[3] == marked]:
+            fill = f"#{colour}" if marked else "white"
+            axes.plot(*zip(*points), "o", color=f"#{colour}", ms=size, mfc=fill)
+    for x, y, name, _ in plane.points:
+        if name:
+            axes.annotate(_mathtext(name), (x, y), (4, 4), textcoords="offset points", size="small")
 
 
 def _plot(axes: Axes, plot: Plot) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from .blocks import Block, Caption, Fork, Network, Note, Plot, Row, Table
+from .blocks import Block, Caption, Fork, Network, Note, Plane, Plot, Row, Table
 from .describe import describe
 
 LINE_LENGTH = 100
@@ -21,6 +21,8 @@ def _lines(block: Block) -> Iterator[str]:
         yield from _branches(block, "")
     elif isinstance(block, Row):
         yield from _side_by_side(block)
+    elif isinstance(block, Plane):
+        yield from (line for part in block.text for line in _lines(part))
     elif isinstance(block, Network):
         yield from (f"{block.nodes[u]} -- {block.nodes[v]} at {x}" for u, v, x in block.edges)
     else:

@@ -1,5 +1,6 @@
 """The strategies of an online protocol, as trees."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,10 +11,10 @@ from ..model.protocols import (
     RandomAdversary,
     RepeatedPoint,
 )
-from .blocks import Block, Fork, Note, Options
-from .labels import in_figures, joined
-from .trees import Unfolded, plays_at, unfolded
-from .words import word
+from .blocks import MORE, Block, Fork, Note, Options
+from .labels import formula, in_figures, joined
+from .trees import Unfolded, unfolded
+from .words import cut, word
 
 STRATEGIES = (ProtocolAdversary, RandomAdversary, ProtocolLearner, RepeatedPoint)
 
@@ -38,11 +39,29 @@ def strategy(record: Any, options: Options) -> Iterator[Block]:
 
 
 def _end() -> Unfolded[Any]:
-    return Fork("•", bare=True), []
+    return Fork("end", bare=True), []
+
+
+def _equals(letter: str, value: Any) -> str:
+    return joined(formula(letter), " = ", word(value, 16))
+
+
+def _action(a: Any, feedback: Any) -> str:
+    return (
+        _equals("a", a)
+        if feedback is None
+        else joined(_equals("a", a), ", sees ", word(feedback, 12))
+    )
+
+
+def _note(text: str) -> Note:
+    """Each letter in braces is mathematics."""
+    parts = re.split(r"\{(.)\}", text)
+    return Note(joined(*(formula(part) if i % 2 else part for i, part in enumerate(parts))))
 
 
 def _with_chance(text: str, chance: Any) -> str:
-    return text if chance == 1 else joined(text, f" ({word(chance, 12)})")
+    return text if chance == 1 else joined(text, f" w.p. {word(chance, 12)}")
 
 
 def _adversary(adversary: ProtocolAdversary, options: Options) -> Iterator[Block]:
@@ -50,11 +69,13 @@ def _adversary(adversary: ProtocolAdversary, options: Options) -> Iterator[Block
         if state is None:
             return _end()
         x, replies = adversary.states[state]
-        edges = [(f"{word(a, 12)}: {word(seen, 12)}", to) for a, (seen, to) in replies.items()]
-        return Fork(word(x, 20)), edges
+        return Fork(_equals("x", x)), [(_action(a, seen), to) for a, (seen, to) in replies.items()]
 
     yield from unfolded(len(adversary.states) - 1, visit, options)
-    yield Note("A node is the point that is shown. An edge is an action, with its feedback.")
+    yield _note(
+        "The adversary's strategy. A node is the point {x} that it shows. An edge is an action {a} "
+        "of the learner, with any feedback that the learner then sees."
+    )
 
 
 def _random_adversary(adversary: RandomAdversary, options: Options) -> Iterator[Block]:
@@ -62,7 +83,7 @@ def _random_adversary(adversary: RandomAdversary, options: Options) -> Iterator[
         if state is None:
             return _end()
         if isinstance(state, Mapping):
-            return Fork("action"), [(word(a, 12), to) for a, to in state.items()]
+            return Fork("learner"), [(_equals("a", a), to) for a, to in state.items()]
         if isinstance(state, tuple):
             return Fork("target"), [
                 (_with_chance(in_figures(f"row {f}", f"f{f}"), p), to) for p, f, to in state
@@ -73,36 +94,54 @@ def _random_adversary(adversary: RandomAdversary, options: Options) -> Iterator[
         for chance, x, y, to in moves:
             if isinstance(to, Mapping) and len(set(to.values())) == 1:
                 to = next(iter(to.values()))
-            text = word(y, 12) if one_point else f"{word(x, 12)}: {word(y, 12)}"
+            text = _equals("y", y) if one_point else joined(_equals("x", x), ", ", _equals("y", y))
             edges.append((_with_chance(text, chance), to))
-        return Fork(word(moves[0][1], 20) if one_point else "point"), edges
+        return Fork(_equals("x", moves[0][1]) if one_point else "draw"), edges
 
     _, target, first = adversary.starts[0]
     yield from unfolded(first if target is None else adversary.starts, visit, options)
-    yield Note("A node is the point that is shown. An edge is its outcome y, with any chance.")
+    yield _note(
+        "The adversary's strategy. A node is the point {x} that it shows, a random draw, or the "
+        "learner's choice of an action {a}. The outcome is {y}, and w.p. means with probability."
+    )
+
+
+def _play(points: list[str], mixture: tuple[Any, ...]) -> list[str]:
+    """One line, or two if the action is random. The last action has the rest of the probability."""
+    *drawn, (last, _) = mixture
+    actions = [_with_chance(_equals("a", a), chance) for a, chance in drawn[:2]]
+    actions.append(MORE if drawn[2:] else f"else {word(last, 12)}" if drawn else _equals("a", last))
+    lines: list[str] = [joined(formula("x"), f" = {cut(', '.join(points), 24)}:")]
+    lines.append(joined(*actions, between=", "))
+    return lines if drawn else [joined(*lines, between=" ")]
 
 
 def _learner(learner: ProtocolLearner, options: Options) -> Iterator[Block]:
     def visit(state: Next) -> Unfolded[Next]:
         if state is None:
             return _end()
-        plays, edges = [], []
+        plays: dict[tuple[Any, ...], list[str]] = {}
+        edges = []
         for x, play in learner.states[state].items():
-            mixture = (_with_chance(word(a, 12), chance) for a, (chance, _) in play.items())
-            plays.append(f"{word(x, 12)} → {', '.join(mixture)}")
+            mixture = tuple((a, chance) for a, (chance, _) in play.items())
+            plays.setdefault(mixture, []).append(word(x, 12))
             for a, (_, following) in play.items():
                 edges += [
-                    (f"{word(x, 12)}, {word(a, 12)}: {word(seen, 12)}", to)
+                    (joined(_equals("x", x), ", ", _action(a, seen)), to)
                     for seen, to in following.items()
                     if to not in (None, state)
                 ]
-        return plays_at(plays), edges
+        groups = [_play(points, mixture) for mixture, points in plays.items()]
+        shown = [*groups[:3], [MORE]] if len(groups) > 4 else groups
+        text = cut("; ".join(map(" ".join, groups)), 80)
+        return Fork(text, lines=[line for group in shown for line in group]), edges
 
     sequence, first = next(iter(learner.starts.items()))
     yield from unfolded(first, visit, options)
-    yield Note(
-        "A node is the action at each point, with any chances. An edge is a point, an action and "
-        "its feedback; a round without an edge is the last, or changes nothing."
+    yield _note(
+        "The learner's strategy. A node is its action {a} for each point {x} that may be shown "
+        "next; w.p. means with probability. An edge is a round, with any feedback that it sees. A "
+        "round without an edge is the last, or changes nothing."
     )
     if len(learner.starts) > 1:
         yield Note(f"This is for the announcement {word(sequence, 80)}.")

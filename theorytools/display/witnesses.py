@@ -1,6 +1,7 @@
 """A result's witness, shown on the class or the tree that it is about."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,17 @@ from ..checkers.shattering import Shattered
 from ..checkers.teaching import Teacher
 from ..claims.wording import counted
 from ..core.function_class import FunctionClass
-from ..core.labels import STAR, Point
+from ..core.labels import STAR, NamedPoint, Point
 from ..core.mistake_tree import MistakeTree
 from ..core.result import Result
 from ..core.tree import Tree
 from . import covers, defined_sets, trees, words
-from .blocks import Block, Note, Options
+from .blocks import Block, Note, Options, Plane
 from .labels import in_figures
 from .matrices import matrix, row_numbers, values_at
+
+MOST_DRAWN, MOST_NAMED = 2000, 30
+"""Of the points in a picture of the plane. Past the second, only marked points have their names."""
 
 
 def in_context(result: Result[Any], options: Options) -> Iterator[Block] | None:
@@ -111,10 +115,33 @@ def _patterns(
         decided[np.unique(sides[decided], axis=0, return_index=True)[1]] if points else decided[:0]
     )
     cells = [(row, x) for row in first[: options.rows].tolist() for x in points]
-    yield from matrix(F, options, points, cells)
+    table = list(matrix(F, options, points, cells))
+    yield from _in_the_plane(F, points, table) if options.kind != "table" else table
     around = "" if levels is None else f" at the levels {words.word(levels, 80)}"
     listed = f"The points {words.word(points, 120)} are shattered{around}."
     yield Note(listed if around else in_figures(listed, "The marked points are shattered."))
+
+
+def _in_the_plane(F: FunctionClass, marked: Sequence[Point], table: list[Block]) -> list[Block]:
+    """In place of the table, if every point is a pair of numbers that a picture can hold."""
+    if not 0 < len(F.points) <= MOST_DRAWN or not all(map(_is_in_the_plane, F.points)):
+        return table
+    points: list[Any] = list(F.points)
+    named = [x for x in points if isinstance(x, NamedPoint)]
+    shown = {*marked, *(named if len(named) <= MOST_NAMED else ())}
+    dots = [
+        (float(x[0]), float(x[1]), words.word(x, 20) if x in shown else "", x in marked)
+        for x in points
+    ]
+    return [Plane(dots, table)]
+
+
+def _is_in_the_plane(x: Point) -> bool:
+    return (
+        isinstance(x, tuple)
+        and len(x) == 2
+        and all(type(a) in (int, Fraction, float) and (not a or 1e-50 < abs(a) < 1e50) for a in x)
+    )
 
 
 def _side(F: FunctionClass, y: Any, level: Any, scale: Any) -> int:

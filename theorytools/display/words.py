@@ -13,6 +13,7 @@ from typing import Any
 from ..claims.wording import counted
 from ..core.function_class import FunctionClass
 from ..core.interval import Interval
+from ..core.labels import NamedPoint
 from ..core.mistake_tree import MistakeTree
 from ..core.numbers import Rational
 from ..core.problem import LearningProblem
@@ -62,6 +63,8 @@ def _spelled(value: object, room: int) -> str:
             return digits
         # The digits that would be cut off give a number its size.
         return f"≈{Decimal(value.numerator) / value.denominator:.5g}"
+    if isinstance(value, NamedPoint):
+        return value.name
     if isinstance(value, Interval):
         return str(value.lower) if not value.width else "[{}, {}]".format(*_decimals(*value.ends))
     if isinstance(value, tuple | list | set | frozenset | Mapping):

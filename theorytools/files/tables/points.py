@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NoReturn
 
 from ...core.errors import brief
+from ...core.labels import NamedPoint
 from ...core.numbers import Rational
 from ..options import Options
 from . import cells
@@ -42,7 +43,10 @@ def read(text: str, options: Options) -> list[tuple[Rational, ...]]:
                 f"drop_columns={brief(heading)}, or keep it as a coordinate with header=True"
             )
     value = dict(zip(used, map(cells.value, texts)))
-    return [tuple(map(value.__getitem__, row)) for row in ids.tolist()]
+    rows = [tuple(map(value.__getitem__, row)) for row in ids.tolist()]
+    if found.names is None or found.names == list(range(len(rows))):  # those only count the rows
+        return rows
+    return [NamedPoint.of(row, str(name)) for row, name in zip(rows, found.names)]
 
 
 def _with_margins(grid: Grid, options: Options) -> Options:
