@@ -1,10 +1,10 @@
-"""Checking covering numbers: a cover for the upper side, and three kinds of proof for the lower.
+"""Checking covering numbers: a cover for the upper side, and four kinds of proof for the lower.
 
 Every proof lists some requirements, and shows that a smaller cover cannot serve even those.
 """
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
@@ -12,7 +12,6 @@ from typing import Any
 
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point, Row, read_label
-from ..core.numbers import Rational
 from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..core.roots import Scale
@@ -20,6 +19,7 @@ from ..core.tree import Signs, Tree
 from ..encodings.covering import Assignment, Option, heaviest, maximal, selection, situations
 from .covering import Norm, On, as_tree, is_cover
 from .lrat import require_refutation
+from .mean_costs import NoAssignment, Prefix, least_cost, require_no_assignment
 
 Requirement = tuple[Row, Signs]
 """A function and a path. Some member of a cover must be close to that function on that path."""
@@ -67,6 +67,9 @@ class NoSmallCover(Record):
     conflicts: tuple[tuple[tuple[int, int], ...], ...] = ()
 
 
+LowerProof = ConflictingRequirements | WeightedRequirements | NoSmallCover | NoAssignment
+
+
 def check_sequential_covering_number(
     result: Result[int], F: FunctionClass, on: On, scale: Scale, p: Norm, proper: bool
 ) -> Proved:
@@ -93,33 +96,8 @@ def check_covering_number(result: Result[int], on: On, **arguments: Any) -> Prov
     return check_sequential_covering_number(result, on=on, **arguments)
 
 
-def least_cost(
-    nodes: Sequence[Sequence[Hashable]],
-    values: Sequence[Sequence[Rational]],
-    weights: Sequence[int],
-    p: Norm,
-) -> Rational:
-    """The least weighted sum of the requirements' costs that any centre has, for p = 1 or 2.
-
-    Requirement d has ``values[d]`` at ``nodes[d]``, and costs the sum of the p-th powers of the
-    differences. The sum splits over the nodes, each best at a weighted median or mean.
-    """
-    at: dict[Hashable, list[tuple[int, Label]]] = {}
-    for path, row, weight in zip(nodes, values, weights, strict=True):
-        for node, y in zip(path, row, strict=True):
-            at.setdefault(node, []).append((weight, y))
-    total: Rational = 0
-    for pairs in at.values():
-        if p == 1:
-            total += min(sum(w * abs(y - centre) for w, y in pairs) for _, centre in pairs)
-        elif len(pairs) > 1:
-            mass, moment = sum(w for w, _ in pairs), sum(w * y for w, y in pairs)
-            total += sum(w * y * y for w, y in pairs) - Fraction(moment * moment, mass)
-    return total
-
-
 def _fewest(
-    proof: ConflictingRequirements | WeightedRequirements | NoSmallCover,
+    proof: LowerProof,
     F: FunctionClass,
     z: Tree,
     scale: Scale,
@@ -127,10 +105,7 @@ def _fewest(
     proper: bool,
 ) -> int:
     """The lower bound that a proof gives."""
-    require(
-        isinstance(proof, ConflictingRequirements | WeightedRequirements | NoSmallCover),
-        "unknown proof",
-    )
+    require(isinstance(proof, LowerProof), "unknown proof")
     require(
         all(f in F for f, _ in proof.requirements), "a requirement's function is not in the class"
     )
@@ -172,6 +147,11 @@ def _fewest(
         choices = whole if proper else situations(signs, values, 2 * scale)
         return math.ceil(Fraction(sum(proof.weights), heaviest(list(choices), proof.weights)))
     require(type(proof.size) is int and 0 <= proof.size < count, "the refuted size is out of range")
+    if isinstance(proof, NoAssignment):  # what free centres cannot do, proper ones cannot
+        paths = [Prefix([s[:t] for t in range(z.depth)], row) for s, row in zip(signs, values)]
+        require(p in (1, 2), "mean costs prove nothing in this norm")
+        require_no_assignment(proof, paths, z.depth * scale ** int(p), p)
+        return proof.size + 1
     if proper:
         require_refutation(selection(serves, count, proof.size)[0], proof.refutation)
         return proof.size + 1

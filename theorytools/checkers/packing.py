@@ -18,9 +18,10 @@ from ..core.result import Proved, Result, require
 from ..core.roots import Scale, integer_root, read_scale
 from ..core.tree import Signs, Tree
 from ..encodings.bitsets import members
+from ..encodings.branching_proofs import LagrangianProof
 from ..encodings.packing_trees import PackingTrees
 from .covering import Norm, On, as_tree, distance_limit
-from .lagrangian_bound import LagrangianProof, Options
+from .lagrangian_bound import Options
 from .lrat import require_refutation
 from .rowsets import functions_by_label
 

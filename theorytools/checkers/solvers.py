@@ -8,8 +8,9 @@ from typing import Any
 
 from ..core.numbers import Rational
 from ..core.result import Proved, Result, require
+from ..encodings.branching_proofs import LagrangianProof
 from ..encodings.hitting import hitting_formula
-from .lagrangian_bound import LagrangianProof, Options
+from .lagrangian_bound import Options
 from .lrat import require_refutation
 
 Vector = Sequence[Rational]

@@ -8,11 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ..core.result import require
 from ..encodings.bitsets import members
+from ..encodings.branching_proofs import OrbitalStep
 
 Permutation = Sequence[int]
-
-OrbitalStep = tuple[int, tuple[tuple[int, ...], ...], tuple[int, ...]]
-"""The number of a case, symmetries of that case, and the items on whose orbits it is split."""
 
 
 def require_permutation(moved: Permutation, size: int) -> None:

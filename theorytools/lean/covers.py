@@ -6,6 +6,7 @@ from itertools import combinations
 
 from ..checkers.cover_numbers import Requirement
 from ..checkers.covering import Norm, On, as_tree
+from ..checkers.mean_costs import NoAssignment
 from ..core.function_class import FunctionClass
 from ..core.labels import Label
 from ..core.numbers import Rational, rational
@@ -75,6 +76,11 @@ def sequential_covering_number(
         if p not in (1, math.inf):
             raise NotExportable(
                 f"a lower bound on covers with free centres for p = {p}",
+                "solve without certify=True to export the cover",
+            )
+        if isinstance(proof, NoAssignment):
+            raise NotExportable(
+                "a lower bound that was proved by mean costs",
                 "solve without certify=True to export the cover",
             )
         colouring = _Colouring(grid, proof.requirements, getattr(proof, "apart", ()))

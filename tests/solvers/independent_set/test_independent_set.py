@@ -7,7 +7,8 @@ import pytest
 import theorytools as tt
 from tests.support.cases import seeds
 from tests.support.oracles.packings import largest_choice
-from theorytools.checkers.lagrangian_bound import LagrangianProof, Options
+from theorytools.checkers.lagrangian_bound import Options
+from theorytools.encodings.branching_proofs import LagrangianProof
 from theorytools.runtime.packed_sets import pack
 from theorytools.solvers.independent_set import branch_and_bound
 from theorytools.solvers.independent_set import search as plain_search

@@ -9,7 +9,8 @@ import pytest
 
 import theorytools as tt
 from tests.support.cases import seeds
-from theorytools.checkers.lagrangian_bound import BlockProof, LagrangianProof, Options
+from theorytools.checkers.lagrangian_bound import Options
+from theorytools.encodings.branching_proofs import BlockProof, LagrangianProof
 from theorytools.runtime.packed_sets import pack
 from theorytools.solvers.independent_set import branch_and_bound, lagrangian_search, tabu_search
 from theorytools.solvers.independent_set.lagrangian_search import LagrangianSearch

@@ -27,6 +27,14 @@ class CentreState(NamedTuple):
     moves: np.ndarray  # for each centre, the values that it would have on the row's path
 
 
+def node_ranges(nodes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The least and the largest value that a row has at each node."""
+    low, high = np.full(nodes.max() + 1, values.max()), np.full(nodes.max() + 1, values.min())
+    np.minimum.at(low, nodes, values)
+    np.maximum.at(high, nodes, values)
+    return low, high
+
+
 def new_centre_state(nodes: np.ndarray, values: np.ndarray, centres: np.ndarray) -> CentreState:
     """Costs must fit in 62 bits. ``centres`` is changed in place."""
     size, depth = nodes.shape
@@ -66,7 +74,8 @@ def _exchange(search: CentreState, j: int, d: int) -> None:
 def _approach(search: CentreState, j: int, d: int, p: int, limit: int) -> None:
     """Write a near point that serves row d: in l2 on the line to it, in l1 level by level."""
     depth, cost = search.nodes.shape[1], _cost(search, j, d, p)
-    excess, first = cost - limit, random_below(search.state, _RANDOM, depth)
+    # Half the moves start at the last level, whose node the fewest other rows share.
+    excess, first = cost - limit, min(random_below(search.state, _RANDOM, 2 * depth), depth - 1)
     shrink = (limit / cost) ** 0.5 - 1e-12  # a little short, so that rounding stays in the limit
     for k in range(depth):
         t = (first + depth - k) % depth

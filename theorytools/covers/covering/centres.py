@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...checkers.cover_numbers import least_cost
+from ...checkers.mean_costs import least_cost
 from ...core.config import require_memory
 from ...core.numbers import Rational, common_denominator
 from ...core.roots import Scale
@@ -46,10 +46,12 @@ class CentreFinder:
         view = requirements.layout.view
         self.run, self.p, self.depth = run, p, view.depth
         self.allowed = (scale * view.denominator) ** p * view.depth
-        self._nodes = requirements.nodes
+        self.requirements, self._nodes = requirements, requirements.nodes
         columns, lowest = requirements.layout.columns[requirements.path], view.values.min(axis=0)
-        offsets = (view.labels[requirements.codes] - lowest[columns]).astype(object)
+        # The values less the least of their column, as Python integers.
+        self.offsets = offsets = (view.labels[requirements.codes] - lowest[columns]).astype(object)
         self._unit = max(offsets.max(), 1)
+        self._spread = self._unit * 120 if self._unit < 1 << 12 else 1 << 20
         self._floats = (offsets / self._unit).astype(float)
         self._limit = float(min(self.allowed / Fraction(self._unit**p), self.depth + 1))
         self.nodes: list[list[int]] = requirements.nodes.tolist()
@@ -59,7 +61,7 @@ class CentreFinder:
     @cached_property
     def on_grid(self) -> tuple[np.ndarray, int]:
         """The values and the allowed cost in small integers: exactly, if the values are few."""
-        spread = self._unit * 120 if self._unit < 1 << 12 else 1 << 20
+        spread = self._spread
         cost = self.allowed * Fraction(spread, self._unit) ** self.p
         limit = min(math.floor(cost), self.depth * spread**self.p)
         return np.rint(self._floats * spread).astype(np.int64), limit
@@ -90,9 +92,14 @@ class CentreFinder:
     def _on_one_path(self, group: Sequence[int]) -> bool:
         return len({self.nodes[d][-1] for d in group}) == 1
 
-    def decide(self, group: Sequence[int]) -> Answer:
-        """The answer for a group. Weights are on as few of its members as can easily be found."""
+    def decide(self, group: Sequence[int], hint: np.ndarray | None = None) -> Answer:
+        """The answer for a group. Weights are on as few of its members as can easily be found.
+
+        ``hint`` is a centre in the units of ``on_grid``, for a group too large to guess one for.
+        """
         feasible, centre, weights = self._guess(group)
+        if not centre and hint is not None:
+            centre = dict(enumerate((hint / self._spread).tolist()))
         if not feasible:
             fewer, fewer_weights = self._narrowed(group, weights)
             if found := self._ruled_out(fewer, fewer_weights):

@@ -18,10 +18,7 @@ from typing import Any
 import numpy as np
 
 from ...checkers.cover_numbers import (
-    ConflictingRequirements,
-    NoSmallCover,
     Requirement,
-    WeightedRequirements,
 )
 from ...core.config import require_memory
 from ...core.numbers import Rational, lowest
@@ -33,8 +30,6 @@ from ..paths import View
 from .conflict_kernels import find_representatives, mark_conflicts
 
 BLOCK = 1 << 22  # the comparisons between two checks of the deadline
-
-LowerProof = ConflictingRequirements | WeightedRequirements | NoSmallCover
 
 Centres = Iterable[Sequence[Rational]]
 """For each centre its value at each node of a ``Layout``, in the units of ``View.values``."""

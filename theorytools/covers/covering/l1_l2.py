@@ -4,15 +4,17 @@ In these norms a group can lack a centre though no two of its requirements confl
 each requirement to a centre, ``centres`` decides each group exactly, and a group without a centre
 comes back as a clause for every centre. Every cover satisfies those clauses, and each round
 excludes its assignment, so the loop ends with a cover or a refutation. A local search runs between
-the rounds, for upper bounds.
+the rounds, for upper bounds, and ``mean_cost_search`` runs there for lower ones.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
 
-from ...checkers.cover_numbers import ConflictingRequirements, NoSmallCover
+from ...checkers.cover_numbers import ConflictingRequirements, LowerProof, NoSmallCover
+from ...checkers.mean_costs import NoAssignment
 from ...core.config import require_memory
 from ...core.roots import Scale
 from ...core.run import Run
@@ -20,9 +22,10 @@ from ...encodings.covering import Assignment
 from ...runtime.bitset import from_words
 from ...solvers.colouring.search import large_clique, portions
 from ..paths import View
-from .centre_local_search import CentreState, move_centres, new_centre_state
+from .centre_local_search import CentreState, move_centres, new_centre_state, node_ranges
 from .centres import Answer, CentreFinder
-from .conflict_graph import Layout, LowerProof, Requirements
+from .conflict_graph import Layout, Requirements
+from .mean_cost_search import MOST_ITEMS, refutations
 
 Group = tuple[int, ...]
 
@@ -31,6 +34,10 @@ MOST_ANSWERS = 1 << 14  # the decided groups that are remembered, which bounds t
 # The steps of local search for each size at the start, and after each assignment that fails.
 FIRST_STEPS = 250
 STEPS_PER_MODEL = 100
+
+# The search by mean costs joins after so many assignments, and then has these steps for each. With
+# many requirements one assignment is slow to decide, so that search has some steps for each first.
+MODELS_BEFORE_MEANS, MEAN_STEPS_PER_MODEL, MEAN_STEPS_PER_REQUIREMENT = 64, 200, 50
 
 
 def l1_l2_cover(run: Run[int], view: View, scale: Scale, p: int) -> Callable[[], LowerProof | None]:
@@ -62,16 +69,17 @@ class L1L2Search:
         self.conflicts = [from_words(row) for row in requirements.conflicts]
         self.infeasible: dict[Group, tuple[int, ...]] = {}
         self.undecided = False
+        self._refuted: NoAssignment | None = None
         self._answers: dict[Group, Answer] = {}
         self._centres: CentreState | None = None
 
-    def ask(self, group: Sequence[int]) -> Answer:
+    def ask(self, group: Sequence[int], hint: np.ndarray | None = None) -> Answer:
         """The exact answer for a group. One that has no centre is noted for later formulas."""
         key = tuple(sorted(group))
         if key not in self._answers:
             if len(self._answers) >= MOST_ANSWERS:
                 self._answers.clear()
-            answer = self._answers[key] = self.finder.decide(key)
+            answer = self._answers[key] = self.finder.decide(key, hint)
             if answer.weights is not None:
                 self.infeasible.setdefault(tuple(answer.weights), tuple(answer.weights.values()))
             elif answer.centre is None:
@@ -91,27 +99,34 @@ class L1L2Search:
         nodes, (values, limit) = self.requirements.nodes, self.finder.on_grid
         if self._centres is None or len(self._centres.centres) != size:
             require_memory(8 * size * (len(nodes) + nodes.max()), "a search for these centres")
-            centres = np.full((size, nodes.max() + 1), values.max() // 2)
+            centres = np.tile(np.add(*node_ranges(nodes, values)) // 2, (size, 1))
             if self._centres is not None:
                 centres[: len(self._centres.centres)] = self._centres.centres[:size]
             self._centres = new_centre_state(nodes, values, centres)
         work = size * nodes.size
         for part in portions(self.run, (steps + size) * work):
             if move_centres(self._centres, self.finder.p, limit, part // work):
-                return self.report(self._centres.served.argmax(axis=0).tolist())
+                return self.report(
+                    self._centres.served.argmax(axis=0).tolist(), self._centres.centres
+                )
         return False
 
-    def groups(self, centres: list[int]) -> list[tuple[list[int], Answer]]:
+    def groups(
+        self, centres: list[int], hints: np.ndarray | None = None
+    ) -> list[tuple[list[int], Answer]]:
         """The requirements that are given to each centre, with the exact answer for them."""
         given: dict[int, list[int]] = {}
         for d, centre in enumerate(centres):
             given.setdefault(centre, []).append(d)
-        return [(group, self.ask(group)) for group in given.values()]
+        return [
+            (group, self.ask(group, None if hints is None else hints[c]))
+            for c, group in given.items()
+        ]
 
-    def report(self, centres: list[int]) -> bool:
+    def report(self, centres: list[int], hints: np.ndarray | None = None) -> bool:
         """Report the cover that gives the requirements to these centres, if there is one."""
         run, layout = self.run, self.requirements.layout
-        found: list[Any] = [answer.centre for _, answer in self.groups(centres)]
+        found: list[Any] = [answer.centre for _, answer in self.groups(centres, hints)]
         if None in found:
             return False
         rows = ([centre.get(node, 0) for node in range(len(layout.children))] for centre in found)
@@ -132,9 +147,21 @@ class L1L2Search:
         """
         from ...solvers.sat import Solver
 
+        means, many = refutations(self.run, self.finder, size), len(self.conflicts)
+
+        def refuted(steps: int) -> bool:
+            self._refuted = next(filter(None, islice(means, steps)), self._refuted)
+            return self._refuted is not None and self._refuted.size == size
+
+        if refuted(MEAN_STEPS_PER_REQUIREMENT * many if many > MOST_ITEMS else 0):
+            return False
         assignment = self._assignment(size)
         with Solver(assignment.formula) as solver:
-            while (model := solver.solve(self.run)) is not None:
+            for models in count():
+                if models >= MODELS_BEFORE_MEANS and refuted(MEAN_STEPS_PER_MODEL):
+                    break
+                if (model := solver.solve(self.run)) is None:
+                    break
                 centres = assignment.centres(model)
                 if self.report(centres) or self.local_search(size, STEPS_PER_MODEL):
                     return True
@@ -149,9 +176,11 @@ class L1L2Search:
                     assignment.forbid(group)
         return False
 
-    def proof(self) -> ConflictingRequirements | NoSmallCover | None:
+    def proof(self) -> LowerProof | None:
         if (size := self.run.lower - 1) < len(self.apart):
             return ConflictingRequirements(self.requirements.named(self.apart))
+        if self._refuted is not None and self._refuted.size == size:
+            return self._refuted
         from ...solvers.sat import refutation
 
         drat = refutation(self.run, self._assignment(size).formula)

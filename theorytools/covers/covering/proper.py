@@ -13,7 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.cover_numbers import ConflictingRequirements, NoSmallCover, WeightedRequirements
+from ...checkers.cover_numbers import (
+    ConflictingRequirements,
+    LowerProof,
+    NoSmallCover,
+    WeightedRequirements,
+)
 from ...core.config import require_memory
 from ...core.roots import Scale
 from ...core.run import Run
@@ -25,7 +30,7 @@ from ...runtime.status import NO, YES
 from ...solvers.colouring.search import SLICE, large_clique
 from ...solvers.hitting_set import branching, local_search
 from ..paths import View
-from .conflict_graph import LowerProof, size_in_question
+from .conflict_graph import size_in_question
 from .fractional_bound import fractional_bound
 
 # Easy instances are done before they would pay for a linear program.

@@ -16,7 +16,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ...checkers.cover_numbers import ConflictingRequirements, NoSmallCover, WeightedRequirements
+from ...checkers.cover_numbers import (
+    ConflictingRequirements,
+    LowerProof,
+    NoSmallCover,
+    WeightedRequirements,
+)
 from ...core.roots import Scale
 from ...core.run import Run
 from ...encodings.covering import Assignment, situations
@@ -24,7 +29,7 @@ from ...runtime.bitset import from_words
 from ...runtime.status import NO, YES
 from ...solvers.colouring.search import DsaturSearch, ReducedGraph, TabuSearch, large_clique
 from ..paths import View
-from .conflict_graph import Layout, LowerProof, Requirements, size_in_question
+from .conflict_graph import Layout, Requirements, size_in_question
 from .fractional_bound import fractional_bound
 
 # Work is counted in the colouring kernels' word operations. It decides only which method answers.

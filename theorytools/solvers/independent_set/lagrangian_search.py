@@ -15,9 +15,14 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.lagrangian_bound import BlockProof, LagrangianProof, Multipliers, bound_from_blocks
 from ...core.config import require_memory
 from ...core.run import Run
+from ...encodings.branching_proofs import (
+    BlockProof,
+    LagrangianProof,
+    Multipliers,
+    bound_from_blocks,
+)
 from ...runtime.bitset import ZERO, transposed
 from ...runtime.jit import hot
 from ...runtime.packed_sets import gathered, stretches

@@ -15,9 +15,9 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.symmetry import OrbitalStep
 from ...core.config import settings
 from ...core.run import Run
+from ...encodings.branching_proofs import OrbitalStep
 from ...runtime.packed_sets import pack, unpack
 from ..symmetry.groups import graph_group, orbits_of
 from ..symmetry.orbital_branching import Case, orbital_branching

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...checkers.symmetry import OrbitalStep
 from ...core.run import Run
+from ...encodings.branching_proofs import OrbitalStep
 from .groups import Group
 
 LEAST_ORBIT = 3  # on smaller orbits, a search's own choice of item gains more than symmetry does
