@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.config import require_memory
-from ..runtime.bitset import ONE, ZERO, fill_first, words_for
+from ..runtime.bitset import ONE, ZERO, count_within, fill_first, words_for
 from ..runtime.hashing import EMPTY, slots_for
 from ..runtime.jit import hot, kernel
 
@@ -124,6 +124,45 @@ def packed(codes: np.ndarray, splits: np.ndarray, halves: bool = False) -> Sides
     """``pack_sides``, after ``require_room``."""
     require_room(len(codes), len(splits), halves)
     return pack_sides(codes, splits, halves)
+
+
+@kernel
+def side_sizes(sides: Sides) -> np.ndarray:
+    """The number of rows on each low side, and then on each high side."""
+    splits, everything = sides.splits, np.empty(words_for(sides.size), np.uint64)
+    fill_first(everything, sides.size)
+    sizes = np.empty(2 * splits, np.int32)
+    count_within(sides.table, splits * (1 if sides.halves else 2), everything, sizes)
+    for split in range(splits if sides.halves else 0):
+        sizes[splits + split] = sides.size - sizes[split]
+    return sizes
+
+
+@kernel
+def radius(sides: Sides, most: int) -> int:
+    """The most splits that have one row on their smaller sides, or ``most`` >= 0 if that is less.
+
+    It bounds the depth of a tree, which has a leaf on the smaller side of each split above it, and
+    likewise the size of a shattered set.
+    """
+    splits, sizes, found = sides.splits, side_sizes(sides), 0
+    reached = np.empty(most + 1, np.uint64)  # [k]: those of 64 rows that are on k smaller sides
+    for word in range(words_for(sides.size)):
+        for count in range(most + 1):
+            reached[count] = ZERO
+        fill_first(reached, min(64, sides.size - 64 * word))
+        for split in range(splits):
+            high = sizes[splits + split] < sizes[split]
+            if sides.halves:
+                side = sides.table[word * splits + split] ^ (~ZERO if high else ZERO)
+            else:
+                side = sides.table[(2 * word + (1 if high else 0)) * splits + split]
+            for count in range(min(found + 1, most) if side else 0, 0, -1):
+                reached[count] |= reached[count - 1] & side
+            if found == most:
+                return found
+            found += reached[found + 1] != ZERO
+    return found
 
 
 @kernel

@@ -23,7 +23,6 @@ from ...runtime.bitset import (
     ONE,
     ZERO,
     bit,
-    count_within,
     fill_first,
     highest_bit,
     lowest_bit,
@@ -33,7 +32,7 @@ from ...runtime.bitset import (
 from ...runtime.jit import hot, inlined, kernel
 from ...runtime.simd import add_counts, lesser, no_counts, reaching, taken_from
 from ...runtime.status import NO, OPEN, YES
-from ...solvers.splits import Sides, in_blocks, place, row_length
+from ...solvers.splits import Sides, in_blocks, place, row_length, side_sizes
 from ..backtracking import takes_task
 
 # The fields of a frame.
@@ -55,6 +54,7 @@ FIRST, LAST, ROWS = range(3)
 MOST_PAIRED = 4096  # ``partners`` has a bit for each pair of splits: here, 2 MB a level
 _BUCKETS = 32  # of the sort by size: sixteen exact sizes, then one for each power of two
 _ORDERLY_LEVELS = 3  # the test costs a pass over the group, and near the root it cuts the most
+_CLIQUE_STEPS = 8  # a step is far cheaper than testing a candidate in the cells
 _REPACK_SPARE = 9  # repacking costs several children, so it needs so many spare candidates
 
 
@@ -76,13 +76,9 @@ class SetWorker(NamedTuple):
 @kernel
 def smaller_sides(sides: Sides) -> np.ndarray:
     """The number of rows on the smaller side of each split."""
-    splits, width = sides.splits, sides.splits * (1 if sides.halves else 2)
-    everything, counts = np.empty(words_for(sides.size), np.uint64), np.empty(width, np.int32)
-    fill_first(everything, sides.size)
-    count_within(sides.table, width, everything, counts)
+    splits, counts = sides.splits, side_sizes(sides)
     for split in range(splits):
-        high = sides.size - counts[split] if sides.halves else counts[splits + split]
-        counts[split] = min(counts[split], high)
+        counts[split] = min(counts[split], counts[splits + split])
     return counts[:splits]
 
 
@@ -235,22 +231,38 @@ def _narrow(worker: SetWorker, level: int, left: int) -> tuple[int, int]:
 
 
 @inlined
-def _has_a_first(worker: SetWorker, level: int, missing: int) -> bool:
-    """Whether one of the next frame's candidates has enough partners among them.
+def _may_have_clique(worker: SetWorker, level: int, missing: int) -> bool:
+    """Whether ``missing`` of the next frame's candidates may all be partners of each other.
 
-    The first of the ``missing`` splits would have all the others as partners.
+    Those that complete a set are. The candidates of the deeper frames serve as a stack, and it
+    gives up with True after a few steps for each candidate.
     """
-    candidates = worker.candidates[level + 1]
-    for word in range(len(candidates)):
-        rest = candidates[word]
-        while rest:
-            partners, count = worker.partners[level, 64 * word + lowest_bit(rest)], 0
-            rest &= rest - ONE
-            for at in range(word, len(candidates)):
-                count += popcount(partners[at] & candidates[at])
-            if count >= missing - 1:
+    stack, partners = worker.candidates[level + 1 :], worker.partners[level]
+    depth, words, steps = 1, stack.shape[1], 0
+    for word in range(words):
+        stack[1, word] = stack[0, word]
+        steps += _CLIQUE_STEPS * popcount(stack[0, word])
+    # ``stack[k]`` has the choices that are left for the k-th member.
+    while depth and steps:
+        word = 0
+        while word < words and not stack[np.uint64(depth), word]:
+            word += 1
+        if word == words:
+            depth -= 1
+            continue
+        choices, count = stack[np.uint64(depth)], 0
+        later = partners[np.uint64(64 * word + lowest_bit(choices[word]))]
+        choices[word] &= choices[word] - ONE
+        for at in range(words):
+            count += popcount(later[at] & choices[at])
+        if count >= missing - depth:
+            if depth == missing - 1:
                 return True
-    return False
+            depth += 1
+            for at in range(words):
+                stack[np.uint64(depth), at] = later[at] & choices[at]
+        steps -= 1
+    return depth > 0
 
 
 @inlined
@@ -394,7 +406,7 @@ def advance(worker: SetWorker, next_task: np.ndarray, images: np.ndarray, budget
                 worker.partners[level, split, word] = below[word]
         if left < missing:
             continue
-        if paired and missing > 1 and not _has_a_first(worker, level, missing):
+        if paired and missing > 1 and not _may_have_clique(worker, level, missing):
             continue
         if level == 0 and not takes_task(worker.state, next_task):
             continue

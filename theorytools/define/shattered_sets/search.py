@@ -12,7 +12,7 @@ import numpy as np
 from ...core.run import Run
 from ...runtime.status import NO, OPEN, YES
 from ...solvers.automorphisms import NONE, Symmetries
-from ...solvers.splits import Sides, without_repeats
+from ...solvers.splits import Sides, radius, without_repeats
 from ..backtracking import FIRST_BUDGET, first_solution
 from .kernels import CHOSEN, SetWorker, advance, new_worker, smaller_sides
 
@@ -37,7 +37,8 @@ class SetSearch:
         # The kernel sees each split once. ``_numbers`` has the caller's number for it.
         self._numbers, sides = without_repeats(sides)
         self._distinct = sides
-        self.limit = most_shattered(sides.size, smaller_sides(sides))
+        by_counting = most_shattered(sides.size, smaller_sides(sides))
+        self.limit = radius(sides, by_counting) if sides.size else -1
         self._symmetries = Symmetries(sides)
 
     def find(self, run: Run[Any], count: int) -> list[int] | None:

@@ -3,7 +3,7 @@
 A set reaches depth 0 if it is not empty, and depth d if both sides of some split reach d - 1.
 The kernel follows this recursion depth first, the most balanced split first, with a memo. It is
 complete because it drops a split only if a side has under 2**(d - 1) rows, is known to fail, or
-lies inside a set that has failed.
+lies inside a set that has failed. Sets of at most 64 rows go to ``one_word.py``.
 
 A set's memo key is the set of sides that contain it, whose intersection it is. What is found for
 a large set is stored for its images under the table's symmetries too. Workers share nothing but
@@ -17,7 +17,8 @@ from ...runtime.bitset import ONE, ZERO, bit, fill_first, lowest_bit, popcount, 
 from ...runtime.jit import hot, inlined, kernel
 from ...runtime.memo import new_table, recall, remember
 from ...runtime.status import BUSY, HARD, NO, OPEN, YES
-from ...solvers.splits import Sides, place
+from ...solvers.splits import Sides
+from .one_word import search_word
 from .stack import (
     ALL_LOW,
     ANSWER,
@@ -29,12 +30,14 @@ from .stack import (
     LEVEL,
     MAY_WAIT,
     MEMO,
+    NARROW,
     NODE,
     PUT_OFF,
     RECORDS,
     SECOND,
     SHARED,
     SIDE,
+    SIFTED,
     SIZE,
     SPLITS,
     TO_TRY,
@@ -46,6 +49,8 @@ from .stack import (
     new_worker,
     push,
     shrink,
+    sift,
+    smaller_side,
     split_of,
 )
 
@@ -135,9 +140,10 @@ def _enter(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, level: int)
         return NO
     if depth == 0:
         return YES
-    if not count_sides(worker, level):
+    frame[NARROW] = not count_sides(worker, level)
+    if frame[NARROW]:
         return NO
-    frame[TRIES], frame[MEMO] = 0, 0
+    frame[TRIES], frame[MEMO], frame[SIFTED] = 0, 0, False
     # Among halves any two rows reach depth 1, so a wide split is a tree of depth 2.
     if not worker.state[RECORDS] and depth <= 1 + worker.state[HALVES]:
         return YES
@@ -183,8 +189,7 @@ def _choose(worker: TreeWorker, memo: np.ndarray, level: int) -> int:
         if split < 0:
             return NO
         # The smaller side is the likelier to fail, but the other may be known to.
-        low = place(split, 0)
-        smaller = low if counts[low] <= counts[low + 8] else low + 8
+        smaller = smaller_side(counts, split)
         first = _peek(worker, memo, level, smaller)
         second = NO if first == NO else _peek(worker, memo, level, smaller ^ 8)
         if second != NO:
@@ -208,6 +213,12 @@ def advance(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, budget: in
         if answer == OPEN:
             budget -= (worker.frames[level, ENTRIES] + 4) * worker.frames[level, SPLITS] + 200
             answer = _enter(worker, memo, images, level)
+            if answer == OPEN and worker.frames[level, SIZE] <= 64:
+                budget -= shrink(worker, level)  # this leaves one entry
+                answer, work = search_word(worker, level)
+                budget -= work
+                if answer != OPEN:
+                    _close(worker, memo, images, level, answer)
         if answer != OPEN:
             if level == 0:
                 return answer
@@ -230,6 +241,10 @@ def advance(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, budget: in
                     sets[PUT_OFF, word] &= ~worker.sets[level + 1, INSIDE, word]
             if frame[TRIES] == (0 if frame[DEPTH] >= _REPACK_DEPTH else _REPACK_TRIES):
                 budget -= shrink(worker, level)
+            # If a side was too narrow for any split, so are most of the smaller ones to come.
+            if answer == NO and worker.frames[level + 1, NARROW] and not frame[SIFTED]:
+                frame[SIFTED] = True
+                budget -= shrink(worker, level) + sift(worker, level)
             frame[TRIES] += 1
             answer = _choose(worker, memo, level)
             if answer != OPEN:

@@ -14,13 +14,12 @@ from ...runtime.memo import grown, new_table
 from ...runtime.parallel import work_together
 from ...runtime.status import NO, OPEN, YES
 from ...solvers.automorphisms import Symmetries
-from ...solvers.splits import Sides, without_repeats
+from ...solvers.splits import Sides, radius, without_repeats
 from .kernels import advance
 from .stack import RECORDS, SHARED, TreeWorker, begin, new_worker
 
-FIRST_BUDGET = (
-    1 << 18
-)  # word operations: enough for a small question to end before any thread starts
+FIRST_BUDGET = 1 << 18
+"""Word operations: enough for a small question to end before any thread starts."""
 
 
 class SplitSearch:
@@ -35,8 +34,8 @@ class SplitSearch:
         # The kernel sees each split once. ``_numbers`` has the caller's number for it.
         self._numbers, sides = without_repeats(sides)
         self._distinct = sides
-        # The leaves of a tree have different rows, and no split occurs twice on a branch.
-        self.limit = min(sides.size.bit_length() - 1, sides.splits)
+        # The leaves of a tree have different rows.
+        self.limit = radius(sides, sides.size.bit_length() - 1) if sides.size else -1
         self.words = (sides.size + 63) // 64
         self.everything = (1 << sides.size) - 1
         self._memo = new_table(256, (2 * sides.splits + 63) // 64)

@@ -44,6 +44,8 @@ SECOND = 8  # whether the other side is known to reach DEPTH - 1
 TRIES = 9  # how many splits it has tried
 MAY_WAIT = 10  # whether it may be put off if another worker is searching it
 MEMO = 11  # its memo value before it was searched, or 0 if it is too shallow to store
+SIFTED = 12  # whether ``sift`` has been through its splits
+NARROW = 13  # whether counting its sides was enough to show that it fails
 
 # The fields of ``state``.
 LEVEL = 0  # the current frame
@@ -51,6 +53,7 @@ ANSWER = 1  # that frame's answer, or OPEN if it is new
 HALVES = 2  # as in ``Sides``
 RECORDS = 3  # whether this worker writes down the tree that it finds
 SHARED = 4  # whether other workers are on the same question
+CALLS = 5  # how often it has called ``one_word.search_word``
 
 # A frame's sets of splits.
 TO_TRY = 0  # those still to try
@@ -59,6 +62,8 @@ INSIDE = 2  # those of the parent that have a side inside this set, in the paren
 ALL_LOW = 3  # those whose low side contains this set
 ALL_HIGH = 4  # those whose high side does
 
+MOST_SIFTED = 1 << 26  # word operations for one ``sift``, which nothing can interrupt
+
 
 class TreeWorker(NamedTuple):
     """One thread's search for a tree. The arrays from ``frames`` on have a row per level."""
@@ -66,6 +71,9 @@ class TreeWorker(NamedTuple):
     state: np.ndarray
     pool: np.ndarray  # the whole table, then those of the frames that have their own
     tree: np.ndarray  # [node]: its split. Node i has children 2i and 2i + 1; the root is node 1
+    path: np.ndarray  # [depth, field]: the stack of ``one_word``
+    ranks: np.ndarray  # [depth, split]: the order in which that search tries the splits
+    failed: np.ndarray  # its hash table of sets that failed
     frames: np.ndarray
     ids: np.ndarray  # [table, split]: the number of that split in the whole table
     offsets: np.ndarray  # [level, entry]: where its rows are in the pool
@@ -82,9 +90,9 @@ def new_worker(sides: Sides, records: bool) -> TreeWorker:
     while sides.size >> (levels - 1):
         levels += 1
     ids = np.empty((levels + 1, splits + 8), np.int64)
-    for split in range(splits):
+    for split in range(splits + 8):
         ids[0, split] = split
-    state = np.zeros(5, np.int64)
+    state = np.zeros(6, np.int64)
     state[HALVES], state[RECORDS] = sides.halves, records
     # Each table is at most half of the one before; the last is first made at full width.
     room = (2 * words + 2) * row_length(splits, sides.halves)
@@ -92,7 +100,10 @@ def new_worker(sides: Sides, records: bool) -> TreeWorker:
         state,
         in_blocks(sides, ids[0], room),
         np.empty(sides.size + 1 if records else 0, np.int32),
-        np.zeros((levels, 12), np.int64),
+        np.empty((7, 2), np.uint64),  # 64 rows have no tree deeper than 6
+        np.empty((min(levels, 7), splits + 8), np.int64),
+        np.zeros((min(4 * sides.size + 1, 512), 2), np.uint64),
+        np.zeros((levels, 14), np.int64),
         ids,
         np.empty((levels, words + 1), np.int64),
         np.empty((levels, words + 8), np.uint64),
@@ -152,6 +163,55 @@ def count_sides(worker: TreeWorker, level: int) -> bool:
         any_wide |= wide
     # No split occurs twice on a branch.
     return any_wide != ZERO and live >= frame[DEPTH]
+
+
+@inlined
+def _has_wide_split(worker: TreeWorker, level: int, blocks: np.ndarray) -> bool:
+    """Whether a new frame has a wide split in one of the blocks that start at these splits."""
+    frame, pool, halves = worker.frames[level], worker.pool, worker.state[HALVES]
+    offsets, masks = worker.offsets[level], worker.masks[level]
+    size, need, entries = frame[SIZE], 1 << (frame[DEPTH] - 1), np.uint64(frame[ENTRIES])
+    # The two runs of eight sides are two blocks of halves, or else both sides of one block.
+    for number in range(0, len(blocks), 1 + halves):
+        at = place(blocks[np.uint64(number)], halves)
+        other = blocks[np.uint64(min(number + 1, len(blocks) - 1))] if halves else at + 8
+        one = two = no_counts()
+        for entry in range(entries):
+            one = add_counts(one, pool, offsets[entry] + at, masks[entry])
+            two = add_counts(two, pool, offsets[entry] + other, masks[entry])
+        if halves:
+            one, two = lesser(one, taken_from(one, size)), lesser(two, taken_from(two, size))
+            if reaching(one, need) | reaching(two, need):
+                return True
+        elif reaching(lesser(one, two), need):
+            return True
+    return False
+
+
+@hot
+def sift(worker: TreeWorker, level: int) -> int:
+    """Drop a frame's splits whose smaller side has no wide split. Returns the work done.
+
+    Such a side does not reach depth - 1, which must be at least 1. ``count_sides`` would find the
+    same of each in turn, but this stores nothing and keeps no order.
+    """
+    frame, counts = worker.frames[level], worker.counts[level]
+    to_try, blocks, count, work = worker.sets[level, TO_TRY], worker.counts[level + 1], 0, 0
+    # A split that is wide in a side has at least as many rows on each of its sides here.
+    for first in range(0, frame[SPLITS], 8):
+        blocks[count] = first
+        count += reaching(_smaller_sides(counts, first), 1 << (frame[DEPTH] - 2)) != ZERO
+    for word in range(words_for(frame[SPLITS])):
+        rest = to_try[word]
+        while rest and work < MOST_SIFTED:
+            split = 64 * word + lowest_bit(rest)
+            rest &= rest - ONE
+            frame[SIDE] = smaller_side(counts, split)
+            push(worker, level)
+            if not _has_wide_split(worker, level + 1, blocks[:count]):
+                to_try[word] ^= bit(split)
+            work += 8 * count * frame[ENTRIES]
+    return work
 
 
 @hot
@@ -250,6 +310,13 @@ def best_split(counts: np.ndarray, splits: np.ndarray, count: int) -> int:
     smaller = _smaller_sides(counts, best_first)
     among = splits[best_first >> 6] >> np.uint64(best_first & 63)
     return best_first + lowest_bit(reaching(smaller, best) & among)
+
+
+@inlined
+def smaller_side(counts: np.ndarray, split: int) -> int:
+    """The place in ``counts`` of the side of a split that has fewer rows."""
+    low = place(split, 0)
+    return low if counts[np.uint64(low)] <= counts[np.uint64(low + 8)] else low + 8
 
 
 @inlined

@@ -1,0 +1,83 @@
+"""The rules that prune the searches for trees and sets, on tables where each of them applies."""
+
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import theorytools as tt
+from tests.support.cases import seeds
+from theorytools.solvers.splits import gap_splits, pack_sides, radius
+
+
+def draw(rng, functions, points, density, top=1):
+    numbers = np.random.default_rng(rng.getrandbits(32))
+    values = numbers.integers(1, top + 1, (functions, points))
+    return np.unique(values * (numbers.random(values.shape) < density), axis=0)
+
+
+def plain_depth(table, scale):
+    def rows(flags):
+        return sum(1 << row for row in np.flatnonzero(flags).tolist())
+
+    splits = {(rows(x <= y), rows(x >= y + scale)) for x in table.T for y in set(x)}
+
+    @cache
+    def reaches(alive, depth):
+        if alive.bit_count() < 2**depth or not depth:
+            return alive.bit_count() >= 2**depth
+        pairs = (sorted((alive & a, alive & b), key=int.bit_count) for a, b in splits)
+        return any(reaches(a, depth - 1) and reaches(b, depth - 1) for a, b in pairs)
+
+    return next(d for d in range(64) if not reaches(2 ** len(table) - 1, d + 1))
+
+
+def plain_vc(table):
+    level, size = [()], -1
+    while level:
+        longer = ((*s, x) for s in level for x in range(max(s, default=-1) + 1, table.shape[1]))
+        size += 1
+        weights = 1 << np.arange(size + 1)
+        level = [s for s in longer if len(set(table[:, s] @ weights)) == 2 << size]
+    return size
+
+
+@pytest.mark.parametrize(("top", "scale"), [(1, 1), (4, 2)])
+def test_trees_with_narrow_sides_and_sets_of_one_word(top, scale):
+    for rng in seeds(25):
+        points = rng.randint(9, 24) // scale
+        table = draw(rng, rng.randint(65, 500), points, rng.uniform(0.1, 0.4) * scale, top)
+        F, depth = tt.FunctionClass(table), plain_depth(table, scale)
+        result = tt.sequential_fat_shattering_dimension.solve(F, scale)
+        assert (result.value, result.verify()) == (depth, {"lower"})
+        assert tt.sequential_fat_shattering_dimension(F, scale) == depth
+
+
+def test_a_word_with_too_many_splits_is_left_to_the_general_search():
+    for rng in seeds(3):
+        table = draw(rng, rng.randint(32, 40), 700, 0.3)
+        result = tt.littlestone_dimension.solve(tt.FunctionClass(table))
+        assert (result.value, result.verify()) == (plain_depth(table, 1), {"lower"})
+
+
+def test_sets_where_few_pairs_of_points_go_together():
+    for rng in seeds(25):
+        table = draw(rng, rng.randint(40, 160), rng.randint(10, 14), rng.uniform(0.25, 0.5))
+        F, size = tt.FunctionClass(table), plain_vc(table)
+        every = combinations(range(table.shape[1]), size)
+        expected = {s for s in every if len(set(table[:, s] @ (1 << np.arange(size)))) == 2**size}
+        assert set(tt.vc_dimension.witnesses(F)) == expected
+
+
+@pytest.mark.parametrize("halves", [False, True])
+def test_the_radius_is_the_most_smaller_sides_of_a_row(halves):
+    for rng in seeds(40):
+        codes = draw(rng, rng.randint(1, 200), 12, rng.random(), 1 if halves else 2).astype(np.int8)
+        codes[codes == 2] = -1
+        splits = gap_splits(codes, np.array([1, 2]))
+        used = codes[:, splits[:, 0]]
+        smaller = (used == 1).sum(axis=0) < (used == 0).sum(axis=0)
+        most = rng.randrange(12)
+        expected = min(most, (used == smaller).sum(axis=1).max())
+        assert radius(pack_sides(codes, splits, halves), most) == expected
