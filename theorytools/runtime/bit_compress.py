@@ -43,16 +43,22 @@ def _move(words: Vector, moved: Vector, step: np.uint64) -> Vector:
 
 @hot
 def repack(
-    pool: np.ndarray, offsets: np.ndarray, masks: np.ndarray, target: int, start: int, stride: int
+    pool: np.ndarray,
+    offsets: np.ndarray,
+    masks: np.ndarray,
+    entries: int,
+    target: int,
+    start: int,
+    stride: int,
 ) -> int:
-    """Pack these entries of a table into rows from ``target`` on, and return how many they take.
+    """Pack so many entries of a table into rows from ``target`` on. Returns how many they take.
 
     Entry i is the bits ``masks[i]`` of the row at ``offsets[i]``; the new entries are written over
     them. A row is ``stride`` words, copied from ``start`` on, both multiples of 8. There must be
     room for one more row, and for 7 more masks.
     """
     done = 0
-    for first in range(0, len(masks), 8):
+    for first in range(0, entries, 8):
         kept = load_counts(masks, first)
         m1, rest, gaps = _moving(kept, shifted_up(toggled(kept, ~np.uint64(0)), ONE), ONE)
         m2, rest, gaps = _moving(rest, gaps, _BY_2)
@@ -60,7 +66,7 @@ def repack(
         m8, rest, gaps = _moving(rest, gaps, _BY_8)
         m16, rest, gaps = _moving(rest, gaps, _BY_16)
         m32, rest, gaps = _moving(rest, gaps, _BY_32)
-        for lane in range(min(8, len(masks) - first)):
+        for lane in range(min(8, entries - first)):
             source, mask = offsets[first + lane], masks[first + lane]
             low, shift = target + (done >> 6) * stride, np.uint64(done & 63)
             for at in range(start, stride, 8):

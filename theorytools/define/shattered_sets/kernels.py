@@ -328,8 +328,9 @@ def _repack(worker: SetWorker, level: int, first_split: int) -> None:
         fits = frame[END] + (words + 1) * stride <= len(worker.pool)
         if 2 * words > last - first or not fits:
             continue
-        repack(worker.pool, offsets[first:], masks[first:last], frame[END], skipped, stride)
-        cell[LAST], frame[END] = first + words, frame[END] + words * stride
+        end = frame[END]
+        repack(worker.pool, offsets[first:], masks[first:], last - first, end, skipped, stride)
+        cell[LAST], frame[END] = first + words, end + words * stride
 
 
 @inlined

@@ -227,7 +227,7 @@ def shrink(worker: TreeWorker, level: int) -> int:
     if 2 * words * new_stride > entries * stride:
         return 0
     end, offsets = frame[END], worker.offsets[level]
-    repack(worker.pool, offsets, worker.masks[level, :entries], end, np.int64(0), stride)
+    repack(worker.pool, offsets, worker.masks[level], entries, end, np.int64(0), stride)
     if new_stride < stride:
         _drop_constant(worker, level, new_stride)
         for word in range(words):
