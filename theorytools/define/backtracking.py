@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.run import Run
 from ..runtime.bitset import popcount
-from ..runtime.jit import inlined
+from ..runtime.jit import hot, inlined
 from ..runtime.parallel import work_together
 from ..runtime.simd import exchange
 from ..runtime.status import OPEN, YES
@@ -73,6 +73,22 @@ def share(cells: np.ndarray, cell: int, sides: np.ndarray, side: int, need: int)
         if need <= 0:
             return True
     return False
+
+
+def answering_each(begin: Callable[..., None], advance: Callable[..., int]) -> Callable[..., None]:
+    """The kernel that runs a search, given as its two kernels, on each class of a batch."""
+
+    @hot
+    def answer_each(
+        question: Any, worker: Any, classes: np.ndarray, budget: int, answers: np.ndarray
+    ) -> None:
+        """What ``advance`` says of each class. The spare last answer counts the tasks."""
+        for number in range(len(classes)):
+            begin(question, worker, classes[number])
+            answers[-1] = 0
+            answers[number] = advance(question, worker, answers[-1:], budget)
+
+    return answer_each
 
 
 def classes_as_words(places: np.ndarray, starts: np.ndarray, pool_size: int) -> np.ndarray:

@@ -14,7 +14,7 @@ import numpy as np
 
 from ...runtime.jit import hot, inlined
 from ...runtime.status import NO, OPEN, YES
-from ..backtracking import TASK, share, takes_task
+from ..backtracking import TASK, answering_each, share, takes_task
 
 LEVEL = 1  # the field of ``state`` with the current column
 COUNT, TRIED = range(2)  # the fields of a frame: its candidates, and how many it has tried
@@ -138,12 +138,4 @@ def advance(question: Question, worker: PatternWorker, next_task: np.ndarray, bu
     return OPEN
 
 
-@hot
-def answer_each(
-    question: Question, worker: PatternWorker, classes: np.ndarray, budget: int, answers: np.ndarray
-) -> None:
-    """What ``advance`` says of each class, within the budget. ``answers`` has a spare last slot."""
-    for number in range(len(classes)):
-        begin(question, worker, classes[number])
-        answers[-1] = 0
-        answers[number] = advance(question, worker, answers[-1:], budget)
+answer_each = answering_each(begin, advance)

@@ -12,7 +12,7 @@ import numpy as np
 from ...runtime.bitset import ZERO
 from ...runtime.jit import hot, inlined
 from ...runtime.status import NO, OPEN, YES
-from ..backtracking import TASK, share, takes_task
+from ..backtracking import TASK, answering_each, share, takes_task
 
 FULL = -3
 """From ``advance``: the cells do not fit, so the search must start again with more room."""
@@ -151,12 +151,4 @@ def advance(nodes: Nodes, worker: NodeWorker, next_task: np.ndarray, budget: int
     return OPEN
 
 
-@hot
-def answer_each(
-    nodes: Nodes, worker: NodeWorker, classes: np.ndarray, budget: int, answers: np.ndarray
-) -> None:
-    """What ``advance`` says of each class, within the budget. ``answers`` has a spare last slot."""
-    for number in range(len(classes)):
-        begin(nodes, worker, classes[number])
-        answers[-1] = 0
-        answers[number] = advance(nodes, worker, answers[-1:], budget)
+answer_each = answering_each(begin, advance)
