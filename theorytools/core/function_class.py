@@ -14,6 +14,7 @@ import numpy as np
 from . import sources
 from .config import require_memory
 from .errors import brief
+from .function_table import FunctionTable
 from .hooks import Displayable, hook
 from .labels import (
     SIGNS,
@@ -28,16 +29,15 @@ from .labels import (
     read_label_among,
     recoding,
 )
-from .numbers import common_denominator, integer_array, is_number, rational
-from .storage import Dense, Storage, blocks, first_rows, scramble
+from .numbers import is_number, rational
+from .storage import Dense, Storage, first_rows, scramble
 from .tree import Tree
 
 if TYPE_CHECKING:
     import networkx as nx
-    import pandas as pd
 
 
-class FunctionClass(Displayable):
+class FunctionClass(FunctionTable, Displayable):
     """An immutable set of functions: a row per function and a column per point.
 
     Equal rows merge, keeping the first. Iteration gives row tuples in the input's order.
@@ -60,11 +60,6 @@ class FunctionClass(Displayable):
     >>> list(F), list(F.where({"a": 1}))
     ([(0, 1), (1, 1)], [(1, 1)])
     """
-
-    storage: Storage
-    points: tuple[Point, ...]
-    labels: tuple[Label, ...]
-    names: tuple[Any, ...] | None
 
     _realise: Callable[[Row], dict[str, Any]] | None = None
 
@@ -143,56 +138,7 @@ class FunctionClass(Displayable):
         vars(made)["_realise"] = realise
         return made
 
-    # What the searches read.
-
-    @property
-    def codes(self) -> np.ndarray:
-        """The dense table of positions in ``labels``, with -1 for ``STAR``."""
-        return self.storage.dense()
-
-    @cached_property
-    def is_partial(self) -> bool:
-        return self.storage.least_code() == UNDEFINED
-
-    @property
-    def is_binary(self) -> bool:
-        return len(self.labels) <= 2
-
-    @property
-    def is_numeric(self) -> bool:
-        return all(isinstance(label, int | Fraction) for label in self.labels)
-
-    @cached_property
-    def _columns(self) -> dict[Point, int]:
-        return {point: column for column, point in enumerate(self.points)}
-
-    def column(self, point: Point) -> int:
-        """The position of a point in ``points``."""
-        try:
-            return self._columns[point]
-        except (KeyError, TypeError):
-            raise ValueError(
-                f"{brief(point)} is not a point of this class; use one of {brief(self.points)}"
-            ) from None
-
-    def integer_table(self, headroom: int = 1) -> tuple[np.ndarray, int]:
-        """The values of a total numeric class as integers, and their common denominator.
-
-        The array is int64 if ``headroom`` times any entry fits, and else holds Python integers.
-        """
-        numerators, denominator = common_denominator(self.labels)
-        require_memory(8 * len(self) * len(self.points), "a table of this class's values")
-        return integer_array(numerators, headroom)[self.codes], denominator
-
     # The set of functions.
-
-    def __len__(self) -> int:
-        return self.storage.shape[0]
-
-    def __iter__(self) -> Iterator[Row]:
-        values = np.fromiter((*self.labels, STAR), object, len(self.labels) + 1)
-        for block in blocks(self.storage):
-            yield from map(tuple, values[block].tolist())
 
     def row(self, number: int) -> Row:
         """The function at this position in the order of iteration."""
@@ -423,48 +369,10 @@ class FunctionClass(Displayable):
     def __truediv__(self, divisor: Any) -> FunctionClass:
         return self * Fraction(1, rational(divisor, "the divisor"))
 
-    # Views.
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
-        """The values: int64 if they fit, and else exact objects, unless a type is asked for."""
-        if copy is False:
-            raise ValueError("a class holds codes, so an array of its values is always a copy")
-        require_memory(8 * len(self) * len(self.points), "a table of this class's values")
-        if not self.is_partial and all(isinstance(label, int) for label in self.labels):
-            values = integer_array(list(self.labels))
-        else:
-            values = np.fromiter((*self.labels, STAR), object)
-        return np.asarray(values[self.codes], dtype)
-
-    def to_pandas(self) -> pd.DataFrame:
-        """A frame of the exact values, with a row per function and a column per point."""
-        import pandas as pd
-
-        index, columns = (
-            None if names is None else pd.Index(list(names), tupleize_cols=False)
-            for names in (self.names, self.points)
-        )
-        return pd.DataFrame(np.asarray(self), index, columns)
-
     def project(self, z: Tree) -> tuple[Tree, ...]:
         """The distinct trees f(z)."""
         traces = self.restrict(node.root for node in z.nodes())
         return tuple(z.map(dict(zip(traces.points, row)).__getitem__) for row in traces)
-
-    def one_inclusion_graph(self) -> nx.Graph:
-        """The graph that joins two rows if they differ at just one point, the edge's ``point``."""
-        import networkx as nx
-
-        rows = list(self)
-        graph = nx.Graph()
-        graph.add_nodes_from(rows)
-        for column, point in enumerate(self.points):
-            alike: dict[Row, list[Row]] = {}
-            for row in rows:
-                others = alike.setdefault(row[:column] + row[column + 1 :], [])
-                graph.add_edges_from(((other, row) for other in others), point=point)
-                others.append(row)
-        return graph
 
     def is_isomorphic(
         self, other: FunctionClass, flips: bool = False, *, timeout: float | None = None
