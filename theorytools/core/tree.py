@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import operator
+import weakref
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any
-from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -19,7 +20,11 @@ from .run import ticking
 
 Signs = tuple[int, ...]
 
-_SHARED: WeakValueDictionary[tuple[Any, ...], Tree] = WeakValueDictionary()
+# The trees in use. A witness may have 10**5 nodes, for which ``WeakValueDictionary`` is too slow.
+_SHARED: dict[tuple[Any, ...], weakref.ref[Tree]] = {}
+_forget = _SHARED.pop  # it is called with the dead reference, which serves as the default
+
+_NUMPY_VALUES = np.integer, np.str_, np.bool_
 
 
 def _paced(items: Sequence[Any]) -> Iterable[Any]:
@@ -72,15 +77,18 @@ class Tree(Displayable):
             raise ValueError(
                 f"the subtrees have depths {left.depth} and {right.depth}; make them equal"
             )
-        if isinstance(root, np.integer | np.str_ | np.bool_):
+        if isinstance(root, _NUMPY_VALUES):
             root = root.item()
         key = type(root), root, id(left), id(right)
-        tree = _SHARED.get(key)
-        if tree is None:
-            digest = hash((root, left._hash, right._hash))
-            tree = _SHARED[key] = _node(
-                depth=left.depth + 1, root=root, left=left, right=right, _hash=digest
-            )
+        known = _SHARED.get(key)
+        if known is None or (tree := known()) is None:
+            tree = object.__new__(Tree)
+            _set_depth(tree, left.depth + 1)
+            _set_root(tree, root)
+            _set_left(tree, left)
+            _set_right(tree, right)
+            _set_hash(tree, hash((root, left._hash, right._hash)))
+            _SHARED[key] = weakref.ref(tree, partial(_forget, key))
         return tree
 
     @staticmethod
@@ -242,12 +250,13 @@ class Tree(Displayable):
         return f"<Tree of depth {self.depth} with {len(nodes)} distinct subtrees>"
 
 
-def _node(**fields: Any) -> Tree:
-    tree = object.__new__(Tree)
-    for name, value in fields.items():
-        object.__setattr__(tree, name, value)
-    return tree
+# These go around ``Tree.__setattr__``, which refuses every change.
+_set_depth, _set_root, _set_left, _set_right, _set_hash = (
+    vars(Tree)[name].__set__ for name in ("depth", "root", "left", "right", "_hash")
+)
 
-
-EMPTY = _node(depth=0, _hash=0)
+EMPTY = object.__new__(Tree)
 """The tree of depth 0."""
+
+_set_depth(EMPTY, 0)
+_set_hash(EMPTY, 0)

@@ -1,13 +1,15 @@
 """The 0-cover number, on a given tree and on the worst tree."""
 
+import math
 from dataclasses import replace
+from functools import partial
 
 from ...checkers.packing import Sample
 from ...checkers.zero_cover import AllTrees, ZeroCover
 from ...core.arguments import require_total
 from ...core.function_class import FunctionClass
 from ...core.quantities import quantity
-from ...core.run import Run
+from ...core.run import Later, Run
 from ...core.tree import Tree
 from ..paths import View, padded
 from .given_tree import ZeroCoverRecursion
@@ -15,6 +17,10 @@ from .worst_tree import tree_search
 
 # The most functions in the first witness, which is there only in case the time runs out.
 FIRST_WITNESS = 4096
+
+# With at most so many functions times paths, a witness takes a tenth of a second. Then it is built
+# only for the last of the trees that a search finds.
+QUICK_STEPS = 1 << 19
 
 
 @quantity(
@@ -64,6 +70,18 @@ def _start_on_one_path(run: Run[int], view: View) -> None:
     run.bound_below(len(rows), ZeroCover(view.tree, None, view.functions(rows), paths))
 
 
+def _apart(view: View) -> ZeroCover:
+    """A witness without its cover, made when the time has run out."""
+    with Run() as run:
+        run.deadline = math.inf
+        return ZeroCoverRecursion(run, view).apart(run)
+
+
+def _complete_witness(run: Run[int], recursion: ZeroCoverRecursion) -> None:
+    run.witness = witness = recursion.apart(run)
+    run.witness = replace(witness, cover=recursion.cover(run))
+
+
 def _on_worst_tree(run: Run[int], F: FunctionClass, depth: int) -> None:
     # With a level for each point, or for each function but one, a tree tells all of them apart.
     enough = min(len(F.points), len(F) - 1)
@@ -72,7 +90,7 @@ def _on_worst_tree(run: Run[int], F: FunctionClass, depth: int) -> None:
     view = View(F, padded(F.points[:depth], F, depth))
     run.bound_above(len(F) if depth else len(view))
     _start_on_one_path(run, view)
-    search = None
+    search = recursion = None
     if not run.exact:
         search = tree_search(run, F, min(depth, enough))
         below = Tree.constant(padded((), F, depth - search.depth))
@@ -80,12 +98,16 @@ def _on_worst_tree(run: Run[int], F: FunctionClass, depth: int) -> None:
         for count, plan in search.improvements():
             # The tree of the earliest task wins a tie, and may come after another thread's.
             if run.wants_witness and count > first and count >= run.lower:
-                view = View(F, search.tree(plan, below))
-                run.bound_below(count, ZeroCoverRecursion(run, view).apart(run))
+                view, recursion = View(F, search.tree(plan, below)), None
+                if depth <= 16 and len(F) << depth <= QUICK_STEPS:
+                    run.bound_below(count, Later(partial(_apart, view)))
+                else:
+                    recursion = ZeroCoverRecursion(run, view)
+                    run.bound_below(count, recursion.apart(run))
             else:
                 run.bound_below(count)
     if run.wants_witness and run.target is None:
-        run.witness = replace(run.witness, cover=ZeroCoverRecursion(run, view).cover(run))
+        _complete_witness(run, recursion or ZeroCoverRecursion(run, view))
     if run.certify:
         trivial = search is None or run.upper == len(F)
         run.proof = AllTrees(run.upper, () if search is None or trivial else search.claims())

@@ -9,6 +9,7 @@ value is that of a matrix game: the round's loss plus the value of the position 
 import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,8 @@ LONGEST_BITS = 1 << 17
 
 REUSED_CELLS = 4000
 """In a larger table of losses, a guessed basis for each position beats reusing pivots."""
+
+KEPT_STRATEGIES = 1024
 
 
 class Game:
@@ -185,6 +188,11 @@ class _Randomized(_General):
     def __init__(self, run: Run[Any], problem: LearningProblem) -> None:
         super().__init__(run, problem)
         self.games = ParametricGames(run, self.cost) if self.table.size <= REUSED_CELLS else None
+        # The same few strategies are optimal at most positions, and fractions are slow to make.
+        self.on_hypotheses, self.on_moves = (
+            lru_cache(KEPT_STRATEGIES)(partial(distribution, names))
+            for names in (problem.hypotheses, self.moves)
+        )
 
     def round(self, weight: int, values: list[Any], plans: list[Any] | None) -> tuple[int, int]:
         p: Sequence[Rational]
@@ -202,7 +210,7 @@ class _Randomized(_General):
                 vertex.mixture,
             )
         if plans is not None:
-            plans.append((distribution(self.problem.hypotheses, p), distribution(self.moves, q)))
+            plans.append((self.on_hypotheses(tuple(p)).copy(), self.on_moves(tuple(q)).copy()))
         return above, below
 
 
