@@ -1,6 +1,8 @@
 """Definitions on sparse classes, where the sparse searches take over."""
 
+import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 import theorytools as tt
 from tests.support.cases import seeds
@@ -11,7 +13,7 @@ from theorytools.define.shattered_sets import shape
 
 def at_each_point(points, labels, first):
     for x in points:
-        yield [{x: first}, {x: 1 - first}]
+        yield [{x: {first}}, {x: 1 - first}]
 
 
 @pytest.mark.parametrize(
@@ -41,3 +43,23 @@ def test_the_sparse_searches_agree_with_the_dense(define, built_in, module, monk
             result = q.solve(F, first)
             assert (result.value, result.verify()) == (value, {"lower"})
             assert tables[-1].fill == first
+
+
+@tt.define.shattering
+def listed_nodes(points, labels, nodes):
+    yield from nodes
+
+
+def test_nodes_at_single_points_are_read_from_a_sparse_class_without_a_table():
+    for rng in seeds(40):
+        rows = np.array([[rng.random() < 0.3 for _ in range(8)] for _ in range(rng.randint(1, 40))])
+        sparse, dense = (tt.FunctionClass(t, labels=(0, 1)) for t in (csr_array(rows), rows))
+        points = rng.sample(range(8), rng.randint(0, 8))
+        nodes = [[{x: y} for y in rng.sample((0, 1), 2)] for x in points]
+        if rng.random() < 0.5:  # one that needs the table, or that repeats a point
+            others = [{0: 0}, {1: 1}], [{0: 0}, {0: 0}], [{0: 0}, {0: 1}], [{0: 1, 1: 1}, {0: 0}]
+            nodes.insert(rng.randint(0, len(nodes)), rng.choice(others))
+        result, expected = (listed_nodes.solve(F, nodes, certify=True) for F in (sparse, dense))
+        assert result.value == expected.value == listed_nodes(sparse, nodes)
+        assert result.definition == expected.definition
+        assert result.verify() == {"lower", "upper"}

@@ -120,12 +120,16 @@ class Shape:
         part does. Class i has the functions ``places[starts[i]:starts[i + 1]]`` of ``table.F``.
     declared
         Defaults for the keywords of ``tt.quantity``.
+    shortcut
+        ``(run, F, nodes)`` may answer without a table, and then returns None. Else it returns the
+        nodes, with those that it has read put back.
     """
 
     name: str
     search: Callable[[Run[Any], Table], None]
     batch: Callable[[Table, np.ndarray, np.ndarray], np.ndarray | None] | None = None
     declared: Declaration = field(default_factory=Declaration)
+    shortcut: Callable[[Run[Any], FunctionClass, Any], Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -146,11 +150,13 @@ class Description:
     def _table(
         self, F: FunctionClass, arguments: Mapping[str, Any], most_bytes: int | None = None
     ) -> Table:
+        return tabulate(self.function.__name__, F, self._nodes(F, arguments), most_bytes)
+
+    def _nodes(self, F: FunctionClass, arguments: Mapping[str, Any]) -> Any:
         given = dict(arguments)
         if self.takes_functions:
             given["functions"] = functions_of(F)
-        nodes = self.function(F.points, F.labels, **given)
-        return tabulate(self.function.__name__, F, nodes, most_bytes)
+        return self.function(F.points, F.labels, **given)
 
     def _for_subclasses(
         self, pool: FunctionClass, arguments: Mapping[str, Any], most_bytes: int | None = None
@@ -175,7 +181,12 @@ class Description:
         return self._table(F, arguments).definition
 
     def search(self, run: Run[Any], F: FunctionClass, **arguments: Any) -> None:
-        table = self._table(F, arguments)
+        nodes = self._nodes(F, arguments)
+        if self.shape.shortcut and isinstance(nodes, Iterator | list):
+            nodes = self.shape.shortcut(run, F, nodes)
+            if nodes is None:
+                return
+        table = tabulate(self.function.__name__, F, nodes)
         run.definition = table.definition
         self.shape.search(run, table)
 

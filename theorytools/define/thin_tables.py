@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..core.config import settings
+from ..core.function_class import FunctionClass
 from ..core.storage import Sparse
 from ..solvers.splits import Sides
 
@@ -20,6 +21,17 @@ def rare_code(cells: int, ones: int) -> int | None:
 
 def is_large_for_trees(cells: int) -> bool:
     return cells > min(DENSE_CELLS, settings.memory // 8)
+
+
+def sparse_table(F: FunctionClass) -> Sparse | None:
+    """The table of a binary class, if that is total, and is stored sparse or has a rare label."""
+    if isinstance(F.storage, Sparse):
+        return None if F.is_partial or F.storage.fill < 0 else F.storage
+    codes = F.codes
+    if (code := rare_code(codes.size, int(np.count_nonzero(codes)))) is None or F.is_partial:
+        return None
+    rows, columns = np.divmod(np.flatnonzero(codes == code), codes.shape[1])
+    return Sparse.from_cells(codes.shape, rows, columns, codes[rows, columns], 1 - code)
 
 
 def thinned(sides: Sides) -> Sparse | None:

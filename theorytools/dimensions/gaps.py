@@ -21,7 +21,7 @@ from ..core.numbers import Rational, lowest
 from ..core.roots import Scale, read_scale
 from ..core.run import Run
 from ..core.storage import Sparse
-from ..define.thin_tables import rare_code
+from ..define.thin_tables import sparse_table
 from ..runtime.status import HARD
 from ..solvers.splits import COLUMN, HIGH_FIRST, LOW_LAST, Sides, gap_splits, packed
 
@@ -71,23 +71,11 @@ def gap_sides(F: FunctionClass, gaps: Gaps) -> tuple[np.ndarray, Sides]:
 
 def sparse_sides(F: FunctionClass, gaps: Gaps) -> tuple[np.ndarray, Sparse] | None:
     """A split per column and the table, if F is sparse and each point parts it in two."""
-    if not gaps.two_sided or F.is_partial:
-        return None
-    storage = F.storage if isinstance(F.storage, Sparse) else _thinned(F.codes)
-    if storage is None or storage.fill < 0:
+    if not gaps.two_sided or (storage := sparse_table(F)) is None:
         return None
     splits = np.zeros((storage.width, 5), np.int64)
     splits[:, COLUMN], splits[:, HIGH_FIRST:] = np.arange(storage.width), 1
     return splits, storage
-
-
-def _thinned(codes: np.ndarray) -> Sparse | None:
-    """A large table of 0s and 1s as a sparse one, if either code is rare."""
-    if (code := rare_code(codes.size, int(np.count_nonzero(codes)))) is None:
-        return None
-    fill = 1 - code
-    rows, columns = np.divmod(np.flatnonzero(codes != fill), codes.shape[1])
-    return Sparse.from_cells(codes.shape, rows, columns, codes[rows, columns], fill)
 
 
 def settled_quickly(run: Run[int], F: FunctionClass, gaps: Gaps, quick: QuickKernel) -> bool:

@@ -1,14 +1,16 @@
 """``tt.define.shattering``: the most nodes whose sides meet in every combination."""
 
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Callable, Iterable
+from itertools import chain, count
 from typing import Any, Unpack
 
 import numpy as np
 
+from ...checkers.definitions import Definition
 from ...checkers.shattered_nodes import described
 from ...checkers.shattering import Exhaustion
 from ...core.config import require_memory
+from ...core.function_class import FunctionClass
 from ...core.quantities import Declaration
 from ...core.run import Run, ticking
 from ...runtime.status import HARD, NO, YES
@@ -17,7 +19,7 @@ from ..backtracking import FIRST_BUDGET, classes_as_words, first_solution
 from ..declaration import Shape, define
 from ..small_tables import quick_sizes
 from ..tables import Table, as_words
-from ..thin_tables import thinned
+from ..thin_tables import sparse_table, thinned
 from . import general
 from .search import Search, SetSearch, widen
 from .sparse_search import SparseSetSearch
@@ -55,9 +57,48 @@ def _require_unweighted(table: Table) -> None:
 def _search(run: Run[int], table: Table) -> None:
     _require_unweighted(table)
     search = _split_search(table) if len(table.F) and table.is_splits else NodeSearch(table)
-    widen(run, search, lambda found: {i: described(table.definition, i) for i in found})
+    _report(run, search)
+
+
+def _report(run: Run[int], search: Search) -> None:
+    def describe(found: list[int]) -> dict[int, Any] | None:
+        return {i: described(run.definition, i) for i in found} if run.wants_witness else None
+
+    widen(run, search, describe)
     if run.certify:
         run.proof = Exhaustion(run.upper)
+
+
+def _on_sparse_class(run: Run[int], F: FunctionClass, nodes: Iterable[Any]) -> Iterable[Any] | None:
+    """If the nodes are ``[{x: a}, {x: b}]`` for different points x, search the class's own table.
+
+    For a sparse binary class, a bit for each function on each side would cost far more.
+    """
+    if [type(y) for y in F.labels] != [int, int] or (storage := sparse_table(F)) is None:
+        return nodes
+    unused, orders = dict(zip(F.points, count())), (F.labels, F.labels[::-1])
+    columns, pairs, nodes = [], [], iter(nodes)
+    for node in ticking(nodes):
+        if type(node) in (list, tuple) and len(node) == 2:
+            low, high = node
+            if type(low) is type(high) is dict and len(low) == len(high) == 1:
+                ((x, a),) = low.items()
+                pair = a, high.get(x)
+                if type(a) is type(pair[1]) is int and pair in orders and x in unused:
+                    columns.append(unused.pop(x))
+                    pairs.append(pair)
+                    continue
+        read = ([{F.points[column]: y} for y in ys] for column, ys in zip(columns, pairs))
+        return chain(read, [node], nodes)
+    if run.wants_witness:
+        alone, size = {y: frozenset([y]) for y in F.labels}, len(columns)
+        sides = tuple(((F.points[c], alone[y]),) for c, ys in zip(columns, pairs) for y in ys)
+        numbers = tuple((2 * node, 2 * node + 1) for node in range(size))
+        run.definition = Definition(sides, numbers, ((1, 1),) * size)
+    if columns != list(range(len(F.points))):
+        storage = storage.take_columns(np.array(columns, np.intp))
+    _report(run, SparseSetSearch(storage))
+    return None
 
 
 def _split_search(table: Table) -> Search:
@@ -158,5 +199,9 @@ def _general_values(search: NodeSearch, places: np.ndarray, starts: np.ndarray) 
 
 
 SHATTERING = Shape(
-    "shattering", _search, _on_batch, declared={"always_finite": True, "checker": "shattered_nodes"}
+    "shattering",
+    _search,
+    _on_batch,
+    declared={"always_finite": True, "checker": "shattered_nodes"},
+    shortcut=_on_sparse_class,
 )
