@@ -9,7 +9,7 @@ import pytest
 
 import theorytools as tt
 from tests.support.cases import seeds
-from theorytools.dimensions.star import irredundant_families
+from theorytools.dimensions.star import search as star_search
 from theorytools.dimensions.teaching import quantities
 from theorytools.runtime import parallel
 from theorytools.solvers.subclass_games import search
@@ -39,8 +39,9 @@ def drawn(rng, functions, points, labels):
 
 @pytest.fixture(autouse=True)
 def early_workers(monkeypatch):
-    for module in (quantities, irredundant_families, search):
+    for module in (quantities, star_search, search):
         monkeypatch.setattr(module, "FIRST_BUDGET", 1 << 8)
+    monkeypatch.setattr(star_search, "SLICES_BEFORE_SYMMETRY", 0)
     monkeypatch.setattr(parallel, "FIRST_MICROSECONDS", 1)
 
 

@@ -1,105 +1,47 @@
-"""Largest irredundant families of sets, by branch and bound with a colouring bound.
+"""Largest irredundant families of sets, by branch and bound.
 
 A family is *irredundant* if leaving out any one set makes the intersection larger: each member
 has a *private* row, which it alone lacks. A star is such a family of the sets {f : f(x) = y} that
 has a *common* row, and a hollow star is one that has none.
 
 A proper subfamily of either is irredundant and has a common row. So a depth-first search that adds
-candidates in a fixed order, and extends only such families, finds them all. As in searches for a
-maximum clique, it colours the candidates greedily so that no two of one colour can both be
-added, and the number of colours bounds what a node can gain.
+candidates in a fixed order, and extends only such families, finds them all. ``bounds`` says how
+much a node can gain.
+
+On the top two levels it uses symmetries, by orbital branching (Ostrowski, Linderoth, Rossi and
+Smriglio). Once a child is done, no larger family has the node's members and that set. Nor has any,
+then, an image of the set under a symmetry that fixes the members. So its whole orbit is dropped.
 
 All workers go through the top two levels, and the first to come to a node below them takes it.
 Each node has the *rank* of its place on those levels. Of the largest families the one of least
 rank is kept, which is the one that a single worker would find.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
-
 import numpy as np
 
-from ...core.config import require_memory
-from ...core.run import Run
-from ...runtime.bitset import ONE, ZERO, bit, fill_first, lowest_bit, popcount, words_for
+from ...runtime.bitset import ONE, ZERO, bit, lowest_bit, popcount
 from ...runtime.jit import hot, kernel
-from ...runtime.parallel import work_together
 from ...runtime.simd import exchange
-from ...solvers.literals import Literals, pack_literals
+from ...solvers.literals import pack_literals
+from .bounds import order_and_bound
+from .state import (
+    BEST,
+    BY_SIZE,
+    DIVE,
+    ENTERED,
+    FOUND,
+    FOUND_AT,
+    HOLLOW,
+    LEVEL,
+    ORDER,
+    RANK,
+    FamilySearch,
+    add_member,
+    new_search,
+)
 
-# The fields of ``state``.
-LEVEL = 0  # the size of the family in hand
-ENTERED = 1  # 1 once the candidates at this level are filtered and coloured
-BEST = 2  # the size to beat
-HOLLOW = 3  # 1 if the family must have no common row, and 0 if it must have one
-COLOURS = 4  # 1 if the colouring bound is used
-RANK = 5  # that of the node in hand
-FOUND = 6  # the size of this worker's last find
-FOUND_AT = 7  # and its rank
-
-FIRST_BUDGET = QUICK_BUDGET = 1 << 18
-"""Word operations, well under a millisecond: for a first slice, and for all of a small class."""
-
-_MOST_COLOURING = 1 << 25
-"""A node is not coloured if that could take more word operations, since it cannot be paused."""
-
-
-class FamilySearch(NamedTuple):
-    """The sets, then one worker's path from the root, then scratch space."""
-
-    state: np.ndarray
-    members: np.ndarray  # [set, word]: its rows
-    holders: np.ndarray  # [row, word]: the sets that hold it
-    common: np.ndarray  # [level, word]: the rows in every member of the family
-    private: np.ndarray  # [level, word]: the rows that just one member lacks
-    candidates: np.ndarray  # [level, place]: the sets that may be added, tried from the last
-    colours: np.ndarray  # [level, place]: the most that the candidates up to here can add
-    remaining: np.ndarray  # [level]: the number of candidates not yet tried
-    chosen: np.ndarray  # [level]: the member that was added there
-    best: np.ndarray  # the first state[FOUND] are the last find
-    allowed: np.ndarray  # two bitsets of sets; ``_mark_allowed`` leaves its answer in the first
-    scratch: np.ndarray  # the non-zero words of ``common``, and a list of sets
-    taken: np.ndarray  # shared: the highest rank that a worker has taken
-
-
-@kernel
-def new_search(sets: Literals, hollow: bool, colours: bool) -> FamilySearch:
-    """Without ``colours`` the largest sets are tried first, which finds large families early."""
-    size, width, words = sets.size, len(sets.columns), words_for(sets.size)
-    levels = min(len(sets.starts), size) + 2
-    search = FamilySearch(
-        state=np.zeros(FOUND_AT + 1, np.int64),
-        members=np.empty((width, words), np.uint64),
-        holders=np.zeros((size, words_for(width)), np.uint64),
-        common=np.zeros((levels, words), np.uint64),
-        private=np.zeros((levels, words), np.uint64),
-        candidates=np.empty((levels, width), np.int32),
-        colours=np.empty((levels, width), np.int32),
-        remaining=np.zeros(levels, np.int64),
-        chosen=np.zeros(levels, np.int64),
-        best=np.zeros(levels, np.int64),
-        allowed=np.zeros((2, words_for(width)), np.uint64),
-        scratch=np.zeros((2, max(width, words) + 1), np.int64),
-        taken=np.zeros(1, np.uint64),
-    )
-    search.state[HOLLOW], search.state[COLOURS] = hollow, colours
-    search.remaining[0] = width
-    fill_first(search.common[0], size)
-    members, holders = search.members, search.holders
-    order, priority = search.candidates[0], search.scratch[0]
-    for side in range(width):
-        for word in range(words):
-            members[side, word] = rows = sets.table[word * width + side]
-            priority[side] += popcount(rows) if colours else -popcount(rows)
-            while rows:
-                holders[64 * word + lowest_bit(rows), side >> 6] |= bit(side)
-                rows &= rows - ONE
-        place = side  # an insertion sort, by falling priority
-        while place and priority[order[place - 1]] < priority[side]:
-            order[place] = order[place - 1]
-            place -= 1
-        order[place] = side
-    return search
+QUICK_BUDGET = 1 << 18
+"""Word operations, well under a millisecond: for all of a small class."""
 
 
 @hot
@@ -124,45 +66,6 @@ def _mark_allowed(search: FamilySearch, level: int) -> None:
                     missing |= allowed[word] & ~meeting[word]
         for word in range(len(allowed)):
             allowed[word] &= meeting[word]
-
-
-@hot
-def _compatible(common: np.ndarray, a: np.ndarray, b: np.ndarray, words: np.ndarray) -> bool:
-    """Whether both sets can join the family, each with a private row, and leave a common row."""
-    both, first, second = ZERO, ZERO, ZERO
-    for word in words:
-        x, y = common[word] & a[word], common[word] & b[word]
-        both, first, second = both | (x & y), first | (x & ~y), second | (y & ~x)
-        if both and first and second:
-            return True
-    return False
-
-
-@hot
-def _colour(search: FamilySearch, level: int, words: np.ndarray) -> None:
-    """Sort the candidates by colour. No two of one colour are compatible."""
-    count, common = search.remaining[level], search.common[level]
-    candidates, colours, waiting = (
-        search.candidates[level],
-        search.colours[level],
-        search.scratch[1],
-    )
-    for place in range(count):
-        waiting[place], colours[place] = candidates[place], place + 1
-    if not search.state[COLOURS] or count * count * len(words) > _MOST_COLOURING:
-        return
-    done, colour = 0, 0
-    while done < count:
-        first, kept, colour = done, 0, colour + 1
-        for side in waiting[: count - done]:
-            for other in candidates[first:done]:
-                if _compatible(common, search.members[side], search.members[other], words):
-                    waiting[kept] = side
-                    kept += 1
-                    break
-            else:
-                candidates[done], colours[done] = side, colour
-                done += 1
 
 
 @hot
@@ -198,7 +101,7 @@ def _enter(search: FamilySearch, level: int) -> None:
     # Each new member's private row is a common row now, and a star must keep one more.
     hopeless = kept == 0 or level + min(kept, size - 1 + hollow) <= search.state[BEST]
     search.remaining[level] = 0 if hopeless else kept
-    _colour(search, level, words[:used])
+    order_and_bound(search, level, words[:used])
     if hollow and not hopeless:
         _branch_on_row(search, level, words[:used])
 
@@ -261,6 +164,20 @@ def _take(search: FamilySearch, level: int, place: int) -> bool:
 
 
 @hot
+def _drop_orbit(search: FamilySearch, level: int, place: int) -> None:
+    """Drop the earlier candidates in the orbit of this one, which moves down to follow the rest."""
+    group = search.stabilisers[search.chosen[0]] if level else 0
+    if 0 <= group < len(search.orbits):
+        candidates, colours, kept = search.candidates[level], search.colours[level], 0
+        orbits, side = search.orbits[group], candidates[place]
+        for earlier in range(place + 1):
+            if earlier == place or orbits[candidates[earlier]] != orbits[side]:
+                candidates[kept], colours[kept] = candidates[earlier], colours[earlier]
+                kept += 1
+        search.remaining[level] = kept - 1
+
+
+@hot
 def advance(search: FamilySearch, ceiling: int, budget: int) -> bool:
     """Search for about ``budget`` word operations. Says if the best family is now a largest."""
     state = search.state
@@ -269,9 +186,8 @@ def advance(search: FamilySearch, ceiling: int, budget: int) -> bool:
         if not state[ENTERED]:
             state[ENTERED] = 1
             count = search.remaining[level]
-            budget -= (
-                50 + (count * (1 + count * state[COLOURS]) + 8 * level) * search.common.shape[1]
-            )
+            pairs = count * count * (state[ORDER] != DIVE)
+            budget -= 50 + (count + pairs + 8 * level) * search.common.shape[1]
             _enter(search, level)
         place = search.remaining[level] - 1
         if place < 0 or level + search.colours[level, place] <= state[BEST]:
@@ -281,72 +197,16 @@ def advance(search: FamilySearch, ceiling: int, budget: int) -> bool:
             continue
         side = search.chosen[level] = search.candidates[level, place]
         search.remaining[level] = search.remaining[level + 1] = place
-        if level < 2 and not _take(search, level, place):
-            budget -= 10
-            continue
         for earlier in range(place):
             search.candidates[level + 1, earlier] = search.candidates[level, earlier]
-        for word in range(search.common.shape[1]):
-            common, rows = search.common[level, word], search.members[side, word]
-            search.common[level + 1, word] = common & rows
-            search.private[level + 1, word] = (search.private[level, word] & rows) | (
-                common & ~rows
-            )
+        if level < 2:
+            _drop_orbit(search, level, place)
+            if not _take(search, level, place):
+                budget -= 10 + place
+                continue
+        add_member(search, level, level + 1, side)
         state[LEVEL], state[ENTERED] = level + 1, 0
     return state[BEST] >= ceiling
-
-
-def largest_irredundant(
-    run: Run[Any], sets: Literals, hollow: bool, describe: Callable[[list[int]], Any]
-) -> None:
-    """Report the size of a largest family. ``run`` must have whole bounds on both sides."""
-    width, levels = len(sets.columns), min(len(sets.starts), sets.size) + 2
-    need = 8 * levels * (width + sets.size // 32 + 4) + width * sets.size // 4
-    require_memory(need, f"searching {width} labelled points of {sets.size} rows")
-    best_size, best_rank = run.lower, -1  # the family that is kept; -1 is before every node
-
-    def size_to_beat(rank: int) -> int:
-        """A node before that of the family which is kept needs only to equal it."""
-        return int(best_size - (rank < best_rank))
-
-    def settled(workers: list[FamilySearch], done: list[bool]) -> bool:
-        nonlocal best_size, best_rank
-        for worker in workers:
-            size, rank = int(worker.state[FOUND]), int(worker.state[FOUND_AT])
-            if size and size > size_to_beat(rank):
-                best_size, best_rank = size, rank
-                run.bound_below(size, describe(worker.best[:size].tolist()))
-        for worker in workers:
-            worker.state[BEST] = max(worker.state[BEST], size_to_beat(worker.state[RANK]))
-        busy = [worker for worker, over in zip(workers, done) if not over]
-        if all(worker.state[LEVEL] for worker in busy):
-            # All that is left lies under the root's candidates up to those now being searched.
-            bounds = [int(worker.colours[0, worker.remaining[0]]) for worker in busy]
-            run.bound_above(max([best_size, *bounds]))
-        return not busy or (run.exact and not run.wants_witness)
-
-    def new_worker(colours: bool) -> FamilySearch:
-        worker: FamilySearch = new_search(sets, hollow, colours)
-        worker.state[BEST] = size_to_beat(0)
-        return worker
-
-    def step(worker: FamilySearch, budget: int) -> bool:
-        return bool(advance(worker, run.upper, budget))
-
-    # The first pass is a dive of fixed length, so that the witness is the same on any machine.
-    dive = new_worker(False)
-    for _ in range(4 + levels * width * len(sets.table) // FIRST_BUDGET):
-        if run.exact or settled([dive], [step(dive, FIRST_BUDGET)]):
-            return
-        run.tick()
-    if not run.exact:
-        best_size, best_rank = run.lower, -1
-        first = new_worker(True)
-
-        def join(_: int) -> FamilySearch:
-            return new_worker(True)._replace(taken=first.taken)
-
-        work_together(run, FIRST_BUDGET, first, join, step, settled)
 
 
 @kernel
@@ -358,7 +218,7 @@ def quick_sizes(
     for number in range(len(sizes)):
         rows = codes[starts[number] : starts[number + 1]]
         search = new_search(
-            pack_literals(rows, top, wanted, np.bool_(False)), hollow, np.bool_(True)
+            pack_literals(rows, top, wanted, np.bool_(False)), hollow, np.int64(BY_SIZE)
         )
         done = advance(search, len(rows), np.int64(QUICK_BUDGET))
         sizes[number] = (search.state[BEST] if len(rows) else -1) if done else -2

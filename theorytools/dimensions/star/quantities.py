@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.sequences import read_center
+from ...checkers.sequences import RecomputationByOrbits, read_center
 from ...core.arguments import require_total
 from ...core.batch import ClassBatch
 from ...core.function_class import FunctionClass
@@ -21,7 +21,8 @@ from ..labelled_points import (
     settled_at_once,
     wanted_codes,
 )
-from .irredundant_families import largest_irredundant, quick_sizes
+from .irredundant_families import quick_sizes
+from .search import largest_irredundant
 
 _QUICK = {hollow: partial(quick_sizes, hollow) for hollow in (False, True)}
 
@@ -87,8 +88,12 @@ def _largest(run: Run[int], F: FunctionClass, wanted: np.ndarray, hollow: bool) 
     sets = without_repeats(run, literals(F.codes, len(F.labels), wanted))
     # A star is an eluder sequence, and so is a hollow star without one of its examples.
     run.bound_above(independent(run, sets) + hollow)
-    largest_irredundant(run, sets, hollow, lambda found: as_sample(F, sets, sorted(found)))
+    symmetries = largest_irredundant(
+        run, sets, hollow, lambda found: as_sample(F, sets, sorted(found))
+    )
     attach_recomputation(run)
+    if run.certify and symmetries:
+        run.proof = RecomputationByOrbits(run.upper, tuple(symmetries))
 
 
 @star_number.provides("encoding")

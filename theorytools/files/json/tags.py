@@ -126,6 +126,7 @@ RECORDS = {
     "random-space": Kind("claims.spaces.kinds:RandomSpace", "claims.spaces.RandomSpace"),
     "random-subsample": Kind("model.rules:RandomSubsample", "checkers.rules.RandomSubsample"),
     "recomputation": Kind("checkers.recursion:Recomputation", "checkers.recursion.Recomputation"),
+    "recomputation-by-orbits": Kind("checkers.sequences:RecomputationByOrbits"),
     "regret-decomposition": Kind(
         "learning.online.transcripts:RegretDecomposition",
         "learning.transcripts.RegretDecomposition",
