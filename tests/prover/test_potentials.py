@@ -126,3 +126,13 @@ def test_bad_input_and_a_timeout():
         tt.check_potential("inf", P, 1)
     with pytest.raises(ValueError, match="needs a protocol"):
         tt.check_potential("0", tt.classes.cube(1), 1)
+
+
+def test_text_may_take_the_extremes_of_the_losses_and_the_length_of_the_class():
+    experts = tt.problems.experts(2)
+    assert tt.check_potential("n - t - min(L)", experts, 3).bound == 3
+    assert tt.check_potential("n - t - max(L)", experts, 3).status == "refuted"
+    assert tt.check_potential("n - t + max(L) - sum(L)", experts, 3).bound == 3
+    mistakes = tt.define.protocol("mistakes", loss=lambda a, y: a != y)
+    F = tt.classes.thresholds(7)
+    assert tt.check_potential("log2(len(F))", F, 3, protocol=mistakes).bound == 3

@@ -24,6 +24,7 @@ n = Symbol("n", integer=True)
         (("d/e <= d", "d > 0 and e > 0"), "Euler"),
         (("d/e <= d", ["d > 0", "0 < e < d"]), "Euler"),
         (("e >= 1", None, "e"), "Euler"),
+        (("pi * x <= x", "x > 0 and 0 < pi < 1"), "pi is 3.14"),
         (("e(x) == e(x)",), "both a number and a function"),
         (("n(n + 1) >= 0", "n >= 0"), "both a number and a function"),
         (("\u03f5 == \u03b5",), "read as one name"),
@@ -52,6 +53,24 @@ def test_a_proof_says_when_e_is_eulers_number():
     assert "e is Euler's number" in str(tt.prove("log(x) >= 1", "x >= e"))
     proof = tt.prove("Sum(e, (e, 1, 3)) == 6")
     assert proof.status == "proved" and "Euler" not in str(proof)
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("3.1415926535897932384626 < pi < 3.1415926535897932384627", "proved"),
+        ("pi * x^2 + 1 >= 3.5 * x", "proved"),
+        ("pi * x^2 + 1 >= 3.6 * x", "refuted"),
+        ("exp(-pi * x^2) <= 1 / (1 + 3 * x^2)", "proved"),
+        ("sqrt(2 * pi) * abs(x) >= log(π) * x", "proved"),
+        ("e^pi <= pi^e", "refuted"),
+        (sympy.pi * x**2 >= 3 * x**2, "proved"),
+    ],
+)
+def test_pi_is_the_number(claim, status, tmp_path):
+    tt.save(proof := tt.prove(claim), tmp_path / "proof.json")
+    assert proof.status == status and "pi is 3.14" in str(proof)
+    assert tt.load(tmp_path / "proof.json").verify()
 
 
 VALUES = [*range(-4, 12), Fraction(1, 2), Fraction(-1, 2)]

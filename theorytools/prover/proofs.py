@@ -24,9 +24,10 @@ from ..core.result import Verifiable, require
 from ..core.run import Run, Stop
 from ..core.watchdog import before_deadline
 from .statements import (
+    MEANINGS,
     Statement,
     counting_names,
-    has_euler,
+    has_name,
     is_arbitrary,
     read_arguments,
     require_one_meaning,
@@ -148,8 +149,10 @@ class Proof(Record, Verifiable):
 
     def __str__(self) -> str:
         said = f"{self.claim} for {self.scope}"
-        if any(has_euler(parse(text)) for text in (self.claim, self.assuming) if text):
-            said += ", where e is Euler's number"
+        parsed = [parse(text) for text in (self.claim, self.assuming) if text]
+        used = [name for name in MEANINGS if any(has_name(node, name) for node in parsed)]
+        if used:
+            said += ", where " + " and ".join(f"{name} is {MEANINGS[name]}" for name in used)
         if self.status == "proved":
             return "\n".join([f"Proved: {said}.", *hook("argument")(self)])
         if self.status == "unknown":
@@ -173,7 +176,7 @@ def prove(
     ----------
     relation, assuming
         Text of the claim language or sympy relations; ``assuming`` may be a list of them. A letter
-        that is called, as in ``f(i)``, is an arbitrary real function, and ``e`` is Euler's number.
+        that is called, as in ``f(i)``, is an arbitrary real function. ``e`` and ``pi`` are numbers.
         What a sympy symbol declares, such as ``positive`` or ``even``, is added to ``assuming``.
     whole
         The variables that are whole numbers, as in ``"n d"``. So are those in the limits of a sum,

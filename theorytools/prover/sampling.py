@@ -60,7 +60,7 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "min": lambda *x: reduce(arb.min, x),
     "binomial": _binomial,
     "factorial": lambda n: (n + 1).gamma(),
-    **{name: getattr(arb, name) for name in ("sqrt", "exp", "floor", "ceil")},
+    **{name: getattr(arb, name) for name in ("sqrt", "exp", "floor", "ceil", "pi")},
 }
 
 

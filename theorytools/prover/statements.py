@@ -38,7 +38,8 @@ _PREMISES = {
     ("composite", True): "{x} >= 4 and any({x} % {k} == 0 for {k} in range(2, {x}))",
 }
 
-_EULER = "e is Euler's number 2.718...; give a variable another name, such as eps"
+MEANINGS = {"e": "Euler's number", "pi": "3.14159...", "π": "3.14159..."}
+"""The constants that a reader might take for variables."""
 
 
 class Statement(NamedTuple):
@@ -116,7 +117,7 @@ def _free_symbols(parts: list[object]) -> list[sympy.Symbol]:
             if name in (*CONSTANTS, "True", "False", "None"):
                 raise ValueError(
                     f"a sympy symbol is named {name}, which is a constant of the claim language; "
-                    "rename the variable, or write the constant as sympy does: E or oo"
+                    "rename the variable, or write the constant as sympy does: E, pi or oo"
                 )
         for applied in calls:
             if len(applied.name) > 1 or applied.func != sympy.Function(applied.name):
@@ -193,23 +194,26 @@ def counting_names(node: Node, counting: bool = False) -> Iterator[str]:
         yield from counting_names(child, keeps or node.function in _WHOLE_ARGUMENTS)
 
 
-def has_euler(node: Node) -> bool:
-    """Whether the name e occurs where no sum or quantifier binds it."""
-    if node.form == "over" and node.value[1] == "e":
-        return has_euler(node.args[0])
-    return (node.form == "name" and node.value == "e") or any(map(has_euler, node.children))
+def has_name(node: Node, name: str) -> bool:
+    """Whether the name occurs where no sum or quantifier binds it."""
+    if node.form == "name":
+        return bool(node.value == name)
+    binds = node.form == "over" and node.value[1] == name
+    return any(has_name(child, name) for child in (node.args[:1] if binds else node.children))
 
 
 def require_one_meaning(statement: Statement, parsed: dict[str, Node]) -> None:
     """Refuse a name that is used for two things. ``parsed`` has the tree of each text."""
-    if "e" in statement.whole:
-        raise ValueError(_EULER)
-    if statement.assuming is not None:
-        for node in parsed[statement.assuming].walk():
-            # A premise about e alone, such as e > 0, says nothing unless e is meant to vary.
-            is_about_e = node.function in RELATIONS and has_euler(node)
-            if is_about_e and not any(variables_of(statement.assuming, node)):
-                refuse(statement.assuming, node.at, f"this premise has no variable: {_EULER}")
+    for name, meaning in MEANINGS.items():
+        remedy = f"{name} is {meaning}; give a variable another name"
+        if name in statement.whole:
+            raise ValueError(remedy)
+        if (premises := statement.assuming) is not None:
+            for node in parsed[premises].walk():
+                # A premise such as e > 0 says nothing unless e is meant to vary.
+                is_about_it = node.function in RELATIONS and has_name(node, name)
+                if is_about_it and not any(variables_of(premises, node)):
+                    refuse(premises, node.at, f"this premise has no variable: {remedy}")
 
     numbers = {
         node.value for tree in parsed.values() for node in tree.walk() if node.form == "name"

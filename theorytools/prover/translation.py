@@ -23,6 +23,7 @@ from ..core.errors import CertificateError
 from ..core.numbers import lowest
 from .statements import is_arbitrary
 
+_CONSTANTS = {"e": ("exp", 1), "pi": ("pi",), "π": ("pi",)}
 _JOINS = {"all": "and", "any": "or"}
 
 
@@ -33,8 +34,8 @@ def to_expression(node: Node, bound: frozenset[str] = frozenset()) -> Expression
         return name
     if node.form == "name" and (name in bound or name not in CONSTANTS):
         return name
-    if node.form == "name" and name == "e":
-        return "exp", 1
+    if node.form == "name" and name in _CONSTANTS:
+        return _CONSTANTS[name]
     if node.form == "over" and name[0] == "sum":
         source, condition, body = node.args
         if source.function == "between" and condition is ALWAYS:
@@ -92,7 +93,7 @@ def _negated(e: Expression) -> Expression:
 
 def _is_long(e: Expression) -> bool:
     """Numbers, variables and their powers are written first in a product."""
-    return isinstance(e, tuple) and (e[0] != "^" or _is_long(e[1]))
+    return isinstance(e, tuple) and len(e) > 1 and (e[0] != "^" or _is_long(e[1]))
 
 
 def _as_power(e: Expression) -> Expression:
@@ -156,8 +157,6 @@ def _to_node(e: Expression) -> Node:
             substitute(parts[3], parts[0], i),
         )
         return Node("over", ("sum", i.replace("#", "i_")), (limits, ALWAYS, _to_node(body)))
-    return (
-        Node("name", "e")
-        if e == ("exp", 1)
-        else call(sign.removesuffix("()"), *map(_to_node, parts))
-    )
+    if names := [name for name, value in _CONSTANTS.items() if e == value]:
+        return Node("name", names[0])
+    return call(sign.removesuffix("()"), *map(_to_node, parts))

@@ -281,7 +281,7 @@ def test_dimensions_add_over_products():
         ("is_maximum => is_ample", "where="),
         ("is_maximum iff is_ample", "equivalence"),
         ("vc <= log2(|F|)", r"size\(F\)"),
-        ("vc <= log2(len(F))", "did you mean size"),
+        ("vc <= ln(size)", "did you mean log"),
         ("vc ≤ 2 ldim", "product"),
         ("vc in (1, 2)", "membership"),
     ],

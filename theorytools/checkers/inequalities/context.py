@@ -204,7 +204,7 @@ class Context:
 
     def _of_atom(self, atom: Atom) -> Signs:
         if atom not in self._signs:
-            t, kind, first = term(atom), atom.kind, atom.args[0]
+            t, kind, first = term(atom), atom.kind, atom.args[0] if atom.args else term(0)
             signs = self._by_enclosure(t)
             for f, relation in self.facts:
                 if f.parts.keys() == t.parts.keys() and kind != "base":

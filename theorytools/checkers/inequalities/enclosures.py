@@ -47,6 +47,10 @@ def _image(function: Callable[..., arb], x: Rational, bits: int, *more: int) -> 
         return to_interval(function(to_ball(x), *more)).ends
 
 
+def _times_pi(x: arb) -> arb:
+    return x * arb.pi()
+
+
 def _exp(x: Any, bits: int) -> Range:
     if abs(x) > MAX_EXPONENT:
         return (
@@ -98,6 +102,8 @@ def enclose(t: Term, box: Box, bits: int = BITS) -> Range:
 def _enclose_power(atom: Atom, k: Rational, box: Box, bits: int) -> Range:
     if atom.kind == "variable":
         return power(box.get(atom.args[0], EVERYTHING), k, bits)
+    if atom.kind == "pi":
+        return power(_image(_times_pi, 1, bits), k, bits)
     if atom.kind not in ("base", "exp", "log", "abs", "floor"):
         return power((1, math.inf) if atom.kind == "factorial" else EVERYTHING, k, bits)
     low, high = enclose(atom.args[0], box, bits)

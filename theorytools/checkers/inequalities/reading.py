@@ -206,6 +206,7 @@ _FUNCTIONS: dict[str, Callable[..., Term]] = {
     "//": _quotient,
     "%": lambda known, a, b: a - b * _quotient(known, a, b),
     "sqrt": lambda known, t: _power(known, t, term(Fraction(1, 2))),
+    "pi": lambda _: term(Atom("pi")),
     "exp": _exp,
     "log": _log,
     "log2": lambda known, t: _log(known, t, term(2)),

@@ -17,7 +17,8 @@ from ...core.numbers import Rational, lowest
 MAX_BITS = 1 << 17
 PRECISIONS = (64, 256, 1024, 4096, 16384)
 
-# An atom is a positive number: an integer above 1, or (kind, x) for exp(x), |log(x)| or |x|.
+# An atom is a positive number: an integer above 1, (kind, x) for exp(x), |log(x)| or |x|, or
+# ("pi", None).
 Atom = int | tuple[str, Any]
 Powers = frozenset[tuple[Atom, Rational]]
 NO_POWERS: Powers = frozenset()
@@ -78,6 +79,8 @@ def _ball(x: Any) -> Any:
         for atom, exponent in powers:
             if isinstance(atom, int):
                 base = to_ball(atom)
+            elif atom[0] == "pi":
+                base = term.pi()
             else:
                 inner = _ball(atom[1])
                 base = inner.exp() if atom[0] == "exp" else inner

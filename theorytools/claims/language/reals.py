@@ -41,6 +41,8 @@ class Undefined(ArithmeticError):
     """The expression has no value, as after a division by zero."""
 
 
+PI = from_terms([(frozenset({(("pi", None), 1)}), 1)])
+
 NUMBERS = (int, Fraction, float, Real, Interval)
 
 

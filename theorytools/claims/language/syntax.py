@@ -182,6 +182,11 @@ class _Reader:
                 name in QUANTIFIERS
             ):
                 return self.quantified(name, term, loops, depth + len(loops))
+            case ast.Call(ast.Name("min" | "max" | "sum" as name), [members], []):
+                source, each = self.read(members, depth + 1), Node("name", "v", at=at)
+                return Node("over", (name, "v"), (source, ALWAYS, each), at=at)
+            case ast.Call(ast.Name("len"), [members], []):
+                return apply("size", members)
             case ast.Call(ast.Name(name), parts, named) if all(word.arg for word in named):
                 keywords = tuple((str(w.arg), self.read(w.value, depth + 1)) for w in named)
                 return Node("call", name, apply(name, *parts).args, keywords, at)

@@ -34,7 +34,7 @@ RELATIONS = {
     "==": operator.eq,
     "!=": operator.ne,
 }
-CONSTANTS = {"e": reals.exp(1), "inf": math.inf}
+CONSTANTS = {"e": reals.exp(1), "pi": reals.PI, "π": reals.PI, "inf": math.inf}
 
 
 class Function(dict[Any, Any]):
@@ -153,6 +153,8 @@ def _value_at(f: Any, x: Any) -> Any:
 
 def _members(F: Any) -> Iterable[Any]:
     """The functions of a class, or the members of a subset, a sample or another tuple."""
+    if isinstance(F, NUMBERS):
+        raise TypeError("a number has no members; give min, max or sum a tuple, as in min(a, b)")
     return F if isinstance(F, tuple) else (Function(zip(F.points, row)) for row in read_class(F))
 
 

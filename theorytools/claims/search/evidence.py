@@ -24,7 +24,7 @@ from ..language import reals
 from ..language.at_least import Bounds
 from ..language.evaluation import UNSETTLED, Scope
 from ..language.syntax import Node, show
-from ..language.vocabulary import RELATIONS
+from ..language.vocabulary import CONSTANTS, RELATIONS
 from ..wording import sketch
 from .cases import CaseEvaluator, Outcome
 from .query import Query
@@ -92,6 +92,8 @@ def _as_written(node: Node) -> Node:
         args = tuple(part for name, part in parts if name in leading)
         keywords = tuple((name, part) for name, part in parts if name not in leading)
         return Node("call" if parts else "name", node.value.claim, args, keywords)
+    if node.form == "constant" and (names := [k for k, v in CONSTANTS.items() if v is node.value]):
+        return Node("name", names[0])
     if node.function in ("size", "points", "labels") and not any(map(is_written, node.args)):
         return Node("name", node.value)
     return replace(node, args=tuple(map(_as_written, node.args))) if node.args else node

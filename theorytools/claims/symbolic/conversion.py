@@ -42,7 +42,7 @@ _NAMED = {kind: name for name, kind in _SAME.items()} | {
     sympy.Mod: "%",
     sympy.Tuple: "tuple",
 }
-_CONSTANTS = {"e": sympy.E, "inf": sympy.oo}
+_CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "π": sympy.pi, "inf": sympy.oo}
 _OF_ONE_OPERAND = {"unary -", "sqrt", "exp", "floor", "ceil", "abs", "factorial", "log"}
 
 
@@ -114,9 +114,10 @@ def to_node(x: sympy.Basic, is_argument: bool = False) -> Node:
         return ALWAYS if x else constant(False)
     if x.is_Rational or x.is_Float:
         return constant(rational(x) if x.is_Rational else _read_float(x))
-    if x in (sympy.E, sympy.oo, -sympy.oo):
-        positive = Node("name", "e" if x == sympy.E else "inf")
-        return call("unary -", positive) if x == -sympy.oo else positive
+    if x == -sympy.oo:
+        return call("unary -", Node("name", "inf"))
+    if names := [name for name, value in _CONSTANTS.items() if x == value]:
+        return Node("name", names[0])
     if x.is_Symbol and x.name.isidentifier():
         return Node("name", x.name)
     if isinstance(x, Call):
