@@ -239,10 +239,19 @@ def _push(column: np.ndarray, rules: Rules, stack: Stack, level: int, signal: in
             stack.functions[level + 1, size], totals[size] = f, stack.totals[level, i] + gain
             top, lowest, highest = max(top, totals[size]), min(lowest, gain), max(highest, gain)
             size += 1
+    left, kept = _fewer(frame[LEFT]), 0
+    # A function that cannot reach the need has no say in whether the adversary does, so the child
+    # leaves it out. The most that it can end with goes into this action's upper bound instead.
+    reach = HUGE if left == NO_HORIZON else left * rules.most
     for i in range(size):
-        totals[i] -= top
+        if totals[i] == top or totals[i] + reach >= frame[NEED]:
+            stack.functions[level + 1, kept] = stack.functions[level + 1, i]
+            totals[kept] = totals[i] - top
+            kept += 1
+        else:
+            frame[WORST] = max(frame[WORST], totals[i] + reach)
     frame[OFFSET] = top
-    child[LEFT], child[SIZE], child[NEED] = _fewer(frame[LEFT]), size, frame[NEED] - top
+    child[LEFT], child[SIZE], child[NEED] = left, kept, frame[NEED] - top
     return bool(size == frame[SIZE] and lowest == highest)
 
 
