@@ -10,9 +10,10 @@ import pytest
 import theorytools as tt
 from tests.support.calls import built_in
 from tests.support.cases import seeds
+from tests.support.defined import DEFINED
 from tests.support.strain import changed, random_arguments, short_slices, time_up_at
 
-CHECKED = [q for q in built_in() if q.checker]
+CHECKED = [q for q in built_in() + DEFINED if q.checker]
 each_quantity = pytest.mark.parametrize("quantity", CHECKED, ids=lambda q: q.claim)
 
 
@@ -92,3 +93,21 @@ def test_forged_evidence_proves_no_false_bound(quantity):
             for alone in (replace(forged, witness=None), replace(forged, proof=None), forged):
                 with suppress(tt.CertificateError):
                     assert side not in alone.verify(), (alone.witness, alone.proof)
+
+
+def forever(*_):
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(
+    "declare",
+    [
+        lambda: tt.define.tree(lambda points, labels: forever()),
+        lambda: tt.define.shattering(lambda points, labels: [[forever]]),
+        lambda: tt.define.pattern(lambda d: forever()),
+        lambda: tt.define.protocol("endless_loss", loss=forever),
+    ],
+)
+def test_a_timeout_stops_a_definition_that_never_returns(declare):
+    assert not declare().solve(tt.classes.thresholds(2), timeout=0.05).exact

@@ -1,12 +1,21 @@
-"""Every quantity on inputs far too hard for it, with ``timeout=0.5``, which it should keep to."""
+"""Every search on inputs far too hard for it: at a deadline, at Ctrl-C, and at the memory cap.
 
+A row of the first two families should take little over half a second. In the third, the peak of
+the process should stay within ``CAP`` of that in the same row of the first.
+"""
+
+import signal
+import threading
 from functools import lru_cache, partial
+from itertools import product
 
 import numpy as np
 
 import theorytools as tt
+from tests.benchmarks.hard_searches import SEARCHES
 from tests.benchmarks.harness import Case
 from tests.support.calls import arguments_for, built_in
+from tests.support.defined import DEFINED
 
 # Functions, points, labels, and the depth or number of rounds.
 SHAPES = {
@@ -19,6 +28,8 @@ SHAPES = {
     "huge and valued": (5000, 200, 10**4, 16),
     "huge and deep": (24, 9, 3, 10**5),
 }
+CAP = 200 << 20
+ORDERS = ("adaptive", "announced")
 MOST_LOSSES = 10**7
 """A problem holds its losses as Python numbers."""
 
@@ -43,19 +54,65 @@ def arguments(quantity, shape, on_tree):
     return arguments_for(quantity, F, size, on if on_tree else None, "1/4")
 
 
-def hurried(quantity, shape, on_tree):
+def variants(quantity, size):
+    """Each search of a quantity: its name, whether it is on a tree, and further arguments."""
+    yield "", False, {}
+    if "on" in quantity.parameters:
+        yield " on a tree", True, {}
+    if "realizable" in quantity.parameters:
+        for randomized, realizable, order in product(*[(False, True)] * 2, ORDERS):
+            name = f" {'randomised ' * randomized}{'agnostic ' * (not realizable)}{order}"
+            game = {"randomized": randomized, "realizable": realizable, "order": order}
+            yield name, False, game | {"rounds": size}
+
+
+def solved(quantity, shape, on_tree, more, timeout):
+    given = arguments(quantity, shape, on_tree) | more
+    return quantity.solve(**given, timeout=timeout, certify=True)
+
+
+def searches():
+    for shape, (functions, points, _, size) in SHAPES.items():
+        for quantity in built_in() + DEFINED:
+            if "problem" in quantity.parameters and functions * points > MOST_LOSSES:
+                continue
+            for variant, on_tree, more in variants(quantity, size):
+                name = f"{quantity.claim}, {shape}{variant}"
+                yield name, partial(solved, quantity, shape, on_tree, more)
+    for family, sizes in SEARCHES.items():
+        for size in sizes:
+            yield from ((f"{name}, size {size}", call) for name, call in family(size).items())
+
+
+def hurried(search, timeout=0.5):
     try:
-        result = quantity.solve(**arguments(quantity, shape, on_tree), timeout=0.5, certify=True)
-    except (tt.TooLarge, ValueError) as error:
+        answer = search(timeout=timeout)
+    except (tt.TooLarge, tt.Unfinished, ValueError) as error:
         return type(error).__name__
-    return f"[{float(result.lower):.4g}, {float(result.upper):.4g}]"
+    if isinstance(answer, tt.Result):
+        return f"[{float(answer.lower):.4g}, {float(answer.upper):.4g}]"
+    return getattr(answer, "status", type(answer).__name__)
+
+
+def interrupted(search):
+    timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
+    try:
+        timer.start()
+        return hurried(search, timeout=600)
+    except KeyboardInterrupt:
+        return "interrupted"
+    finally:
+        timer.cancel()
+
+
+def capped(search):
+    before, tt.settings.memory = tt.settings.memory, CAP
+    try:
+        return hurried(search, timeout=10)
+    finally:
+        tt.settings.memory = before
 
 
 def cases():
-    for shape, (functions, points, _, _) in SHAPES.items():
-        for quantity in built_in():
-            if "problem" in quantity.parameters and functions * points > MOST_LOSSES:
-                continue
-            for on_tree in (False, True)[: 1 + ("on" in quantity.parameters)]:
-                name = f"{quantity.claim}, {shape}{' on a tree' * on_tree}"
-                yield Case("deadline", name, partial(hurried, quantity, shape, on_tree))
+    for family, stopped in {"deadline": hurried, "Ctrl-C": interrupted, "cap": capped}.items():
+        yield from (Case(family, name, partial(stopped, search)) for name, search in searches())

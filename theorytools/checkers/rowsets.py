@@ -8,6 +8,7 @@ import numpy as np
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point
 from ..core.storage import Sparse
+from ..encodings.bitsets import as_set
 
 
 def everything(F: FunctionClass) -> int:
@@ -32,8 +33,7 @@ def functions_by_label(F: FunctionClass) -> Callable[[Point], dict[Label, int]]:
         found = range(len(F.labels)) if few else np.unique(codes[codes >= 0]).tolist()
         having = {}
         for code in found:
-            rows = int.from_bytes(np.packbits(codes == code, bitorder="little"), "little")
-            if rows:
+            if rows := as_set(codes == code):
                 having[F.labels[code]] = rows
         return having
 

@@ -16,6 +16,7 @@ from ..core.numbers import is_number, rational
 from ..core.quantities import Declaration, Quantity, register, require_new_name
 from ..core.records import Record
 from ..core.run import Run
+from ..core.watchdog import interruptibly
 from .batches import pool_of
 from .own_nodes import is_one_loop_over_functions
 from .symmetries import table_symmetries
@@ -181,12 +182,12 @@ class Description:
         return self._table(F, arguments).definition
 
     def search(self, run: Run[Any], F: FunctionClass, **arguments: Any) -> None:
-        nodes = self._nodes(F, arguments)
+        nodes = interruptibly(run, partial(self._nodes, F, arguments))
         if self.shape.shortcut and isinstance(nodes, Iterator | list):
             nodes = self.shape.shortcut(run, F, nodes)
             if nodes is None:
                 return
-        table = tabulate(self.function.__name__, F, nodes)
+        table = interruptibly(run, partial(tabulate, self.function.__name__, F, nodes))
         run.definition = table.definition
         self.shape.search(run, table)
 

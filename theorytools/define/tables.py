@@ -15,6 +15,7 @@ from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point, read_label_among
 from ..core.numbers import Rational, is_number, rational
 from ..core.run import ticking
+from ..encodings.bitsets import as_set
 
 # What Python's objects take, roughly: for a side of a node, and for a point of a distinct side.
 _SIDE_BYTES, _POINT_BYTES = 100, 300
@@ -223,4 +224,4 @@ class _Reader:
             if answer is None or answer not in (False, True):
                 raise TypeError(f"a predicate returned {brief(answer)}; return True or False")
             answers.append(bool(answer))
-        return int.from_bytes(np.packbits(np.array(answers, bool), bitorder="little"), "little")
+        return as_set(answers)

@@ -18,6 +18,7 @@ from ...core.function_class import FunctionClass
 from ...core.labels import STAR, Label, Row, read_label_among
 from ...core.quantities import SYMMETRIES, Declaration
 from ...core.run import Run, ticking
+from ...core.watchdog import interruptibly
 from ...runtime.status import HARD, OPEN, YES
 from ..backtracking import classes_as_words
 from ..batches import pool_of
@@ -118,7 +119,7 @@ class _Description:
         return tuple(rows)
 
     def search(self, run: Run[int], F: FunctionClass, **arguments: Any) -> None:
-        run.definition = table = self.definition(F, **arguments)
+        run.definition = table = interruptibly(run, lambda: self.definition(F, **arguments))
         if len(F):
             _largest(run, PatternSearch(F, self.flips), table)
         else:

@@ -15,6 +15,7 @@ from ...core.errors import TooLarge, brief
 from ...core.function_class import FunctionClass
 from ...core.labels import Label
 from ...core.run import Run
+from ...core.watchdog import interruptibly
 from ...model.protocols import (
     ProtocolAdversary,
     ProtocolTable,
@@ -140,7 +141,7 @@ class _Description:
         return self._table(F.labels, arguments)
 
     def search(self, run: Run[Any], F: FunctionClass, **arguments: Any) -> None:
-        table, setting = self._read(F, arguments)
+        table, setting = interruptibly(run, partial(self._read, F, arguments))
         run.definition = table
         if (setting.rounds or 0) > MOST_ROUNDS:
             raise TooLarge(f"rounds is {brief(setting.rounds)}, and the limit is {MOST_ROUNDS:,}")

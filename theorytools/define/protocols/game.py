@@ -18,7 +18,7 @@ from ...core.function_class import FunctionClass
 from ...core.labels import Point
 from ...core.numbers import Rational, common_denominator, lowest
 from ...core.run import ticking
-from ...encodings.bitsets import members
+from ...encodings.bitsets import as_set, members
 from ...model.protocols import Next, Play, ProtocolLearner, ProtocolTable, RepeatedPoint, Setting
 from .tables import own_actions, signals
 
@@ -135,15 +135,18 @@ class Game:
         self.table, self.F, self.setting = table, F, setting
         self.scores = scores = scores_of(table, setting.realizable)
         playable = [label if own else -1 for label, own in enumerate(scores.own)]
-        by_point = np.array([*playable, -1], np.int32)[F.codes.T]
-        numbers: dict[bytes, int] = {}
+        require_memory(8 * len(F) * len(F.points), "the table of this game")
+        read, numbers = np.array([*playable, -1], np.int32), dict[bytes, int]()
         self.column = {
-            x: numbers.setdefault(row.tobytes(), len(numbers)) for x, row in zip(F.points, by_point)
+            x: numbers.setdefault(read[codes].tobytes(), len(numbers))
+            for x, codes in ticking(zip(F.points, F.codes.T))
         }
         self.points: list[list[Point]] = [[] for _ in numbers]
         for x, column in self.column.items():
             self.points[column].append(x)
-        self.codes = np.ascontiguousarray(by_point[[F.column(xs[0]) for xs in self.points]])
+        self.codes = np.frombuffer(bytearray().join(numbers), np.int32).reshape(
+            len(numbers), len(F)
+        )
         self.feedback = [list(dict.fromkeys(row)) for row in table.feedback]
         self.skips = setting.adaptive and setting.realizable and scores.least >= 0
         self.stage: Stage = setting.rounds
@@ -152,9 +155,8 @@ class Game:
         self.repeated = self._repeated()
 
     def _repeated(self) -> RepeatedPoint | None:
-        present = {
-            frozenset(row.tolist()) - {-1}: xs[0] for row, xs in zip(self.codes, self.points)
-        }
+        columns = ticking(zip(self.codes, self.points))
+        present = {frozenset(row.tolist()) - {-1}: xs[0] for row, xs in columns}
         for labels, x in present.items():
             if lasting := self.scores.endless(labels):
                 return RepeatedPoint(x, tuple(self.table.labels[y] for y in sorted(lasting)))
@@ -267,25 +269,29 @@ class Outcomes:
         own, outcomes = game.scores.own, range(len(game.table.outcomes))
         # By column and outcome: the targets that fit, or each function's loss.
         self.effects: list[list[Any]] = []
-        for column in ticking(game.codes.tolist()):
-            if self.realizable:
-                fitting = [0 for _ in outcomes]
-                for f, label in enumerate(column):
-                    for y in own[label] if label >= 0 else ():
-                        fitting[y] |= 1 << f
-                self.effects.append(fitting)
-            else:
-                self.effects.append([[own[label][y] for label in column] for y in outcomes])
+        entry_bytes = 40 + len(game.F) // 7 if self.realizable else 60 + 8 * len(game.F)
+        require_memory(len(game.codes) * len(outcomes) * entry_bytes, "the outcomes of this game")
+        # By outcome and label. The last label is the -1 of a function that cannot be played.
+        if self.realizable:
+            table = np.array([[y in ys for ys in (*own, ())] for y in ticking(outcomes)])
+        else:
+            table = np.array([[losses[y] for losses in own] for y in ticking(outcomes)], object)
+        effect = as_set if self.realizable else np.ndarray.tolist
+        for column in game.codes:
+            self.effects.append([effect(row[column]) for row in ticking(table)])
 
     def start(self, stage: Stage) -> Position:
         if self.realizable:
-            return sum(1 << f for f in np.flatnonzero(self.game.targets(stage)).tolist())
+            return as_set(self.game.targets(stage))
         return (0,) * len(self.game.F)
 
     def secrets(self, stage: Stage) -> dict[Position, int | None]:
         """The positions that the adversary may start from in secret, each with its target."""
         start = self.start(stage)
-        return {1 << f: f for f in members(start)} if isinstance(start, int) else {start: None}
+        if not isinstance(start, int):
+            return {start: None}
+        require_memory(len(self.game.F) ** 2 // 15, "the targets of this game")
+        return {1 << f: f for f in ticking(members(start))}
 
     def options(self, position: Position, column: int) -> list[tuple[int, Position, int]]:
         """Each outcome, the position after it, and the growth in the best function's loss."""
@@ -293,7 +299,7 @@ class Outcomes:
         if isinstance(position, int):
             return [(y, position & fitting, 0) for y, fitting in effects if position & fitting]
         found: list[tuple[int, Position, int]] = []
-        for y, losses in effects:
+        for y, losses in ticking(effects):
             behind = [by + loss for by, loss in zip(position, losses)]
             least = min(behind)
             found.append((y, tuple(by - least for by in behind), least))

@@ -40,9 +40,9 @@ class RevealedGame:
         return self.games[key].value + shift, self.games[key]
 
     def _solve(self, state: State) -> Steps:
-        self.run.tick()
         (columns, later), values, tried = self.game.moves(state[0]), {}, set()
         for column in columns:
+            self.run.tick()
             options = self.outcomes.options(state[1], column)
             if not options or tuple(options) in tried:
                 continue
@@ -89,10 +89,10 @@ class RevealedGame:
         def build(state: State) -> Steps:
             if is_over(state[0]) or state in self.numbers:
                 return self.numbers.get(state)
-            self.run.tick()
             columns, later = self.game.moves(state[0])
             plays: dict[int, Any] = {}
             for column in columns:
+                self.run.tick()
                 if not (options := self.outcomes.options(state[1], column)):
                     continue
                 plays[column] = self.outcomes.free_play([y for y, _, _ in options])

@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 
 from ...core.config import require_memory
 from ...core.numbers import Rational, lowest
-from ...core.run import Run
+from ...core.run import Run, ticking
 from ...core.trampoline import Steps, trampoline
 from ...model.protocols import Move, Next, RandomAdversary
 from ...solvers.lp import programs
@@ -60,15 +60,13 @@ class _Program:
 
     def __init__(self, run: Run[Any], outcomes: Outcomes, stage: Stage) -> None:
         self.outcomes, self.game, self.width, self.entries = outcomes, outcomes.game, 1, 0
-        self.root = _History(stage, None)
+        self.run, self.root = run, _History(stage, None)
         # The first rows bound U at the start, and their multipliers are the target's distribution.
         self.rows = [{self._worth(self.root, z): 1, 0: -1} for z in outcomes.secrets(stage)]
         self.bounds = [0] * len(self.rows)
         pending = [self.root]
         while pending:
-            run.tick()
             pending += self._expand(pending.pop())
-            require_memory(ENTRY_BYTES * self.entries, "the linear program of this game")
         self.solution = programs.maximize(
             run, [-1] + [0] * (self.width - 1), self.rows, self.bounds
         )
@@ -86,13 +84,15 @@ class _Program:
         self.rows.append(row)
         self.bounds.append(bound)
         self.entries += len(row)
+        require_memory(ENTRY_BYTES * self.entries, "the linear program of this game")
+        self.run.tick()
         return len(self.rows) - 1
 
     def _expand(self, history: _History) -> list[_History]:
         """Add a history's rows. Returns the histories after it that have rounds left."""
         columns, later = self.game.moves(history.stage)
         distinct: dict[Any, _Choice] = {}
-        for column in columns:
+        for column in ticking(columns):
             options = tuple(
                 (z, *option) for z in history.secrets for option in self.outcomes.options(z, column)
             )

@@ -48,7 +48,9 @@ def _bound_by_neighbours(run: Run[int], F: FunctionClass) -> None:
     A function that differs from h at just one point agrees with it on any set without that point.
     So a specifying set has all such points, or all but one if h is not in the class.
     """
-    columns, whole = list(map(functions_by_label(F), F.points)), everything(F)
+    sides = len(F.points) * min(len(F.labels), len(F))
+    require_memory(sides * (100 + len(F) // 8), "the table of this class")
+    columns, whole = list(map(functions_by_label(F), ticking(F.points))), everything(F)
     vote = tuple(max(having, key=lambda y: having[y].bit_count()) for having in columns)
     for h in ticking(chain(F, [vote])):
         differing = [whole - having[y] for having, y in zip(columns, h)]

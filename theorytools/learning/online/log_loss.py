@@ -11,6 +11,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 from ...checkers.log_loss import ShtarkovTree
 from ...core.ball_arithmetic import precision, to_ball, to_interval
 from ...core.config import require_memory
@@ -42,8 +44,6 @@ def shtarkov_sum(
     Fraction(5, 2)
     """
     search = _Search(run, F, rounds, order)
-    run.bound_below(1, ShtarkovTree(MistakeTree()))
-    run.bound_above(search.ceiling)
     for stage in search.stages():
         if (total := search.value(stage)) > run.lower:
             run.bound_below(total, search.tree(stage) if run.wants_witness else None)
@@ -81,14 +81,15 @@ class _Search:
         forecasts, self.setting = read_forecasts(F, rounds, order)
         self.run, self.F, self.rounds = run, F, self.setting.rounds or 0
         outcomes = len(forecasts[0])
+        run.bound_below(1, ShtarkovTree(MistakeTree()))
+        # The sum has a term of at most 1 for each sequence, and each function's terms add up to 1.
+        run.bound_above(min(len(F), outcomes ** min(self.rounds, len(F).bit_length())))
         chances, self.unit = common_denominator(p for forecast in forecasts for p in forecast)
         # By point and outcome: each function's chance, times the unit.
-        self.chances = {
-            x: [[chances[label * outcomes + y] for label in column] for y in range(outcomes)]
-            for x, column in zip(F.points, F.codes.T.tolist())
-        }
-        # The sum has a term of at most 1 for each sequence, and each function's terms add up to 1.
-        self.ceiling = min(len(F), outcomes ** min(self.rounds, len(F).bit_length()))
+        require_memory(8 * outcomes * (len(F) + 8) * len(F.points), "the forecasts of this class")
+        by_outcome = np.array(chances, object).reshape(-1, outcomes).T
+        columns = ticking(zip(F.points, F.codes.T))
+        self.chances = {x: by_outcome[:, column].tolist() for x, column in columns}
         self.sums: dict[State, tuple[int, Point]] = {}  # S times unit^t, and the best point
         self.state_bytes = 300 + len(F) * (40 + self.rounds * self.unit.bit_length() // 8)
 
