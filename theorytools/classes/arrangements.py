@@ -8,13 +8,13 @@ about as many calls as there are cells, whatever is parallel or concurrent, and 
 import random
 from collections.abc import Sequence
 from fractions import Fraction
-from math import comb, gcd, isqrt, prod
+from math import comb, isqrt, prod
 from typing import NamedTuple
 
 import numpy as np
 from flint import fmpz_mat
 
-from ..core.numbers import Rational, common_denominator
+from ..core.numbers import Rational, common_denominator, primitive
 from .subsets import DESCENTS, fits, members, require_size, subset
 
 
@@ -23,7 +23,7 @@ def cells(vectors: Sequence[Sequence[Rational]], name: str, both_signs: bool = T
 
     No vector may be 0. Without ``both_signs``, only the subsets that have vector 0 are given.
     """
-    rows = [_primitive(vector) for vector in vectors]
+    rows = [primitive(common_denominator(vector)[0]) for vector in vectors]
     n, rank, copies = len(rows), fmpz_mat(rows).rank(), 1 + both_signs
     # These count pairs of opposite cells. The most is Cover's count, for general position. For
     # the least: a basis makes 2^rank cells, and each other hyperplane cuts 2^(rank-1) or more.
@@ -43,13 +43,6 @@ def cells(vectors: Sequence[Sequence[Rational]], name: str, both_signs: bool = T
 def _general_position(hyperplanes: int, rank: int) -> int:
     """How many pairs of opposite cells there are in general position."""
     return sum(comb(hyperplanes - 1, i) for i in range(rank)) if hyperplanes else 1
-
-
-def _primitive(vector: Sequence[Rational]) -> tuple[int, ...]:
-    """The shortest vector of integers in this direction."""
-    integers, _ = common_denominator(vector)
-    factor = gcd(*integers)
-    return tuple(a // factor for a in integers)
 
 
 def _independent_columns(rows: list[tuple[int, ...]], rank: int) -> list[list[int]]:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
 from numbers import Rational as AnyRational
-from typing import TypeVar
+from typing import SupportsInt, TypeVar
 
 import numpy as np
 
@@ -102,6 +102,13 @@ def common_denominator(values: Iterable[Rational]) -> tuple[list[int], int]:
     values = list(values)
     denominator = math.lcm(*(value.denominator for value in values))
     return [value.numerator * (denominator // value.denominator) for value in values], denominator
+
+
+def primitive(vector: Iterable[SupportsInt]) -> tuple[int, ...]:
+    """The shortest vector in the direction of these integers, which are not all 0."""
+    entries = list(map(int, vector))
+    divisor = math.gcd(*entries)
+    return tuple(entry // divisor for entry in entries)
 
 
 def integer_array(integers: list[int], headroom: int = 1) -> np.ndarray:

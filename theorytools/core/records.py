@@ -1,7 +1,7 @@
 """The base of structured evidence."""
 
 from dataclasses import fields
-from typing import Any
+from typing import Any, NoReturn
 
 from .hooks import Displayable
 
@@ -23,3 +23,20 @@ def equal_fields(record: Any, other: Any) -> Any:
         return NotImplemented
     compared = [f.name for f in fields(record) if f.compare]
     return [getattr(record, n) for n in compared] == [getattr(other, n) for n in compared]
+
+
+class HasStatus:
+    """For a dataclass with ``eq=False`` whose ``status`` may be "unknown".
+
+    It refuses ``if answer:`` and ``answer == "holds"``, which would have the same result whatever
+    the status.
+    """
+
+    def __eq__(self, other: object) -> Any:
+        return bool(self) if isinstance(other, str | bool) else equal_fields(self, other)
+
+    def __hash__(self: Any) -> int:
+        return hash(tuple(getattr(self, f.name) for f in fields(self) if f.compare))
+
+    def __bool__(self: Any) -> NoReturn:
+        raise TypeError(f"an answer may be unknown, so compare its .status, here {self.status!r}")

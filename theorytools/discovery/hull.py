@@ -8,7 +8,6 @@ description method revisited". All arithmetic is in Python integers.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -16,7 +15,7 @@ import flint
 import numpy as np
 
 from ..core.config import require_memory
-from ..core.numbers import Rational, common_denominator
+from ..core.numbers import Rational, common_denominator, primitive
 from ..core.run import Run
 
 Vector = tuple[int, ...]
@@ -30,12 +29,6 @@ class Hull(NamedTuple):
 
     equations: list[Vector]
     facets: list[Vector]
-
-
-def _primitive(vector: Any) -> Vector:
-    entries = list(map(int, vector))
-    divisor = math.gcd(*entries)
-    return tuple(entry // divisor for entry in entries)
 
 
 def independent(rows: Sequence[Sequence[int]]) -> list[int]:
@@ -60,7 +53,7 @@ def convex_hull(run: Run[Any], points: Sequence[Sequence[Rational]]) -> Hull:
     rows = homogeneous(sorted(set(map(tuple, points))))
     width, kept = len(rows[0]), independent(list(zip(*rows)))
     basis, nullity = flint.fmpz_mat(rows).nullspace()
-    equations = [_primitive(vector) for vector in basis.transpose().tolist()[:nullity]]
+    equations = [primitive(vector) for vector in basis.transpose().tolist()[:nullity]]
     equations = [max(v, tuple(-x for x in v), key=lambda v: v[::-1]) for v in equations]
     rays = _extreme_rays(run, [[row[j] for j in kept] for row in rows]) if kept[1:] else []
     facets = [tuple(dict(zip(kept, ray)).get(j, 0) for j in range(width)) for ray in rays]
@@ -71,7 +64,7 @@ def _extreme_rays(run: Run[Any], rows: list[list[int]]) -> list[Vector]:
     """Those of the cone on which every row is at least 0. The rows must have full rank."""
     first, dimension = independent(rows), len(rows[0])
     inverse, _ = flint.fmpq_mat([rows[i] for i in first]).inv().numer_denom()
-    rays = np.array([_primitive(ray) for ray in inverse.transpose().tolist()], object)
+    rays = np.array([primitive(ray) for ray in inverse.transpose().tolist()], object)
     # For each ray, the bits of the rows so far at which it is 0.
     zeros = np.zeros((dimension, -(-len(rows) // 64)), np.uint64)
     for ray, i in enumerate(first):
@@ -83,7 +76,7 @@ def _extreme_rays(run: Run[Any], rows: list[list[int]]) -> list[Vector]:
         inside, outside = products > 0, products < 0
         new_rays, new_zeros = [], []
         for p, q in _adjacent(run, zeros, inside, outside, dimension):
-            new_rays.append(_primitive(products[p] * rays[q] - products[q] * rays[p]))
+            new_rays.append(primitive(products[p] * rays[q] - products[q] * rays[p]))
             new_zeros.append(zeros[p] & zeros[q])
         rays = np.vstack([rays[~outside], np.array(new_rays, object).reshape(-1, dimension)])
         zeros = np.vstack([zeros[~outside], *new_zeros])

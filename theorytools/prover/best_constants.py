@@ -17,7 +17,7 @@ from ..core.errors import CertificateError
 from ..core.hooks import hook
 from ..core.interval import Interval
 from ..core.numbers import Rational
-from ..core.records import Record
+from ..core.records import HasStatus, Record
 from ..core.result import Verifiable, require
 from ..core.run import Run, Stop
 from ..core.watchdog import before_deadline
@@ -26,8 +26,8 @@ from .statements import read_arguments
 from .translation import to_expression, to_relation, to_text
 
 
-@dataclass(frozen=True, repr=False)
-class BestConstant(Record, Verifiable):
+@dataclass(frozen=True, repr=False, eq=False)
+class BestConstant(HasStatus, Record, Verifiable):
     """The answer of ``best_constant``.
 
     Attributes

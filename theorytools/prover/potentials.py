@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NoReturn
+from typing import Any
 
 from ..claims.language import reals
 from ..claims.language.binding import as_text, read_statement
@@ -23,7 +23,7 @@ from ..core.interval import Interval
 from ..core.numbers import Rational, whole_number
 from ..core.problem import LearningProblem
 from ..core.quantities import Quantity
-from ..core.records import Record
+from ..core.records import HasStatus, Record
 from ..core.result import Result, Verifiable, require
 from ..core.run import Run, Stop
 from ..core.watchdog import before_deadline
@@ -72,8 +72,8 @@ class Violation(Record):
     right: Any
 
 
-@dataclass(frozen=True, repr=False)
-class PotentialCheck(Record, Verifiable):
+@dataclass(frozen=True, repr=False, eq=False)
+class PotentialCheck(HasStatus, Record, Verifiable):
     """The answer of ``check_potential``.
 
     Attributes
@@ -118,9 +118,6 @@ class PotentialCheck(Record, Verifiable):
         given = "".join(f", {name} = {value}" for name, value in self.parameters.items())
         kind = "randomised" if self.randomized else "deterministic"
         return f"{kind} learners in {self.rounds} rounds on {brief(self.game)}{given}"
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError('a check has three outcomes; compare its .status with "holds"')
 
     def __repr__(self) -> str:
         return f"<PotentialCheck: {self.status}>"

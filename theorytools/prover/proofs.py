@@ -19,7 +19,7 @@ from ..claims.language.vocabulary import CONNECTIVES, RELATIONS
 from ..core.errors import CertificateError, brief
 from ..core.hooks import hook
 from ..core.numbers import Rational
-from ..core.records import Record, equal_fields
+from ..core.records import HasStatus, Record
 from ..core.result import Verifiable, require
 from ..core.run import Run, Stop
 from ..core.watchdog import before_deadline
@@ -48,8 +48,8 @@ _FRACTIONS = tuple(map(Fraction, ("1/2", "1/4", "3/2", "-1/2", "9/10", "1/10", "
 _MOST_TERMS = 1000  # for a variable in a limit or a factorial, whose cost grows with its value
 
 
-@dataclass(frozen=True, repr=False)
-class Proof(Record, Verifiable):
+@dataclass(frozen=True, repr=False, eq=False)
+class Proof(HasStatus, Record, Verifiable):
     """The answer of ``prove``. It refuses ``bool``, since it has three values.
 
     Attributes
@@ -131,14 +131,6 @@ class Proof(Record, Verifiable):
                 return {"exhaustion"}
             require(question.is_refuted_at(self.point), "the point does not refute the claim")
             return {"example"}
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, str | bool):
-            raise TypeError(f"this is a proof, so compare its .status, here {self.status!r}")
-        return equal_fields(self, other)
-
-    def __bool__(self) -> bool:
-        raise TypeError(f"a proof may be unknown, so compare its .status, here {self.status!r}")
 
     def __repr__(self) -> str:
         return f"<Proof: {self.status}: {self.claim}>"

@@ -23,9 +23,9 @@ def unpack(words: np.ndarray, size: int) -> np.ndarray:
     return np.unpackbits(words.view(np.uint8), axis=-1, count=size, bitorder="little").view(bool)
 
 
-def stretches(run: Run[Any], rows: int, width: int) -> Iterator[slice]:
-    """Consecutive blocks of the rows of a table, of a few million cells, with a tick for each."""
-    step = max(1, (1 << 22) // max(width, 1))
+def stretches(run: Run[Any], rows: int, width: int, cells: int = 1 << 22) -> Iterator[slice]:
+    """Consecutive blocks of the rows of a table, of about so many cells, with a tick for each."""
+    step = max(1, cells // max(width, 1))
     for start in range(0, rows, step):
         run.tick()
         yield slice(start, start + step)

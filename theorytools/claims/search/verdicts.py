@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from ...core.errors import readable
 from ...core.hooks import hook, load
 from ...core.interval import Interval
-from ...core.records import Record, equal_fields
+from ...core.records import HasStatus, Record
 from ...core.result import Result, Verifiable
 
 MOST_SHOWN = 8
@@ -203,8 +203,8 @@ class Finding(Record, Verifiable):
         return set(load("claims.search.rechecking").recheck(self))
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
-class Verdict(Finding):
+@dataclass(frozen=True, repr=False, kw_only=True, eq=False)
+class Verdict(HasStatus, Finding):
     """The answer of ``check`` or ``find``. It refuses ``bool``, since it has three values.
 
     ``verify()`` returns what it rechecked, out of "example" and "exhaustion".
@@ -272,14 +272,6 @@ class Verdict(Finding):
         if self.minimality is None or rechecking.proves_minimality(self, timeout):
             return set()
         return {"minimality"}
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, str | bool):
-            raise TypeError(f"this is a verdict, so compare its .status, here {self.status!r}")
-        return equal_fields(self, other)
-
-    def __bool__(self) -> bool:
-        raise TypeError(f"a verdict may be unknown, so compare its .status, here {self.status!r}")
 
     def __repr__(self) -> str:
         return f"<Verdict: {self.status}: {self.claim or 'a Python function'}>"

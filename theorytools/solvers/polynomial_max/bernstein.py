@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 
 from ...core.config import require_memory, settings
-from ...core.numbers import Rational
+from ...core.numbers import Rational, primitive
 from ...core.run import Run
 from ..compositions import Compositions, compositions
 from .averages import Average, Point, dot, greatest
@@ -94,7 +94,7 @@ def _through(run: Run[Any], cell: Cell, points: Sequence[Sequence[int]]) -> Iter
         moved = [[weight * share[lost] for weight in w] for w in points]
         for new, w in zip(moved, points):
             new[kept], new[lost] = w[kept] * share[lost] - w[lost] * share[kept], w[lost] * both
-        yield from _through(run, part, [_lowest_terms(tuple(new)) for new in moved])
+        yield from _through(run, part, [primitive(tuple(new)) for new in moved])
 
 
 def _inside(run: Run[Any], cell: Cell, halfspaces: Sequence[Point]) -> Iterator[Cell]:
@@ -159,7 +159,7 @@ class Coefficients:
         return total, common
 
     def _vertex_layer(self, vertex: Point, cell: Cell) -> Layer:
-        return self._follow(self.branch.grid, self._at(_lowest_terms(vertex)), cell.path())
+        return self._follow(self.branch.grid, self._at(primitive(vertex)), cell.path())
 
     def layers(self, cell: Cell) -> list[Layer]:
         if self.branch.max_terms is None:
@@ -238,7 +238,7 @@ class Search:
         return scale if scale * min(self.tolerance, magnitude) > 256 * rounding else None
 
     def try_point(self, point: Point) -> None:
-        if (point := _lowest_terms(point)) not in self.values:
+        if (point := primitive(point)) not in self.values:
             self.values[point] = value = greatest(self.branches, point)
             if value > self.lower or (value == self.lower and sum(point) < sum(self.point)):
                 self.lower, self.point = value, point
@@ -290,11 +290,6 @@ class Search:
 
 def _unit_vertices(k: int) -> tuple[Point, ...]:
     return tuple(tuple(int(i == j) for j in range(k)) for i in range(k))
-
-
-def _lowest_terms(point: Point) -> Point:
-    divisor = math.gcd(*point)
-    return tuple(x // divisor for x in point)
 
 
 def _bytes(cell: Cell) -> int:

@@ -22,6 +22,7 @@ import numpy as np
 
 from ...core.config import require_memory
 from ...core.run import Run
+from ...runtime.packed_sets import stretches
 from .kernels import FOUND, INDEXED, START, Batch, Encoding, Transition, advance
 
 # Dominance between all pairs takes a table quadratic in the experts, for each move. Past either
@@ -226,10 +227,7 @@ class ScoreGame:
 
 def blocks(run: Run[Any], rows: int, width: int) -> Iterator[slice]:
     """Slices of a table that are each quick to work on, with a tick before each."""
-    step = max(1, BLOCK // width)
-    for start in range(0, rows, step):
-        run.tick()
-        yield slice(start, start + step)
+    return stretches(run, rows, width, BLOCK)
 
 
 def find_twins(run: Run[Any], vectors: np.ndarray, among: Sequence[int]) -> list[list[int]]:
