@@ -42,7 +42,7 @@ def _claim(word: str) -> str:
         node = resolved(word)
     except ValueError as error:
         if not (near := difflib.get_close_matches(word, atlas.parameters, 3, 0.75)):
-            raise ValueError(f"{error}; `theorytools atlas` lists the parameters") from None
+            raise ValueError(f"{error}\n`theorytools atlas` lists the parameters") from None
         raise ValueError(
             f"there is no parameter {word}; did you mean {' or '.join(near)}?"
         ) from None
