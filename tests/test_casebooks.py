@@ -161,5 +161,5 @@ def test_the_verify_command_accepts_a_finding(path):
 
 def test_the_index_links_to_every_finding_and_to_no_missing_file():
     text = (FOLDER / "README.md").read_text(encoding="utf-8")
-    links = {FOLDER / link for link in re.findall(r"\]\((\S+)\)", text)}
+    links = {FOLDER / link.partition("#")[0] for link in re.findall(r"\]\((\S+)\)", text)}
     assert set(FINDINGS) <= links and all(link.exists() for link in links)

@@ -175,8 +175,8 @@ def test_an_unfinished_proof_is_neither_returned_nor_written_to_another_file(tmp
     code = f"""
 import resource
 from tests.solvers.test_sat import Run, pigeons, refutation
-from theorytools.solvers.sat import _ProvingSolver
-with _ProvingSolver(pigeons(12, 11)) as solver:
+from theorytools.solvers.sat import ProvingSolver
+with ProvingSolver(pigeons(12, 11)) as solver:
     solver.attempt(Run(), conflicts=5)
 mine = os.open({str(tmp_path / "mine")!r}, os.O_WRONLY | os.O_CREAT)
 resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))

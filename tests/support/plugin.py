@@ -19,7 +19,6 @@ def _clean_slate(doctest_namespace):
     tt.settings.threads, tt.settings.memory = saved
     # A later test of every quantity would run those that this one declared, and some never end.
     for name, declared in list(_DECLARED.items()):
-        if "<locals>" in declared.__qualname__ and not declared.__module__.startswith(
-            "theorytools"
-        ):
+        is_temporary = "<locals>" in declared.__qualname__ or declared.__module__ == "__main__"
+        if is_temporary and not declared.__module__.startswith("theorytools"):
             del _DECLARED[name]

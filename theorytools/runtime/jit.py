@@ -82,6 +82,16 @@ class _HeldInterrupt:
             self.handler(SIGINT, None)
 
 
+@contextmanager
+def holding_ctrl_c() -> Iterator[None]:
+    """Ctrl-C takes effect at the end of this block."""
+    _INTERRUPT.hold()
+    try:
+        yield
+    finally:
+        _INTERRUPT.release()
+
+
 def _on_main_thread() -> bool:
     return threading.current_thread() is threading.main_thread()
 

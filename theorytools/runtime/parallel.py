@@ -25,6 +25,7 @@ from typing import Any, Protocol, TypeVar
 from ..core.config import settings
 from ..core.run import Run
 from .first_calls import INTERPRETING
+from .jit import holding_ctrl_c
 
 Worker = TypeVar("Worker")
 Answer = TypeVar("Answer")
@@ -60,8 +61,10 @@ def side_by_side() -> Iterator[
             return [step(*calls[0])]
         pool = pool or ThreadPoolExecutor(max(1, settings.threads - 1))
         with INTERPRETING.suspended():
-            others = [pool.submit(step, *call) for call in calls[1:]]
+            others = []
             try:
+                with holding_ctrl_c():  # a pool never joins a thread whose start was interrupted
+                    others = [pool.submit(step, *call) for call in calls[1:]]
                 return [step(*calls[0]), *(other.result() for other in others)]
             except BaseException:
                 wait(others)  # they still share memory
