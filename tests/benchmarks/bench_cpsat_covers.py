@@ -66,6 +66,7 @@ class Peer:
         """The best value and the best bound; None if there is no solution."""
         solver = self.cp.CpSolver()
         solver.parameters.num_workers = self.threads
+        solver.parameters.linearization_level = 2  # or else one thread has no clauses in its LP
         solver.parameters.max_time_in_seconds = max(self.deadline - time.monotonic(), 0)
         status = solver.solve(model)
         if status in (self.cp.OPTIMAL, self.cp.FEASIBLE):

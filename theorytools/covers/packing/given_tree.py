@@ -21,7 +21,7 @@ from ...core.roots import Scale
 from ...core.run import Run
 from ...runtime.packed_sets import stretches
 from ...solvers.independent_set.lagrangian_search import LagrangianSearch, undominated_options
-from ...solvers.independent_set.search import IndependentSetSearch
+from ...solvers.independent_set.search import IndependentSetSearch, ShortSearch
 from ..paths import Path, View
 
 # Past so many projections, or cells, a table of all pairs may outlast the deadline. A greedy
@@ -107,13 +107,12 @@ def search_strong(
     paths, discrete = view.distinct_paths(run, p), view.tells_all_apart(scale, p, view.depth)
     at_once = max(1, min(256, (1 << 28) // (len(view) ** 2 + 1)))
     following = list(islice(paths, at_once))
+    short = None if discrete or len(view) > FEW_PROJECTIONS else ShortSearch(len(view))
     while following and incumbent.floor < len(view):
         batch, following, searches = following, list(islice(paths, at_once)), []
         for path in batch:
             run.tick()
-            rows = None
-            if discrete or len(view) > FEW_PROJECTIONS:
-                rows = view.distinct_on(path.columns)
+            rows = None if short else view.distinct_on(path.columns)
 
             def offer(members: Any, rows: np.ndarray | None = rows, path: Path = path) -> None:
                 members = members if rows is None else rows[members].tolist()
@@ -122,7 +121,13 @@ def search_strong(
             if discrete:
                 offer(slice(None))
             elif rows is None or len(rows) > incumbent.floor:
-                search = IndependentSetSearch(run, view.near(run, path.columns, scale, p, rows))
+                near = view.near(run, path.columns, scale, p, rows)
+                if short:
+                    members, finished = short.attempt(near, incumbent.floor)
+                    offer(members)
+                    if finished:
+                        continue
+                search = IndependentSetSearch(run, near)
                 offer(search.reduced.chosen)
                 searches.append((search, offer))
         searches.sort(key=lambda pair: pair[0].bound)

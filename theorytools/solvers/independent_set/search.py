@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from ...core.run import Run
-from ...runtime.packed_sets import pack
+from ...runtime.packed_sets import pack, unpack
 from . import colouring_bound
-from .branch_and_bound import BranchAndBound, WorkerState
+from .branch_and_bound import BEST, TOP, BranchAndBound, WorkerState
 from .graphs import reduction
 from .lagrangian_search import LagrangianSearch
 
@@ -25,6 +25,30 @@ COLOURING_ROUNDS, LAGRANGIAN_SIZE = 3, 14
 
 The linear relaxation costs far more per step, but its lead over a colouring grows with the set.
 """
+
+
+SHORT_WORK = 1 << 17  # about what it costs, in Python, to set up a full search
+
+
+class ShortSearch:
+    """A few steps of the search on graphs of one size, as they are given.
+
+    Most small graphs need no more, and so are spared the setting up of ``IndependentSetSearch``.
+    """
+
+    def __init__(self, size: int) -> None:
+        self.worker = colouring_bound.new_worker(size, size + 3)
+        self.whole = pack(np.array([[True], [False]]).repeat(size, axis=1))
+
+    def attempt(self, conflicts: np.ndarray, floor: int) -> tuple[list[int], bool]:
+        """The best set found above ``floor``, or []; and whether no set is larger than both."""
+        worker, size = self.worker, len(conflicts)
+        worker.stack[0], worker.frames[0] = self.whole, size
+        worker.state[TOP], worker.state[BEST] = 1, floor
+        colouring_bound.advance(conflicts, worker, SHORT_WORK)
+        better = worker.state[BEST] > floor
+        found = np.flatnonzero(unpack(worker.found, size)).tolist() if better else []
+        return found, not worker.state[TOP]
 
 
 class IndependentSetSearch(BranchAndBound):
