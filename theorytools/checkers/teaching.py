@@ -51,7 +51,7 @@ class Clashes(Record):
 
     ``refutation`` is an LRAT proof that one of the ``pairs`` of row numbers must clash, in a
     teacher that is no later than its images under the ``symmetries``. Without one, the bound comes
-    from counting, in the ``subclass`` if there is one.
+    from counting, in the ``subclass`` if there is one. ``direct`` chooses the encoding.
     """
 
     size: int
@@ -59,10 +59,12 @@ class Clashes(Record):
     refutation: str | None = None
     symmetries: tuple[Symmetry, ...] = ()
     subclass: tuple[Row, ...] = ()
+    direct: bool = False
 
     def formula(self, F: FunctionClass) -> Formula:
         """Clauses that have a model if F has such a teacher without a clash."""
-        teachers = Teachers(F, self.size - 1)
+        require(not self.direct or self.size == 2, "the direct encoding is for one point each")
+        teachers = Teachers(F, self.size - 1, self.direct)
         for f, g in ticking(self.pairs):
             require(f != g and min(f, g) >= 0, "a pair must be two row numbers")
             teachers.keep_apart(f, g)

@@ -1,7 +1,7 @@
 """Teachers without clashes, as clauses."""
 
 from collections.abc import Callable
-from itertools import product
+from itertools import combinations, product
 from math import comb
 
 import numpy as np
@@ -14,11 +14,13 @@ from .lex_leader import Symmetry, lex_leader
 class Teachers:
     """The teachers that show each function at ``size`` points at most.
 
-    A function gets its variables when it first occurs in a pair.
+    A function gets its variables when it first occurs in a pair. For the size 1 there is also the
+    ``direct`` encoding, in which each function is shown at just one point, and each way to clash is
+    a clause of its own. It is larger, and is refuted in far fewer conflicts.
     """
 
-    def __init__(self, F: FunctionClass, size: int) -> None:
-        self.codes, self.size = F.codes, size
+    def __init__(self, F: FunctionClass, size: int, direct: bool = False) -> None:
+        self.codes, self.size, self.direct = F.codes, size, direct
         self.formula = Formula()
         self.shown: dict[int, Block] = {}
         self.pairs: list[tuple[int, int]] = []
@@ -27,7 +29,12 @@ class Teachers:
     def _lesson(self, row: int) -> Block:
         if row not in self.shown:
             self.shown[row] = self.formula.block(f"shown{row}", range(self.codes.shape[1]))
-            self.formula.at_most(self.size, self.shown[row].values())
+            literals = self.shown[row].values()
+            if self.direct:  # an empty lesson can be padded, which causes no clash
+                self.formula.add(literals)
+                self.formula.clauses += ([-a, -b] for a, b in combinations(literals, 2))
+            else:
+                self.formula.at_most(self.size, literals)
         return self.shown[row]
 
     def keep_apart(self, f: int, g: int) -> None:
@@ -35,6 +42,9 @@ class Teachers:
         lessons = self._lesson(f), self._lesson(g)
         differ = np.flatnonzero(self.codes[f] != self.codes[g]).tolist()
         self.formula.add(lesson[x] for lesson in lessons for x in differ)
+        if self.direct:
+            agree = np.flatnonzero(self.codes[f] == self.codes[g]).tolist()
+            self.formula.clauses += ([-lessons[0][x], -lessons[1][y]] for x in agree for y in agree)
         self.pairs.append((f, g))
 
     def break_symmetry(self, symmetry: Symmetry) -> None:

@@ -96,6 +96,7 @@ def test_tabu_search_finds_teachers_that_meet_the_count():
 def test_no_clash_with_symmetries_broken_from_the_start(monkeypatch):
     monkeypatch.setattr(symmetry_breaking, "FIRST_WORK", -1000)
     monkeypatch.setattr(no_clash, "tabu_search", lambda *_: idle())
+    monkeypatch.setattr(no_clash, "backtracking", lambda *_: idle())
     cited = []
     for rng in seeds(80):
         values, points = rng.choice([((0, 1), 4), ((0, 1), 5), ((0, 1, 2), 3)])
@@ -112,6 +113,26 @@ def test_no_clash_with_symmetries_broken_from_the_start(monkeypatch):
     ):
         with pytest.raises(tt.CertificateError, match="symmetry"):
             replace(result, proof=replace(result.proof, symmetries=(forged, *others))).verify()
+
+
+def test_no_clash_by_backtracking_in_turns(monkeypatch):
+    for search in ("tabu_search", "_by_sat"):
+        monkeypatch.setattr(no_clash, search, lambda *_: idle())
+    for rng in seeds(80):
+        rows, points = random_rows(rng, rng.choice(BINARY + MANY), 8, 4)
+        result = nctd.solve(as_class(rows, points))
+        assert result.value == oracle.no_clash(rows)
+        assert "upper" in result.verify()
+    # It takes many turns to refute the size 1 here.
+    assert nctd.at_least(2, tt.classes.random(20, 24))
+
+
+def test_the_direct_encoding_proves_only_two():
+    result = nctd.solve(tt.classes.random(14, 10), certify=True)
+    assert (result.value, result.proof.direct, result.verify()) == (2, True, {"lower", "upper"})
+    forged = replace(result, lower=3, upper=3, witness=None, proof=replace(result.proof, size=3))
+    with pytest.raises(tt.CertificateError, match="one point each"):
+        forged.verify()
 
 
 def test_a_dense_subclass_bounds_no_clash_teaching():

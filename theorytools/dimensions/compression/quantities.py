@@ -25,7 +25,7 @@ from .samples import RealisableSamples, Reconstruction, Rule
 NEW_SAMPLES = 200
 """A round of SAT adds this many failed samples, and a quarter as many as the formula has."""
 
-LOCAL_SEARCH_AFTER = 50_000
+LOCAL_SEARCH_AFTER = 20_000
 """The work, in microseconds, that SAT has to itself. So a small class needs no compiled code."""
 
 NEXT_SIZE_AFTER = 3_000_000

@@ -3,11 +3,12 @@
 Counts give a lower bound, and a recursive teaching plan an upper one. Shorter lessons are then
 sought by tabu search, which takes turns with SAT and counterexample-guided refinement (CEGAR): a
 pair of functions gets its clause only once it has clashed. Each formula is part of the full one,
-so if it is unsatisfiable there is no teacher.
+so if it is unsatisfiable there is no teacher. On a small class, backtracking takes turns too.
 """
 
 from dataclasses import replace
 from math import ceil
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from ...solvers.turns import Turns, first_answer, idle
 from ..one_inclusion.quantities import one_inclusion_density
 from ..symmetry_breaking import break_symmetries_later
 from .no_clash_local_search import Lessons, tabu_search
-from .no_clash_search import MOST_COLUMNS, MOST_ROWS, least_choices, subsets
+from .no_clash_search import MOST_ROWS, backtracking, is_small, least_choices, subsets
 from .quantities import TeachingSetSearch, is_settled, teacher
 from .teaching_set_search import RECURSIVE, TOO_HARD
 
@@ -35,6 +36,9 @@ functions go first: they differ at few points, so their clauses are the stronges
 
 BATCH_COLUMNS = 7
 """Up to here the k-sets of columns fit in one word for every k: C(7, 3) = 35, and C(8, 4) = 70."""
+
+DIRECT_COLUMNS = 64
+"""The direct encoding has clauses for pairs of columns, so it is used only up to so many."""
 
 DENSITY_AFTER = 20_000
 """The work, in microseconds, that the searches have before a dense subclass is sought."""
@@ -60,7 +64,7 @@ def no_clash_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     # A recursive plan has no clash, so its bound holds here too.
     if is_settled(run, F, len(F).bit_length() - 1):
         return
-    if not run.wants_witness and _is_small(F):
+    if not run.wants_witness and is_small(len(F), len(F.points)):
         quick = _quick(F.codes, np.array([0, len(F)]), len(F.labels))
         if quick[0] != TOO_HARD:
             return run.exactly(int(quick[0]))
@@ -70,28 +74,42 @@ def no_clash_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     search.sweep(RECURSIVE, counted, report=False)
     search.report(search.found())
     plan = [search.columns(row) for row in range(len(F))]
-    proof = Clashes(counted)
+    proof: Clashes | None = Clashes(counted)
     while not run.exact:
         size = run.upper - 1 if run.target is None else run.next_question() - 1
-        teachers = Teachers(F, size)
-        answer: Lessons | Clashes = first_answer(
+        answer: Lessons | Clashes | None = first_answer(
             run,
             tabu_search(F.codes, plan, size),
-            _by_sat(run, teachers, plan),
-            _by_density(F, size),
-            break_symmetries_later(run, F, teachers.break_symmetry),
+            backtracking(F.codes, size),
+            *_searches_with_proofs(run, F, plan, size),
         )
-        if isinstance(answer, Clashes):
-            proof = answer
-            run.bound_below(proof.size)
-        else:
+        if isinstance(answer, list):
             plan = answer
             run.bound_above(max(map(len, plan)), teacher(run, F, enumerate(plan)))
-    if run.certify and proof.pairs:
-        from ...solvers.sat import refutation
+        else:
+            proof = answer
+            run.bound_below(size + 1 if proof is None else proof.size)
+    if run.certify:
+        # Backtracking refutes a small class far sooner than SAT, but leaves no proof.
+        proof = proof or first_answer(run, *_searches_with_proofs(run, F, plan, run.lower - 1))
+        run.proof = _with_refutation(run, F, proof) if proof.pairs else proof
 
-        proof = replace(proof, refutation=refutation(run, proof.formula(F)))
-    run.proof = proof if run.certify else None
+
+def _searches_with_proofs(
+    run: Run[int], F: FunctionClass, plan: Lessons, size: int
+) -> list[Turns[Any]]:
+    teachers = Teachers(F, size, direct=size == 1 and len(F.points) <= DIRECT_COLUMNS)
+    return [
+        _by_sat(run, teachers, plan),
+        _by_density(F, size),
+        break_symmetries_later(run, F, teachers.break_symmetry),
+    ]
+
+
+def _with_refutation(run: Run[int], F: FunctionClass, proof: Clashes) -> Clashes:
+    from ...solvers.sat import refutation
+
+    return replace(proof, refutation=refutation(run, proof.formula(F)))
 
 
 def _by_density(F: FunctionClass, size: int) -> Turns[Clashes]:
@@ -113,8 +131,8 @@ def _by_sat(run: Run[int], teachers: Teachers, plan: Lessons) -> Turns[Lessons |
     with Solver(teachers.formula) as solver:
         while _forbid_clashes(run, teachers, lessons):
             if (model := (yield from solver.solve_in_turns(run))) is None:
-                symmetries = tuple(teachers.symmetries)
-                return Clashes(teachers.size + 1, tuple(teachers.pairs), symmetries=symmetries)
+                pairs, symmetries = tuple(teachers.pairs), tuple(teachers.symmetries)
+                return Clashes(teachers.size + 1, pairs, None, symmetries, direct=teachers.direct)
             for row, shown in teachers.shown.items():
                 lessons[row] = [column for column, literal in shown.items() if literal in model]
                 run.tick()
@@ -138,10 +156,6 @@ def _forbid_clashes(run: Run[int], teachers: Teachers, lessons: Lessons) -> bool
         require_memory(400 * len(teachers.formula.clauses), "the clauses for a no-clash teacher")
         run.tick()
     return len(teachers.pairs) > known
-
-
-def _is_small(F: FunctionClass) -> bool:
-    return len(F) <= MOST_ROWS and len(F.points) <= MOST_COLUMNS
 
 
 def _quick(codes: np.ndarray, starts: np.ndarray, labels: int) -> np.ndarray:

@@ -16,9 +16,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...encodings.bitsets import members
 from ...runtime.bitset import ONE, ZERO, bit, lowest_bit, popcount
 from ...runtime.jit import hot, kernel
 from ...runtime.status import NO, OPEN, YES
+from ...solvers.turns import Turns, idle
 from .teaching_set_search import TOO_HARD
 
 MOST_ROWS = 128
@@ -62,6 +64,23 @@ class NoClashSearch(NamedTuple):
     undecided: np.ndarray  # [first row of an edge]: its rows that may yet do without the column
     useful: np.ndarray  # [row]: the columns where it is one of several such rows
     best: np.ndarray  # [row]: the most useful columns in one of its options
+    depth: np.ndarray  # its one entry is that of the node in hand
+
+
+@kernel
+def _new_search(rows: int, columns: int) -> NoClashSearch:
+    return NoClashSearch(
+        np.empty((rows, rows), np.uint64),
+        np.empty((rows, columns), np.uint8),
+        np.empty((rows + 2, rows), np.uint64),
+        np.empty(rows, np.bool_),
+        np.empty(rows, np.int64),
+        np.empty(64, np.float64),
+        np.empty(rows, np.int64),
+        np.empty(rows, np.uint64),
+        np.empty(rows, np.int64),
+        np.empty(1, np.int64),
+    )
 
 
 @hot
@@ -150,16 +169,22 @@ def _least_constraining(
 
 
 @hot
+def _restart(search: NoClashSearch, rows: int, holding: np.ndarray) -> None:
+    """Go back to the root. The search then begins with the rows that have failed most."""
+    search.depth[0], everything = 0, ZERO
+    for options in holding:
+        everything |= options
+    for row in range(rows):
+        search.domains[0, row], search.changed[row] = everything, True
+
+
+@hot
 def _search(
     search: NoClashSearch, rows: int, holding: np.ndarray, sets: np.ndarray, nodes: int
 ) -> int:
-    """Search from the root: YES, NO, or OPEN after so many nodes."""
-    depth, everything = 0, ZERO
-    for members in holding:
-        everything |= members
-    for row in range(rows):
-        search.domains[0, row], search.changed[row] = everything, True
+    """Search on: YES, NO, or OPEN after so many nodes."""
     for _ in range(nodes):
+        depth = search.depth[0]
         domains = search.domains[depth]
         state = _CONFLICT
         if _propagate(search, domains, rows):
@@ -169,7 +194,7 @@ def _search(
         if state == _CONFLICT:
             if depth == 0:
                 return NO
-            depth -= 1
+            search.depth[0] -= 1
             for row in range(rows):
                 search.changed[row] = True
             continue
@@ -184,8 +209,8 @@ def _search(
         # The child takes the option, and this node goes on without it if the child fails.
         option = _least_constraining(search, domains, rows, best)
         domains[best] ^= option
-        depth += 1
-        search.domains[depth, best], search.changed[best] = option, True
+        search.depth[0] += 1
+        search.domains[depth + 1, best], search.changed[best] = option, True
     return OPEN
 
 
@@ -215,17 +240,7 @@ def least_choices(codes: np.ndarray, starts: np.ndarray, table: Subsets, nodes: 
     least, tallest = np.empty(len(starts) - 1, np.int64), 1
     for number in range(len(least)):
         tallest = max(tallest, starts[number + 1] - starts[number])
-    search = NoClashSearch(
-        np.empty((tallest, tallest), np.uint64),
-        np.empty((tallest, codes.shape[1]), np.uint8),
-        np.empty((tallest + 2, tallest), np.uint64),
-        np.empty(tallest, np.bool_),
-        np.empty(tallest, np.int64),
-        np.empty(64, np.float64),
-        np.empty(tallest, np.int64),
-        np.empty(tallest, np.uint64),
-        np.empty(tallest, np.int64),
-    )
+    search = _new_search(tallest, codes.shape[1])
     for number in range(len(least)):
         rows = starts[number + 1] - starts[number]
         if rows < 2:
@@ -237,8 +252,8 @@ def least_choices(codes: np.ndarray, starts: np.ndarray, table: Subsets, nodes: 
                 continue
             _pose(search, codes[starts[number] : starts[number + 1]], table.holding[k])
             answer, allowed = OPEN, 4 * rows
-            # Each restart begins with the rows that have failed most.
             while answer == OPEN and allowed < nodes:
+                _restart(search, rows, table.holding[k])
                 answer = _search(search, rows, table.holding[k], table.sets[k], allowed)
                 allowed *= 4
             if answer == YES:
@@ -246,3 +261,28 @@ def least_choices(codes: np.ndarray, starts: np.ndarray, table: Subsets, nodes: 
             if answer != NO:
                 break
     return least
+
+
+def is_small(rows: int, columns: int) -> bool:
+    return rows <= MOST_ROWS and columns <= MOST_COLUMNS
+
+
+def backtracking(codes: np.ndarray, size: int) -> Turns[list[list[int]] | None]:
+    """Lessons of this size without a clash, or None. It gives up at once on a large table."""
+    rows, columns = codes.shape
+    if not is_small(rows, columns) or size >= len((table := subsets(columns, 2)).most):
+        yield from idle()
+    holding, sets, search = table.holding[size], table.sets[size], _new_search(rows, columns)
+    _pose(search, codes, holding)
+    turns = 1
+    while True:
+        _restart(search, rows, holding)
+        for _ in range(turns):
+            answer = _search(search, rows, holding, sets, 4 * rows)
+            if answer == NO:
+                return None
+            if answer == YES:
+                options = search.domains[search.depth[0]].tolist()
+                return [list(members(int(sets[option.bit_length() - 1]))) for option in options]
+            yield 4 * rows * (1 + rows // 32)
+        turns *= 4
