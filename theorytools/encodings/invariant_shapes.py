@@ -54,14 +54,15 @@ class InvariantShapes:
         return Ladder(range(shape.most + 1), lambda k: self._pattern(shape, k))
 
     def _orbit(self, subcube: Subcube) -> list[Subcube]:
-        orbit = [subcube]
+        orbit, seen = [subcube], {subcube}
         for member in orbit:
             for order, flipped in self.generators:
                 image = [member[x] for x in order]
                 for x in flipped:
                     image[x] = self._opposite(image[x])
-                if (moved := tuple(image)) not in orbit:
+                if (moved := tuple(image)) not in seen:
                     orbit.append(moved)
+                    seen.add(moved)
         return orbit
 
     def _some(self, subcube: Subcube | None) -> int:

@@ -1,5 +1,7 @@
 """Classes that a group leaves unchanged: their encodings, and the searches that use them."""
 
+from itertools import combinations, product
+
 import pytest
 
 import theorytools as tt
@@ -11,7 +13,7 @@ from theorytools.claims.search.query import read_query
 from theorytools.core.run import Run
 from theorytools.solvers.sat import Solver
 
-classes = tt.spaces.classes
+classes, subclasses = tt.spaces.classes, tt.spaces.subclasses
 
 
 @pytest.mark.parametrize(
@@ -45,8 +47,36 @@ def test_auto_finds_a_class_that_needs_flips_and_never_says_none():
     assert tt.find("star <= 2 and ldim >= 3", classes(4), symmetry="cyclic").status == "unknown"
     nothing = tt.find("vc > ldim", classes(4), symmetry="auto", certify=True)
     assert (nothing.status, nothing.finished, nothing.proof) == ("unknown", True, None)
+
+
+@pytest.mark.parametrize("term", ["vc", "ldim", "threshold", "td_min"])
+def test_the_best_invariant_subclass_is_that_of_a_listing(term):
+    pool = tt.FunctionClass(list(tt.classes.small_sets(6, 3)), points="abcdef")
+    turn, mirror = [1, 2, 3, 4, 5, 0], [5, 4, 3, 2, 1, 0]
+    orbits = {frozenset(g[i:] + g[:i] for g in (f, f[::-1]) for i in range(6)) for f in pool}
+    unions = [
+        tt.FunctionClass([f for orbit in some for f in orbit], points="abcdef", labels=(0, 1))
+        for k in (1, 2, 3)
+        for some in combinations(orbits, k)
+    ]
+    reached = {(len(F), tt.evaluate(term, F)) for F in unions}
+    for size, value in product((6, 8, 12), range(1, 4)):
+        found = tt.find(
+            f"size == {size} and {term} == {value}", subclasses(pool), symmetry=[turn, mirror]
+        )
+        assert found.finished
+        assert found.status == ("found" if (size, value) in reached else "unknown")
+
+
+def test_a_group_must_take_the_given_class_to_itself():
+    chain = subclasses(tt.classes.thresholds(4))
+    with pytest.raises(ValueError, match="moves a function out"):
+        tt.find("vc == 1", chain, symmetry="cyclic")
+    assert tt.find("vc == 1", chain, symmetry="auto").status == "unknown"
+    found = tt.find("vc == 2", subclasses(tt.classes.small_sets(5, 2)), symmetry="auto")
+    assert found.verify() == {"example"}
     with pytest.raises(ValueError, match="same points"):
-        tt.find("vc == 1", tt.spaces.subclasses(tt.classes.cube(2)), symmetry="auto")
+        tt.find("vc(F) == vc(G)", F=chain, G=subclasses(tt.classes.cube(2)), symmetry="auto")
 
 
 def test_an_exact_search_takes_turns_with_the_groups():

@@ -132,9 +132,14 @@ class WatchedFormula(Formula):
 
 
 def share_points(stage: Stage) -> bool:
-    """Whether its classes may have any functions on the same points, for a group to permute."""
-    pools = stage.values()
-    return len({pool.points for pool in pools}) == 1 and all(pool.source is None for pool in pools)
+    """Whether its classes are on the same points, for a group to permute."""
+    return len({pool.points for pool in stage.values()}) == 1
+
+
+def preserves(generators: Sequence[Move], stage: Stage) -> bool:
+    """Whether the group takes each pool to itself. Only a class of the user's can fail."""
+    given = [pool for pool in stage.values() if pool.source is not None]
+    return all(pool.moved(move.order).min() >= 0 for pool in given for move in generators)
 
 
 def orbits_of(pool: Pool, generators: Sequence[Move]) -> list[int]:
@@ -143,7 +148,7 @@ def orbits_of(pool: Pool, generators: Sequence[Move]) -> list[int]:
     for order, flipped in generators:
         same = tuple(range(pool.letters))
         relabelings = [pool.reversal if x in flipped else same for x in range(len(order))]
-        images.append(pool.moved(order, relabelings))
+        images.append(pool.moved(order, relabelings if flipped else ()))
     return list(orbit_leaders(images).tolist())
 
 
@@ -207,7 +212,8 @@ class _Unknown(StandIn):
 class Conditions(Diagrams):
     """The formula for one stage. Building it is deterministic, so a proof can be rechecked.
 
-    With ``generators`` of a group, only the invariant classes are models.
+    With ``generators`` of a group, only the invariant classes are models. The quantities named in
+    ``unencoded`` are left to refinement.
     """
 
     gates: Circuit
@@ -218,9 +224,10 @@ class Conditions(Diagrams):
         query: Query,
         stage: Stage,
         generators: Sequence[Move] = (),
+        unencoded: Collection[str] = (),
     ) -> None:
         super().__init__(run, query)
-        self.stage = stage
+        self.stage, self.unencoded = stage, unencoded
         self.formula = WatchedFormula(run)
         self.gates = Circuit(self.formula, self.formula.tick)
         self.unknowns = {name: self._unknown(name, stage[name], generators) for name in stage}
@@ -253,7 +260,8 @@ class Conditions(Diagrams):
         return ladder.at_least(size) if size in ladder.values else FALSE
 
     def _ladder(self, F: Any, question: Question) -> Any:
-        return F.ladder(question)
+        q = question[0]
+        return None if not isinstance(q, str) and q.name in self.unencoded else F.ladder(question)
 
     def _break_symmetries(self) -> None:
         """Lex-leader constraints: the first class must come first among some of its images.

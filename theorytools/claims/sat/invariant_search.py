@@ -18,7 +18,7 @@ from ...encodings.invariant_shapes import Move
 from ..language.evaluation import Scope
 from ..search.query import Query, Stage
 from ..search.totals import RunningTotals, to_beat
-from .conditions import MAX_POOL, Conditions, fits, orbits_of, share_points
+from .conditions import MAX_POOL, Conditions, fits, orbits_of, preserves, share_points
 
 CONFLICTS_PER_GROUP = 2000
 """In the first round. A group that has an example mostly shows it in a few hundred."""
@@ -36,6 +36,7 @@ def small_groups(query: Query, stage: Stage) -> list[Group]:
 
     The cyclic group leads. Next are the other abelian groups with two generators that act
     regularly, the cyclic groups with several orbits, and the groups of maps ``x -> a x + b``.
+    Those that do not take the space to itself are left out.
     """
     pools = list(stage.values())
     n = len(pools[0].points)
@@ -58,7 +59,7 @@ def small_groups(query: Query, stage: Stage) -> list[Group]:
     units = [a for a in range(2, n) if math.gcd(a, n) == 1]
     multipliers = {frozenset(pow(a, i, n) for i in range(n)): a for a in units}
     groups += ([*groups[0], Move([a * x % n for x in range(n)])] for a in multipliers.values())
-    return groups
+    return [group for group in groups if preserves(group, stage)]
 
 
 def briefly(

@@ -9,6 +9,7 @@ has been evaluated or ruled out.
 from __future__ import annotations
 
 import math
+from collections.abc import Collection
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -31,6 +32,7 @@ from .conditions import (
     MAX_POOL,
     Conditions,
     fits,
+    preserves,
     share_points,
 )
 
@@ -81,10 +83,10 @@ def require_encodable(query: Query, stage: Stage) -> None:
 
 
 def read_group(symmetry: Any, stage: Stage) -> list[Move]:
-    """Generators of a group of permutations of the points."""
+    """Generators of a group of permutations of the points, which go by their positions."""
     if symmetry is None:
         return []
-    points = list(next(iter(stage.values())).points)
+    points = list(range(len(next(iter(stage.values())).points)))
     turn = points[1:] + points[:1]
     named = {"cyclic": [turn], "dihedral": [turn, points[::-1]]}
     named["symmetric"] = [turn, points[1::-1] + points[2:]]
@@ -102,10 +104,15 @@ def read_group(symmetry: Any, stage: Stage) -> list[Move]:
 
 
 def final_formula(
-    run: Run[Any], query: Query, stage: Stage, excluded: tuple[Members, ...], best: Any
+    run: Run[Any],
+    query: Query,
+    stage: Stage,
+    excluded: tuple[Members, ...],
+    best: Any,
+    unencoded: Collection[str] = (),
 ) -> Formula:
     """The formula whose models are the cases still in question. A proof is about this one."""
-    conditions = Conditions(run, query, stage)
+    conditions = Conditions(run, query, stage, unencoded=unencoded)
     hit, undefined = conditions.sought(best)
     conditions.formula.add([hit] if query.optimizes else [hit, undefined])
     for members in excluded:
@@ -125,10 +132,15 @@ def search(
     from ...solvers.cubes import CubeSolver, refutation
 
     if symmetry is not None and not share_points(stage):
-        raise ValueError("symmetry= needs tt.spaces.classes, all on the same points")
+        raise ValueError("symmetry= needs spaces of classes that are all on the same points")
     if isinstance(symmetry, str) and symmetry == "auto":
         return _under_small_groups(run, query, stage, totals)
     generators = read_group(symmetry, stage)
+    if not preserves(generators, stage):
+        raise ValueError(
+            "symmetry= must take the class of tt.spaces.subclasses to itself, but it moves a "
+            "function out of it; give other permutations, or a class with all the images"
+        )
     conditions, searched = Conditions(run, query, stage, generators), stage_text(stage)
     if generators:
         searched += " that have the given symmetry"

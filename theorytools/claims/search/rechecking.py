@@ -259,8 +259,12 @@ def _set_aside(
                 classes[name] = pool.take(list(places))
             for scope in query.scopes(classes):
                 totals.record(evaluator.outcome(scope), scope)
-        formula = final_formula(run, query, stage, excluded, to_beat(query, totals))
-        require_refutation(formula, proof)
+        arguments = run, query, stage, excluded, to_beat(query, totals)
+        try:
+            require_refutation(final_formula(*arguments), proof)
+        except CertificateError:
+            # Release 0.2.0 had no encoding for this. Its formula has more models, so it will do.
+            require_refutation(final_formula(*arguments, unencoded={"is_ample"}), proof)
     return totals
 
 

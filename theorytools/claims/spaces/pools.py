@@ -154,7 +154,14 @@ class Pool:
         return self.relabelings(frozenset({"flip"}))[1]
 
     def moved(self, order: Sequence[int], relabelings: Sequence[Relabeling] = ()) -> np.ndarray:
-        """Where each function goes when the points are reordered and then relabeled."""
+        """Where each function goes when the points are reordered and then relabeled.
+
+        A pool with a ``source`` takes no relabelings, and has -1 for a function that leaves it.
+        """
+        if self.source is not None:
+            assert not relabelings
+            places = {row.tobytes(): place for place, row in enumerate(self.codes)}
+            return np.array([places.get(row.tobytes(), -1) for row in self.codes[:, list(order)]])
         digits = self.digits[:, list(order)]
         if relabelings:
             digits = np.array(relabelings)[np.arange(len(order)), digits]

@@ -12,6 +12,7 @@ from ...core.config import require_memory
 from ...core.function_class import FunctionClass
 from ...core.quantities import quantity
 from ...core.run import Run, ticking
+from ...encodings.ampleness import ample
 from ...encodings.extensions import avoid, extensions
 from ..vc.quantities import vc_dimension
 from .cubes import bits_of, cubes, points_of, read_rows, require_plain, shattered_cells, shifted
@@ -194,6 +195,7 @@ def _on_batch(test: Callable[[TruthTables], np.ndarray], batch: ClassBatch) -> n
     return None if tables is None else test(tables)
 
 
+is_ample.provides("encoding")(ample)
 is_ample.provides("batch")(partial(_on_batch, TruthTables.ample))
 is_maximum.provides("batch")(partial(_on_batch, TruthTables.maximum))
 is_maximal.provides("batch")(partial(_on_batch, TruthTables.maximal))
