@@ -58,7 +58,7 @@ class NoScheme(Record):
 
     Either the class has more traces on the points ``crowded`` than there are keys among them,
     or ``refutation`` is an LRAT proof that no scheme serves ``samples``, in columns and codes, and
-    is no later than its images under the ``symmetries``.
+    is no earlier than its images under the ``symmetries``.
     """
 
     size: int

@@ -50,8 +50,8 @@ class Clashes(Record):
     """Evidence that every teacher with fewer than ``size`` points per function has a clash.
 
     ``refutation`` is an LRAT proof that one of the ``pairs`` of row numbers must clash, in a
-    teacher that is no later than its images under the ``symmetries``. Without one, the bound comes
-    from counting, in the ``subclass`` if there is one. ``direct`` chooses the encoding.
+    teacher that is no earlier than its images under the ``symmetries``; ``direct`` chooses the
+    encoding. Without one, the bound comes from counting, in the ``subclass`` if there is one.
     """
 
     size: int

@@ -48,7 +48,7 @@ class Teachers:
         self.pairs.append((f, g))
 
     def break_symmetry(self, symmetry: Symmetry) -> None:
-        """The teacher must be no later than its image under this symmetry of the class."""
+        """The teacher must be no earlier than its image under this symmetry of the class."""
         rows, columns = symmetry
         cells = product(range(len(rows)), range(len(columns)))
         pairs = ((self._lesson(f)[x], self._lesson(rows[f])[columns[x]]) for f, x in cells)

@@ -82,7 +82,7 @@ class Schemes:
         self.samples.append(sample)
 
     def break_symmetry(self, symmetry: Symmetry) -> None:
-        """The scheme must be no later than its image under this symmetry of the class."""
+        """The scheme must be no earlier than its image under this symmetry of the class."""
         rows, columns = symmetry
         image = {
             (x, y): (columns[x], self.rows[rows[number]][columns[x]])
