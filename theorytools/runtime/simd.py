@@ -98,7 +98,13 @@ def _with_each(operation: str) -> Any:
 
 
 added, masked, merged, toggled = map(_with_each, ("add", "and_", "or_", "xor"))
-shifted_up, shifted_down = map(_with_each, ("shl", "lshr"))
+shifted_up, shifted_down, subtracted = map(_with_each, ("shl", "lshr", "sub"))
+
+
+@intrinsic
+def counted(_: object, words: types.Type) -> Intrinsic:
+    """The number of set bits of each word."""
+    return _COUNTERS(_COUNTERS), lambda c, b, s, args: _call_llvm(b, "ctpop", _VECTOR, args[0])
 
 
 @intrinsic

@@ -14,7 +14,8 @@ from ...runtime.status import NO, OPEN, YES
 from ...solvers.automorphisms import NONE, Symmetries
 from ...solvers.splits import Sides, radius, without_repeats
 from ..backtracking import FIRST_BUDGET, first_solution
-from .kernels import CHOSEN, SetWorker, advance, new_worker, smaller_sides
+from .cells import CHOSEN, SetWorker, new_worker, smaller_sides
+from .kernels import advance
 
 
 def most_shattered(size: int, smaller: np.ndarray) -> int:
