@@ -160,9 +160,12 @@ def first_rows(storage: Storage) -> np.ndarray:
     suspects: range | list[int] = range(height)
     if height > 64 and width:
         digests = storage.row_digests()
+        rising = np.sort(digests)  # several times as fast as finding the order
+        tied = rising[1:] == rising[:-1]
+        if not tied.any():
+            return np.arange(height)
         order = np.argsort(digests)
-        tied = digests[order[1:]] == digests[order[:-1]]
-        if isinstance(storage, Dense) and tied.any():
+        if isinstance(storage, Dense):
             starts = np.flatnonzero(np.append(True, ~tied))
             first = np.empty(height, np.intp)
             first[order] = np.minimum.reduceat(order, starts).repeat(np.diff(starts, append=height))

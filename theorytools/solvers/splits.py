@@ -88,16 +88,37 @@ def _insertion_sort(values: np.ndarray, count: int) -> None:
         values[place] = value
 
 
+@hot
+def _find_zeros(codes: np.ndarray, zeros: np.ndarray) -> None:
+    """Which of the first 64 rows have the code 0, for each column. The columns run on vectors."""
+    for first in range(0, 64, 8):
+        rows, kept = codes[first:], ~ZERO if first else ZERO
+        for column in range(np.uint64(len(zeros))):
+            eight = ZERO
+            for row in range(8):
+                eight |= np.uint64(rows[row, column] == 0) << np.uint64(row)
+            zeros[column] = zeros[column] & kept | eight << np.uint64(first)
+
+
 @kernel
 def pack_sides(codes: np.ndarray, splits: np.ndarray, halves: bool) -> Sides:
     """The rows on each side of each split."""
     size, count = len(codes), len(splits)
     width = count if halves else 2 * count
     table = np.zeros(words_for(size) * width, np.uint64)
+    is_binary = halves
+    for split in range(count):
+        is_binary &= splits[split, LOW_FIRST] == splits[split, LOW_LAST] == 0
     # A block of 64 rows is turned on its side, so that a word is one pass over 64 codes.
     block = np.full((codes.shape[1], 64), -1, codes.dtype)
+    zeros = np.empty(codes.shape[1], np.uint64)
     for word in range(words_for(size)):
         rows = min(64, size - 64 * word)
+        if is_binary and rows == 64:
+            _find_zeros(codes[64 * word :], zeros)
+            for split in range(count):
+                table[word * width + split] = zeros[splits[split, COLUMN]]
+            continue
         for row in range(rows):
             for column in range(codes.shape[1]):
                 block[column, row] = codes[64 * word + row, column]
