@@ -6,6 +6,8 @@ The plain baselines backtrack on Python sets of rows, and stop at the first size
 from functools import partial
 from itertools import combinations, product
 
+import numpy as np
+
 import theorytools as tt
 from tests.benchmarks.harness import Case
 
@@ -82,6 +84,10 @@ def plain_pattern(rows_of, F):
     return len(F.points)
 
 
+def graph(vertices, edges):
+    return tt.FunctionClass.from_edges(np.random.default_rng(0).integers(vertices, size=(edges, 2)))
+
+
 def sweep(name):
     return tt.check(f"2^{name} <= size", tt.spaces.classes(5), method="sweep").checked
 
@@ -93,6 +99,7 @@ def cases():
         (vc, tt.vc_dimension, "random 1024 x 32", partial(random, 1024, 32)),
         (vc, tt.vc_dimension, "random 200 x 100", partial(random, 200, 100)),
         (vc, tt.vc_dimension, "intervals(300)", partial(tt.classes.intervals, 300)),
+        (vc, tt.vc_dimension, "graph, 4000 vertices", partial(graph, 4000, 40000)),
         (natarajan, tt.natarajan_dimension, "random 1000 x 24", partial(valued, 1000, 24, 3)),
     ):
         F = make()

@@ -1,6 +1,6 @@
 """The nine families of the shared workloads, fresh members of each, and the frontier.
 
-Our time includes building the class from the table.
+Our time includes building the class from the table. The ``solve`` rows build the witness too.
 """
 
 from functools import cache
@@ -71,6 +71,34 @@ FRESH = [
     *family("minimax_regret", (("experts", 3), None, 17), (("uniform", 5, 5, 4, 11), None, 12)),
 ]
 
+# No search was tuned on these. To keep them so, profile the other groups.
+HELD_OUT = [
+    *family(
+        "littlestone_dimension",
+        (("interval_unions", 21, 2), None),
+        (("interval_unions", 110, 1), None),
+        (("boxes", 11), None),
+        (("small_sets", 34, 4), None),
+        (("bernoulli", 14000, 52, 0.27, 41), None),
+        (("bernoulli", 20000, 110, 0.07, 42), None),
+    ),
+    *family(
+        "sequential_fat_shattering_dimension",
+        (("uniform", 2200, 22, 6, 41), None, 3),
+        (("uniform", 1500, 16, 11, 42), None, 5),
+        (("monotone", 9, 8), None, 2),
+        (("lipschitz", 9, 8), None, 2),
+    ),
+    *family(
+        "vc_dimension",
+        (("bernoulli", 700, 34, 0.45, 41), None),
+        (("bernoulli", 4000, 180, 0.1, 42), None),
+        (("boxes", 10), None),
+        (("halfplanes", 8), None),
+        (("interval_unions", 30, 2), None),
+    ),
+]
+
 
 def our_call(quantity, table, *rest):
     """The public function and its arguments, for the baseline's function and arguments."""
@@ -84,11 +112,13 @@ def our_call(quantity, table, *rest):
     return getattr(tt, name), tt.FunctionClass(table), *rest
 
 
-def case(workload, kind):
+def case(workload, kind, solve=False):
     arguments = cache(workload.arguments)
 
     def ours():
         function, *given = our_call(workload.quantity, *arguments())
+        if solve:
+            return function.solve(*given).value
         if kind != "frontier":
             return function(*given)
         result = function.solve(*given, timeout=60)
@@ -98,9 +128,13 @@ def case(workload, kind):
         return getattr(baseline, workload.quantity)(*arguments())
 
     name = f"{kind} {str(workload).partition(': ')[2]}"
-    return Case(workload.quantity, name, ours, None if kind == "frontier" else theirs)
+    title = f"solve {workload.quantity}" if solve else workload.quantity
+    return Case(title, name, ours, None if kind == "frontier" else theirs)
 
 
 def cases():
-    for kind, workloads in (("listed", WORKLOADS), ("fresh", FRESH), ("frontier", FRONTIER)):
+    groups = {"listed": WORKLOADS, "fresh": FRESH, "held-out": HELD_OUT, "frontier": FRONTIER}
+    for kind, workloads in groups.items():
         yield from (case(workload, kind) for workload in workloads)
+    for kind in ("fresh", "held-out"):
+        yield from (case(workload, kind, solve=True) for workload in groups[kind])

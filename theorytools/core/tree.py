@@ -6,8 +6,8 @@ import operator
 import weakref
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import partial
 from itertools import product
+from types import MethodType
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ Signs = tuple[int, ...]
 
 # The trees in use. A witness may have 10**5 nodes, for which ``WeakValueDictionary`` is too slow.
 _SHARED: dict[tuple[Any, ...], weakref.ref[Tree]] = {}
-_forget = _SHARED.pop  # it is called with the dead reference, which serves as the default
+_forget = _SHARED.pop  # bound to a key, it is called with the dead reference as the default
 
 _NUMPY_VALUES = np.integer, np.str_, np.bool_
 
@@ -88,7 +88,7 @@ class Tree(Displayable):
             _set_left(tree, left)
             _set_right(tree, right)
             _set_hash(tree, hash((root, left._hash, right._hash)))
-            _SHARED[key] = weakref.ref(tree, partial(_forget, key))
+            _SHARED[key] = weakref.ref(tree, MethodType(_forget, key))
         return tree
 
     @staticmethod
