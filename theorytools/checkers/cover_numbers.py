@@ -1,4 +1,4 @@
-"""Checking covering numbers: a cover for the upper side, and four kinds of proof for the lower.
+"""Checking covering numbers: a cover for the upper side, and several kinds of proof for the lower.
 
 Every proof lists some requirements, and shows that a smaller cover cannot serve even those.
 """
@@ -20,6 +20,7 @@ from ..encodings.covering import Assignment, Option, heaviest, maximal, selectio
 from .covering import Norm, On, as_tree, is_cover
 from .lrat import require_refutation
 from .mean_costs import NoAssignment, Prefix, least_cost, require_no_assignment
+from .set_cover import NoSetCover, require_no_set_cover
 
 Requirement = tuple[Row, Signs]
 """A function and a path. Some member of a cover must be close to that function on that path."""
@@ -67,7 +68,9 @@ class NoSmallCover(Record):
     conflicts: tuple[tuple[tuple[int, int], ...], ...] = ()
 
 
-LowerProof = ConflictingRequirements | WeightedRequirements | NoSmallCover | NoAssignment
+LowerProof = (
+    ConflictingRequirements | WeightedRequirements | NoSmallCover | NoAssignment | NoSetCover
+)
 
 
 def check_sequential_covering_number(
@@ -151,6 +154,10 @@ def _fewest(
         paths = [Prefix([s[:t] for t in range(z.depth)], row) for s, row in zip(signs, values)]
         require(p in (1, 2), "mean costs prove nothing in this norm")
         require_no_assignment(proof, paths, z.depth * scale ** int(p), p)
+        return proof.size + 1
+    if isinstance(proof, NoSetCover):
+        require(proper, "a set cover proves nothing about free centres")
+        require_no_set_cover(proof, serves, count)
         return proof.size + 1
     if proper:
         require_refutation(selection(serves, count, proof.size)[0], proof.refutation)

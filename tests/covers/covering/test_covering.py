@@ -14,6 +14,7 @@ from theorytools.checkers.cover_numbers import (
     NoSmallCover,
     WeightedRequirements,
 )
+from theorytools.checkers.set_cover import NoSetCover
 from theorytools.covers.covering import centres, given_tree, sup_norm
 from theorytools.covers.paths import View
 from theorytools.runtime.status import OPEN
@@ -244,7 +245,7 @@ def proofs():
     F = tt.FunctionClass(["1100", "0001", "0110", "1111"])
     yield NoSmallCover, statistical.solve(F, range(4), "0.43", 1, certify=True)
     cube = tt.FunctionClass(list(product((0, 1), repeat=5)))
-    yield NoSmallCover, statistical.solve(cube, range(5), "1/5", 1, proper=True, certify=True)
+    yield NoSetCover, statistical.solve(cube, range(5), "1/5", 1, proper=True, certify=True)
 
 
 def test_no_proof_or_witness_survives_a_change_that_makes_it_false():

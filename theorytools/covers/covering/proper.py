@@ -1,9 +1,10 @@
 """Proper covers, as a minimum hitting set.
 
 The centres are projections, so each requirement has a finite set of those that serve it, and a
-cover is a set that hits them all. The branch and bound of ``solvers.hitting_set`` is complete, and
-takes turns with a local search. Lower bounds also come from requirements whose sets are disjoint,
-and from the fractional bound.
+cover is a set that hits them all. Two searches are each complete: that of ``solvers.hitting_set``,
+whose steps are cheap, and that of ``set_cover``, whose bound is strong. They take turns with a
+local search. Lower bounds also come from requirements whose sets are disjoint, and from the
+fractional bound.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,14 +17,14 @@ import numpy as np
 from ...checkers.cover_numbers import (
     ConflictingRequirements,
     LowerProof,
-    NoSmallCover,
     WeightedRequirements,
 )
+from ...checkers.set_cover import NoSetCover
 from ...core.config import require_memory
 from ...core.roots import Scale
 from ...core.run import Run
 from ...core.tree import Signs, Tree
-from ...encodings.covering import maximal, selection
+from ...encodings.covering import maximal
 from ...runtime.bitset import from_words, transposed
 from ...runtime.packed_sets import pack, unpack
 from ...runtime.status import NO, YES
@@ -32,9 +33,15 @@ from ...solvers.hitting_set import branching, local_search
 from ..paths import View
 from .conflict_graph import size_in_question
 from .fractional_bound import fractional_bound
+from .set_cover import SetCoverSearch, SetSystem
+from .set_cover_kernels import UNIT
 
 # Easy instances are done before they would pay for a linear program.
-SLICES_BEFORE_LP = 3
+SLICES_BEFORE_LP = 8
+FIRST_WORK = 1 << 19  # of a slice; it doubles up to ``SLICE``
+
+# A step of the Lagrangian search reads the whole table, and ``maximal`` compares all pairs of sets.
+MOST_CELLS, MOST_SETS = 1 << 22, 2048
 
 
 def projections(view: View, chosen: Iterable[int]) -> Iterator[Tree]:
@@ -62,6 +69,7 @@ class ProperSearch:
         self, run: Run[int], view: View, names: list[tuple[int, Signs]], near: np.ndarray
     ) -> None:
         self.run, self.view = run, view
+        self._searches: dict[int, SetCoverSearch] = {}
         self.report(_greedy(run, near, len(view)))
         kept = _least_rows(run, near)
         self.names, self.near = [names[d] for d in kept], near[kept]
@@ -78,25 +86,59 @@ class ProperSearch:
         self.run.bound_above(len(chosen), tuple(trees) if trees else None)
 
     def settle(self, size: int) -> None:
-        """Find a cover of this size, or raise the lower bound above it."""
-        run, shape = self.run, (len(self.near), len(self.view))
+        """Find a cover of this size or less, or raise the lower bound above it."""
+        run, shape, upper = self.run, (len(self.near), len(self.view)), self.run.upper
         require_memory(branching.search_bytes(*shape), "a search for a proper cover")
-        search = branching.new_search(*shape)
+        search, local = branching.new_search(*shape), None
         search.edges[:] = self.near.T
         branching.begin(search, np.ones(len(self.near), bool), size)
-        local, steps = None, 1 + SLICE // 8 // (sum(shape) + self.near.size // 4)
-        for slices in count(1):
+        lagrangian = shape[0] * shape[1] <= MOST_CELLS and shape[1] <= MOST_SETS
+        for slices in count():
             run.tick()
-            answer = branching.advance(search, SLICE // 2)
+            work = min(FIRST_WORK << min(slices, 32), SLICE)
+            answer = branching.advance(search, work // 4)
             if answer == YES:
                 return self.report(sorted(search.chosen[: search.state[branching.DEPTH]].tolist()))
-            if slices == SLICES_BEFORE_LP:
-                run.bound_below(self.fractional[0])
-            if answer == NO or run.lower > size:
+            if answer == NO:
                 return run.bound_below(size + 1)
             local = local or local_search.new_search(self.near, self.incidence, self.chosen[1:])
-            if local_search.advance(local, steps) == YES:
+            if (
+                local_search.advance(local, 1 + work // 16 // (sum(shape) + self.near.size // 4))
+                == YES
+            ):
                 return self.report(sorted(local.chosen.tolist()))
+            if lagrangian:
+                self._ask(size, 2 * work)
+            if slices == SLICES_BEFORE_LP and run.lower <= size:
+                run.bound_below(self.fractional[0])
+            # A share goes to the least open size, so that a timeout leaves a better lower bound.
+            if lagrangian and slices >= SLICES_BEFORE_LP and run.lower < min(size, run.upper):
+                self._ask(run.lower, work // 2)
+            if run.lower > size or run.upper < upper:
+                return
+
+    def _ask(self, size: int, work: int) -> None:
+        """Go on with the Lagrangian search for a cover of this size, and report its answer."""
+        run = self.run
+        self._searches = {k: s for k, s in self._searches.items() if run.lower <= k < run.upper}
+        if size not in self._searches:
+            self._searches[size] = SetCoverSearch(self.system, size)
+        answer = self._searches[size].advance(work)
+        if answer == YES:
+            self.report(sorted(self.centres[j] for j in self._searches[size].cover))
+        elif answer == NO:
+            run.bound_below(size + 1)
+
+    @cached_property
+    def centres(self) -> list[int]:
+        """A projection for each maximal set of requirements that one serves, in a proof's order."""
+        having = {served: f for f, served in enumerate(self.serves)}
+        return [having[served] for served in maximal(having)]
+
+    @cached_property
+    def system(self) -> SetSystem:
+        require_memory(2 * len(self.near) * len(self.view), "a search for a proper cover")
+        return SetSystem(self.run, unpack(self.near, len(self.view))[:, self.centres])
 
     @cached_property
     def incidence(self) -> np.ndarray:
@@ -122,10 +164,7 @@ class ProperSearch:
                 (d, weight) for d, weight in zip(requirements, self.fractional[1]) if weight
             ]
             return WeightedRequirements(*zip(*weighted))
-        from ...solvers.sat import refutation
-
-        drat = refutation(self.run, selection(maximal(self.serves), len(requirements), size - 1)[0])
-        return None if drat is None else NoSmallCover(requirements, size - 1, drat)
+        return NoSetCover(requirements, size - 1, UNIT, *self.system.refutation(size - 1))
 
 
 def _requirements(

@@ -82,6 +82,7 @@ RECORDS = {
     "no-assignment": Kind("checkers.mean_costs:NoAssignment"),
     "no-extension": Kind("checkers.structure:NoExtension", "checkers.structure.NoExtension"),
     "no-scheme": Kind("checkers.compression:NoScheme", "checkers.compression.NoScheme"),
+    "no-set-cover": Kind("checkers.set_cover:NoSetCover"),
     "no-small-cover": Kind(
         "checkers.cover_numbers:NoSmallCover",
         "checkers.cover_numbers.NoSmallCover",
