@@ -1,6 +1,7 @@
 """Recheck a saved result from the definitions, trusting nothing in the file.
 
-A result is checked without any search. A verdict's example is computed again.
+A result is checked without any search. So is a verdict's example, except that a value with no
+certificate is computed again, and the smaller cases are searched if it is called minimal.
 The exit status is 0 only if all that the file states is proved. It is 1 if some evidence is wrong,
 and 3 if some statement has none or was not checked in time. The timeout is for the whole file.
 
