@@ -168,11 +168,12 @@ def word_values(
 @kernel
 def _general_size(rows: np.ndarray, above: np.ndarray, halves: bool) -> int:
     sides = pack_sides(rows, gap_splits(rows, above), halves)
-    wanted, answer = np.int64(-1), YES
-    while answer == YES:
-        wanted += 1
+    # Ask downwards from the bound by counting. Each question costs a worker, and this needs fewer.
+    wanted, answer = min(highest_bit(np.uint64(sides.size)), sides.splits) + 1, NO
+    while answer == NO and wanted > 0:
+        wanted -= 1
         answer = quick_answer(sides, wanted, np.int64(0), np.int64(SET_BUDGET))
-    return wanted - 1 if answer == NO else HARD  # type: ignore[return-value]
+    return wanted if answer == YES else -1 if answer == NO else HARD
 
 
 @kernel

@@ -53,8 +53,7 @@ class SetWorker(NamedTuple):
     state: np.ndarray
     order: np.ndarray  # the caller's number for each split; the least balanced comes first
     pool: np.ndarray  # the table, laid out by ``in_blocks``, then the repacked cells
-    buckets: np.ndarray  # scratch space for ``sort_cells``
-    sizes: np.ndarray  # scratch space for ``pairs.py``
+    scratch: np.ndarray  # for the buckets of ``sort_cells``, or for sixteen counts
     frames: np.ndarray
     batch: np.ndarray  # [level, 0, i]: a split to try soon; [level, 1, i]: how many ``passed`` has
     passed: np.ndarray  # [level, i, word]: all later candidates that pass with that split, or more
@@ -104,7 +103,6 @@ def new_worker(sides: Sides, wanted: int, boundary: int) -> SetWorker:
         order,
         pool,
         np.empty(_BUCKETS + 1, np.int64),
-        np.empty(16, np.int64),
         np.zeros((wanted, 6), np.int64),
         np.empty((wanted, 2, BATCH), np.int64),
         np.empty((wanted, BATCH, sets), np.uint64),
@@ -185,7 +183,7 @@ def cut_cells(worker: SetWorker, level: int) -> int:
 @hot
 def sort_cells(worker: SetWorker, level: int) -> None:
     """Move the cells just cut to their level, small ones first: those rule out the most."""
-    count, buckets = worker.frames[level, CELLS], worker.buckets
+    count, buckets = worker.frames[level, CELLS], worker.scratch
     cut, cells = worker.cells[worker.state[WANTED]], worker.cells[level]
     shift = max(0, worker.state[WANTED] - level - 2)
     for bucket in range(len(buckets)):

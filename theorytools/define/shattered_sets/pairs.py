@@ -78,7 +78,7 @@ def _passing_halves(
 ) -> np.uint64:
     """The pairs that pass in a cell, for the block of halves that starts at ``first``."""
     pool, offsets, masks = worker.pool, worker.offsets[level], worker.masks[level]
-    splits, sizes = worker.batch[level, 0], worker.sizes
+    splits, sizes = worker.batch[level, 0], worker.scratch
     a, b, c, d = splits[0], splits[1], splits[2], splits[3]
     window = _window(a)
     with_a = with_b = with_c = with_d = lows = earlier = later = no_counts()
