@@ -1,4 +1,4 @@
-"""Whatever release 0.2.0 saved still opens, and verifies the same sides."""
+"""Whatever a release saved still opens, and verifies the same sides."""
 
 import json
 import re
@@ -11,23 +11,27 @@ import pytest
 
 import theorytools as tt
 from tests.support.solved import BUILT_IN
-from theorytools.checkers.families import MODULES, find_checker
+from theorytools.checkers.families import MODULES, SHAPES, find_checker
 from theorytools.core.records import Record
 from theorytools.files.json.encoding import encode
 from theorytools.files.json.tags import RECORDS, record_class, tag_of
 
 SAMPLES = Path(__file__).parent / "samples"
 NAMES = sorted(path.relative_to(SAMPLES).as_posix()[:-5] for path in SAMPLES.rglob("*.json"))
-VERIFIED = tomllib.loads((SAMPLES / "verified.toml").read_text(encoding="utf-8"))
+VERIFIED = {
+    name: sides
+    for path in SAMPLES.rglob("verified.toml")
+    for name, sides in tomllib.loads(path.read_text(encoding="utf-8")).items()
+}
 PACKAGE = Path(tt.__file__).parent
 
 
-def saved(kind):
-    """The bodies of all the objects of this kind in the samples."""
+def saved(kind, version=1):
+    """The bodies of all the objects of this kind in the samples of one version of the format."""
     for name in NAMES:
         document = json.loads((SAMPLES / f"{name}.json").read_text(encoding="utf-8"))
-        assert document["version"] == 1
-        yield from (entry[kind] for entry in document["objects"] if kind in entry)
+        if document["version"] == version:
+            yield from (entry[kind] for entry in document["objects"] if kind in entry)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -54,6 +58,16 @@ def test_every_quantity_of_format_1_has_a_sample():
     quantities = {body["quantity"] for body in results}
     assert len(quantities) == 64
     assert quantities <= {q.name for q in BUILT_IN}
+
+
+def test_every_later_record_quantity_and_checker_has_a_sample():
+    """To add one, see ``tests/support/samples.py``."""
+    added = {tag for tag, kind in RECORDS.items() if kind.format_1 is None}
+    assert added - {body["type"] for body in saved("record", 2)} == set()
+    results = [*saved("result"), *saved("result", 2)]
+    checked = {q.name for q in BUILT_IN if q.checker}
+    assert checked - {body["quantity"] for body in results} == set()
+    assert {*MODULES, *SHAPES} - {body["checker"] for body in results} == set()
 
 
 def test_every_declared_checker_is_found():
