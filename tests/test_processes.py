@@ -48,8 +48,12 @@ def sat(count):
     with Solver(pigeons(count, count - 1)) as solver:
         return solver.attempt(Run())
 easy, hard = bernoulli(300, 20), bernoulli(100000, 400, density=0.3)
+def apple(functions):
+    return tt.apple_tasting_mistakes.solve(bernoulli(functions, 30), rounds=functions)
 for search, small, large in [
-    (tt.littlestone_dimension.solve, easy, hard), (tt.vc_dimension.solve, easy, hard), (sat, 6, 16)
+    (tt.littlestone_dimension.solve, easy, hard), (tt.vc_dimension.solve, easy, hard), (sat, 6, 16),
+    (apple, 3, 500),
+    (tt.membership_query_complexity.solve, easy, bernoulli(3000, 300, density=0.1)),
 ]:
     before = search(small)
     for _ in range(2):
@@ -61,7 +65,9 @@ for search, small, large in [
             timer.join()
             print(search(small) == before and threading.active_count() == 1)
 """
-    assert python("signal.signal(signal.SIGINT, signal.default_int_handler)" + code) == ["True"] * 6
+    assert (
+        python("signal.signal(signal.SIGINT, signal.default_int_handler)" + code) == ["True"] * 10
+    )
 
 
 def test_a_second_process_loads_the_kernels_from_the_cache():

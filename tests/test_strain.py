@@ -95,6 +95,13 @@ def test_forged_evidence_proves_no_false_bound(quantity):
                     assert side not in alone.verify(), (alone.witness, alone.proof)
 
 
+def test_a_strategy_takes_memory_for_the_functions_in_play_only():
+    F = tt.classes.cube(10)
+    tt.settings.memory = 8 << 20  # a row of totals for each of its 2,047 positions would be 16 MiB
+    result = tt.define.protocol("shown_mistakes", loss=lambda a, y: a != y).solve(F)
+    assert result.value == 10 and result.verify() == {"lower"}
+
+
 def forever(*_):
     while True:
         pass

@@ -7,6 +7,8 @@ import numpy as np
 import theorytools as tt
 from tests.benchmarks.bench_files import folder
 from tests.benchmarks.harness import Case
+from tests.support.calls import arguments_for
+from tests.support.defined import DEFINED
 
 
 def table(functions, points, labels):
@@ -57,8 +59,22 @@ STEPS = {
 }
 
 
+TABULATED = [
+    *(q for q in DEFINED if q.checker and q.claim not in ("proper_queries", "staircase_pattern")),
+    *(tt.transductive_regret, tt.log_loss_regret, tt.extended_teaching_dimension),
+]
+"""The two that are left out have tables that grow faster than the class does."""
+
+
 def step(name, shape, times):
     return STEPS[name](*inputs(shape, times))
+
+
+def short_question(quantity, shape, times):
+    """Whether the value is positive, in one round if it is a game. It needs little but set-up."""
+    F = inputs(shape, times)[1]
+    rounds = {"rounds": 1} if "rounds" in quantity.parameters else {}
+    return quantity.at_least("1/100", **arguments_for(quantity, F, 1) | rounds)
 
 
 def cases():
@@ -66,3 +82,6 @@ def cases():
         for times in (1, 10):
             for name in STEPS:
                 yield Case("growth", f"{name}, {shape} x{times}", partial(step, name, shape, times))
+            for quantity in TABULATED if shape in ("tall", "wide") else ():
+                call = partial(short_question, quantity, shape, times)
+                yield Case("growth", f"{quantity.claim}, {shape} x{times}", call)

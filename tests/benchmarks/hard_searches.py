@@ -1,5 +1,6 @@
 """Calls that are not quantities, on inputs far too hard for them. Each takes a ``timeout``."""
 
+from contextlib import suppress
 from functools import cache, partial
 from itertools import combinations
 from operator import ne
@@ -7,6 +8,8 @@ from operator import ne
 import numpy as np
 
 import theorytools as tt
+from theorytools.core.run import Stop
+from theorytools.core.watchdog import before_deadline
 
 MISTAKES = tt.define.protocol("counted_mistakes", loss=ne)
 WEIGHTS = "log(sum(exp(-l / 4) for l in L)) * 4 + (n - t) / 32"
@@ -89,5 +92,57 @@ def claims(points):
     }
 
 
-SEARCHES = {solvers: (200, 1000), inequalities: (6, 30), potentials: (20, 200), claims: (12, 60)}
+def within(call, *arguments, timeout):
+    """A call with no timeout of its own, under that of a claim or a quantity that makes it."""
+    with suppress(Stop):
+        return before_deadline(tt.Run("within", timeout), partial(call, *arguments))
+
+
+def classes_on_points(size):
+    made, X = tt.classes, drawn(size, 4, 10**6)
+    return {
+        "halfspaces": partial(within, made.halfspaces, X),
+        "balls": partial(within, made.balls, [x[:3] for x in X]),
+        "polynomial thresholds": partial(
+            within, made.polynomial_thresholds, [x[:2] for x in X[: size // 2]], 2
+        ),
+        "boxes": partial(within, made.boxes, [x[:3] for x in X]),
+        "decision trees": partial(within, made.decision_trees, X[: size // 2], 3),
+        "intervals": partial(within, made.intervals, range(10 * size)),
+    }
+
+
+@cache
+def exported(quantity, rows, columns, *arguments):
+    F = tt.FunctionClass(drawn(rows, columns, 2))
+    return quantity.solve(F, *arguments, certify=True, timeout=2)
+
+
+def to_lean(size):
+    def export(*call):
+        return exported(*call).lean()
+
+    sample = tt.Tree.constant(range(size // 5))
+    return {
+        "Lean for a tree": partial(within, export, tt.littlestone_dimension, 10 * size, size),
+        "Lean for queries": partial(
+            within, export, tt.membership_query_complexity, 10 * size, size
+        ),
+        "Lean for a cover": partial(
+            within, export, tt.sequential_covering_number, size, size, sample, "1/5", 1, True
+        ),
+        "Lean for a packing": partial(
+            within, export, tt.weak_packing_number, 2 * size, size, sample, "1/4", 1
+        ),
+    }
+
+
+SEARCHES = {
+    classes_on_points: (50, 1000),
+    to_lean: (30, 60),
+    solvers: (200, 1000),
+    inequalities: (6, 30),
+    potentials: (20, 200),
+    claims: (12, 60),
+}
 """Each family of calls, with a size that is hard and one that is huge."""

@@ -24,7 +24,16 @@ FIRST_BUDGET = 1 << 18
 FIRST_LEVELS = 16
 
 Question = tuple[Stage, bytes]
-"""A stage, and each function's total less the need. The adversary wins if one ends at 0 or more."""
+"""A stage, and each function's total less the need. The adversary wins if one ends at 0 or more.
+
+Only the functions in play are listed, so that a strategy's many late questions are short."""
+
+QUESTION_BYTES = 200
+
+
+def _question(stage: Stage, totals: np.ndarray) -> Question:
+    playing = (totals > -HUGE).nonzero()[0]
+    return stage, playing.tobytes() + totals[playing].tobytes()
 
 
 def kernel_rules(scores: Scores, setting: Setting, costly_rounds: list[int]) -> Rules:
@@ -103,6 +112,12 @@ class _Solver:
         stack: kernels.Stack = kernels.new_stack(self.rules, levels, size, columns, self.rounds)
         return stack
 
+    def _totals(self, question: Question) -> np.ndarray:
+        totals = np.full(len(self.game.F), -HUGE)
+        playing, listed = np.frombuffer(question[1], np.int64).reshape(2, -1)
+        totals[playing] = listed
+        return totals
+
     def start(self, stage: Stage, need: int) -> np.ndarray:
         return np.where(self.game.targets(stage), -need, -HUGE)
 
@@ -158,11 +173,14 @@ class _Solver:
         """One that forces a total of ``need``, which the game must reach."""
         if not self.run.wants_witness:
             return None
-        game, states = self.game, []
+        game, states, size = self.game, [], 0
 
         def build(question: Question) -> Steps:
+            nonlocal size
             self.run.tick()
-            stage, totals = question[0], np.frombuffer(question[1], np.int64).copy()
+            size += len(question[1]) + QUESTION_BYTES * (1 + len(game.table.actions))
+            require_memory(size + self.memo.nbytes, "this adversary")
+            stage, totals = question[0], self._totals(question)
             self.ask(stage, totals, needs_point=True)
             column = int(self.stack.frames[0, kernels.POINT])
             if column < 0:  # the need is met whatever happens
@@ -175,12 +193,11 @@ class _Solver:
                     for signal, child in children
                     if not _stalls(stage, totals, child) and self.ask(later, child) >= 0
                 )
-                replies[action] = game.feedback[a][signal], (yield later, child.tobytes())
+                replies[action] = game.feedback[a][signal], (yield _question(later, child))
             states.append((game.shown(stage, column), replies))
-            require_memory(len(states) * (totals.nbytes + 200 * len(replies)), "this adversary")
             return len(states) - 1
 
-        trampoline(build, (first, self.start(first, need).tobytes()))
+        trampoline(build, _question(first, self.start(first, need)))
         return ProtocolAdversary(tuple(states), game.announcement(first))
 
     def learner(self, need: int) -> ProtocolLearner:
@@ -189,12 +206,12 @@ class _Solver:
         known: dict[Question, Next] = {}
 
         def is_safe(stage: Stage, totals: np.ndarray) -> bool:
-            return (stage, totals.tobytes()) in known or self.ask(stage, totals) < 0
+            return _question(stage, totals) in known or self.ask(stage, totals) < 0
 
         def build(question: Question) -> Steps:
             if is_over(question[0]) or question in known:
                 return known.get(question)
-            stage, totals = question[0], np.frombuffer(question[1], np.int64).copy()
+            stage, totals = question[0], self._totals(question)
             (columns, later), plays = game.moves(stage), {}
             for column in columns:
                 self.run.tick()
@@ -204,14 +221,15 @@ class _Solver:
                     for signal, child in children:
                         # It may forget a round that cost nothing, which saves most states.
                         free = game.skips and not (child > totals).any()
-                        following[signal] = STAY if free else (yield later, child.tobytes())
+                        following[signal] = STAY if free else (yield _question(later, child))
                     plays[column] = {a: (1, following)}
-            builder.size += totals.nbytes
+            builder.size += len(question[1]) + QUESTION_BYTES
+            require_memory(builder.size + self.memo.nbytes, "this learner")
             known[question] = builder.add(plays)
             return known[question]
 
         return builder.learner(
-            lambda stage: trampoline(build, (stage, self.start(stage, need).tobytes()), False)
+            lambda stage: trampoline(build, _question(stage, self.start(stage, need)), False)
         )
 
     def _safe_action(

@@ -56,7 +56,8 @@ class RevealedGame:
         if values:
             self.best[state] = max(values, key=values.__getitem__)
         self.values[state] = max(values.values(), default=0)
-        entries = len(self.values) + 2 * len(self.games)
+        # A strategy has its own copy of each position that it reaches.
+        entries = (1 + self.run.wants_witness) * len(self.values) + 2 * len(self.games)
         require_memory(entries * self.state_bytes, "the positions of this game")
 
     def value(self, stage: Stage) -> Rational:
@@ -78,7 +79,8 @@ class RevealedGame:
             x = game.shown(state[0], column)
             for chance, (y, position, _) in zip(self._round(options, later)[1].columns, options):
                 if chance:
-                    moves.append((chance, x, game.table.outcomes[y], (yield later, position)))
+                    following = None if is_over(later) else (yield later, position)
+                    moves.append((chance, x, game.table.outcomes[y], following))
             states.append(tuple(moves))
             return len(states) - 1
 

@@ -1,11 +1,12 @@
 """Matrix games, linear programs and linear separation, in rational arithmetic."""
 
 import math
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from fractions import Fraction
 from typing import Any
 
 from ...core.arguments import read_flag
+from ...core.config import require_memory
 from ...core.errors import brief
 from ...core.numbers import Rational, lowest, rational, whole_number
 from ...core.result import Result
@@ -17,6 +18,15 @@ Vector = tuple[Rational, ...]
 
 SIGNS = {"<=": 1, "==": 1, ">=": -1}
 """What turns a constraint of each sense into one of the form a.x <= b or a.x == b."""
+
+
+ENTRY_BYTES = 250
+"""For each coefficient other than 0, through all the copies that are made of a program."""
+
+
+def _require_room(rows: Iterable[Vector], copies: int = 1) -> None:
+    entries = sum(len(row) - row.count(0) for row in rows)
+    require_memory(ENTRY_BYTES * copies * entries, "this linear program")
 
 
 def _vector(values: Any, name: str, width: int | None = None) -> Vector:
@@ -58,6 +68,7 @@ def matrix_game(loss: Any, *, timeout: float | None = None) -> Result[Rational]:
         run.bound_below(min(column))
         run.bound_above(max(row), (_pure(matrix, row), _pure(columns, column)))
         if not run.exact:
+            require_memory(ENTRY_BYTES * len(matrix) * len(columns), "this game")
             game = programs.matrix_game(run, matrix)
             run.exactly(game.value, (game.rows, game.columns))
 
@@ -108,6 +119,7 @@ def linear_program(
         raise ValueError(f"free has {unsigned[-1]}; give positions from 0 to {len(objective) - 1}")
 
     def search(run: Run[Any]) -> None:
+        _require_room((row for row, _, _ in constraints), 1 + bool(unsigned))
         signs = [SIGNS[sense] for _, sense, _ in constraints]
         rows = [[s * a for a in row] for s, (row, _, _) in zip(signs, constraints)]
         bounds = [s * bound for s, (_, _, bound) in zip(signs, constraints)]
@@ -158,6 +170,7 @@ def separable(
 
     def search(run: Run[bool]) -> None:
         run.lower, run.upper = False, True
+        _require_room(above + below, 2)  # a free variable is a difference of two
         width = len((above or below or [()])[0])
         # The last variable is b. Strict inequalities can be scaled to a margin of 1.
         offset = int(not homogeneous)
