@@ -108,3 +108,9 @@ def test_a_rounded_number_keeps_its_exponent():
     analysis = tt.analyze(F, only="rademacher", depth=1)
     assert "≈3.3333e-13" in str(analysis)
     assert r"{\approx}3.3333 \cdot 10^{-13}" in analysis.latex()
+
+
+def test_certify_proves_both_sides():
+    F = tt.classes.thresholds(7)
+    for certify, note in [(False, "witness checked"), (True, "both sides checked")]:
+        assert note in str(tt.analyze(F, only="ldim", certify=certify))

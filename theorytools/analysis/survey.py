@@ -66,12 +66,14 @@ class Finding(NamedTuple):
         return ", ".join(steps) or "unknown"
 
 
-def _plain_solve(quantity: Quantity[Any], arguments: dict[str, Any], seconds: float) -> Result[Any]:
-    return quantity.solve(**arguments, timeout=seconds)
+def plain_solve(
+    quantity: Quantity[Any], arguments: dict[str, Any], seconds: float, certify: bool = False
+) -> Result[Any]:
+    return quantity.solve(**arguments, timeout=seconds, certify=certify)
 
 
 def survey(
-    lines: Sequence[Line], seconds: float, chosen: bool, solve: Solve = _plain_solve
+    lines: Sequence[Line], seconds: float, chosen: bool, solve: Solve = plain_solve
 ) -> Iterator[tuple[Line, list[Finding]]]:
     """Each line as it is finished. One that does not apply is dropped, unless it was ``chosen``."""
     waiting = sum(len(line.calls) for line in lines)

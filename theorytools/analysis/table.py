@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from ..core.arguments import read_flag
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.hooks import Displayable
@@ -15,7 +17,7 @@ from ..core.run import Run
 from ..display import texwords, words
 from ..display.blocks import Block, Caption, Note, Table
 from .plan import Line, plan
-from .survey import LONGEST_NUMBER, Finding, short, survey
+from .survey import LONGEST_NUMBER, Finding, plain_solve, short, survey
 from .text import status, text_lines, values
 
 if TYPE_CHECKING:
@@ -153,6 +155,7 @@ def analyze(
     depth: int | None = None,
     only: str | Sequence[str] | None = None,
     all: bool = False,
+    certify: bool = False,
     timeout: float | None = 30,
 ) -> Analysis:
     """The dimensions, covers, packings and Rademacher complexities of one class or of several.
@@ -170,6 +173,8 @@ def analyze(
         The names of the quantities to compute, in place of the usual ones.
     all
         Whether to add every other quantity that applies.
+    certify
+        Whether to prove the side that a witness cannot, too.
     timeout
         Seconds for each class, shared among its quantities.
 
@@ -187,9 +192,10 @@ def analyze(
     Run("analyze", timeout)  # refuses a bad timeout
     seconds = math.inf if timeout is None else float(timeout)
     names = only.split(",") if isinstance(only, str) else only
+    solve = partial(plain_solve, certify=read_flag(certify, "certify"))
     found: dict[str, Found] = {}
     for name, lines in zip(subjects, plan(list(subjects.values()), scale, depth, names, all)):
-        found[name] = list(survey(lines, seconds, chosen=only is not None))
+        found[name] = list(survey(lines, seconds, only is not None, solve))
         for _, findings in found[name]:
             for finding in findings:
                 if finding.error is not None:
