@@ -108,13 +108,15 @@ if casebook.FULL:
 # %%
 hidden = sum(relation.has_constant for relation in relations.values())
 conclusion = conclude(
-    f"""With {len(tt.atlas.parameters)} of the 79 parameters, {len(relations)} of the 164 relations
-    can be posed. Of those, {counts["theorem"]} are theorems with a source, and {counts["searched"]}
-    more are true as far as searched: on all classes on 1 to {reach} points, and on those that the
-    census suggests. The list has the best constant found for the {hidden} that hide one.""",
-    f"""Under our reading of the names, {counts["false"]} are false as literally stated. The
-    numbers {", ".join(map(str, least))} each have a verified least counterexample, on at most
-    {max(len(verdict.counterexample.points) for verdict in least.values())} points. For 78, a class
-    on 12 points has minimum degree {degree} and VC dimension {dimension}. The database is a draft,
-    so a failure may lie in our reading, or in a constant that it leaves unsaid.""",
+    f"""We compute {len(tt.atlas.parameters)} of the database's 79 parameters, and {len(relations)}
+    of its 164 relations are between those. Of these relations, {counts["theorem"]} are theorems
+    with a source. Another {counts["searched"]} hold on all classes on 1 to {reach} points, and on
+    the classes tried from the census. For the {hidden} with an unstated constant, the list has the
+    best constant found.""",
+    f"""Under our reading of the names, {counts["false"]} are false as literally stated. Relations
+    {", ".join(map(str, least))} each have a verified least counterexample, on at most
+    {max(len(verdict.counterexample.points) for verdict in least.values())} points. Relation 78
+    fails on a class on 12 points, with minimum degree {degree} and VC dimension {dimension}. The
+    database is a draft, so a failure may lie in our reading, or in a constant that it leaves
+    unsaid.""",
 )

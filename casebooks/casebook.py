@@ -33,6 +33,20 @@ def keep(name, finding):
     return finding
 
 
+def stands(verdict):
+    """The status of a checked claim, as the verb of a sentence."""
+    return {"holds": "holds", "refuted": "is false", "unknown": "is not settled"}[verdict.status]
+
+
+def smallest_in(verdict):
+    """What is known of the minimality of a verdict's example, as a sentence."""
+    return {
+        "proved": f"It is a smallest example among {verdict.scope}.",
+        "local": "No point or function can be dropped from it, but a smaller example may exist.",
+        None: "A smaller example may exist.",
+    }[verdict.minimality]
+
+
 def conclude(*paragraphs):
     text = "\n\n".join(textwrap.fill(" ".join(part.split()), 100) for part in paragraphs)
     print(text)

@@ -53,9 +53,9 @@ def listed(counts):
 
 
 conclusion = conclude(
-    f"""On 1 to {top} points there are {"; ".join(f"{total:,}" for total in totals)} non-empty
-    classes up to renaming points and flipping labels, and each was evaluated. We found no
+    f"""Up to renaming points and flipping labels, the numbers of non-empty classes on 1 to {top}
+    points are {"; ".join(f"{total:,}" for total in totals)}. Each class was evaluated. We found no
     published table.""",
-    f"On {top} points, by (VC, Ldim): {listed(by_ldim)}.",
-    f"By (VC, RTD): {listed(by_rtd)}.",
+    f"On {top} points, the number with each pair (VC, Ldim) is {listed(by_ldim)}.",
+    f"The number with each pair (VC, RTD) is {listed(by_rtd)}.",
 )

@@ -13,7 +13,7 @@ from fractions import Fraction
 from itertools import accumulate, combinations_with_replacement, pairwise, product
 
 import numpy as np
-from casebook import conclude, keep, picture, sized
+from casebook import conclude, keep, picture, sized, stands
 from scipy.optimize import linprog
 
 import theorytools as tt
@@ -134,16 +134,17 @@ for name, G in {"contraction_three_before": H, "contraction_three_after": folded
 
 # %%
 conclusion = conclude(
-    f"""At n = 2 the ratio is at most {constants[4]} for every real class and every 1-Lipschitz map,
-    by linear programmes with exactly checked multipliers. The absolute value attains {ratio}, on
-    {len(F)} functions and {len(F.points)} points: R_2 goes from {before.value} to {after.value}.
-    We found no published value.""",
-    f"""With 3 functions the ratio at n = 2 is at most {constants[3]}, so no counterexample there
-    has fewer functions. On fewer points, constant 1 for abs has the status "{two_points.status}"
-    for {two_points.scope}.""",
-    f"""More rounds are not settled. Over all foldings of {ternary}, the largest ratio for n = 1 to
-    {rounds[-1]} is {", ".join(map(str, swept.values()))}. A local search
-    among classes of 4 to 12 functions on 4 points with those values reached {searched[3].lower} at
-    n = 3 in {searched[3].checked:,} cases, and {searched[4].lower} at n = 4 in
-    {searched[4].checked:,}. A class of {len(H)} functions has {folding_gain(H, 3)} at n = 3.""",
+    f"""For two rounds, R_2(φ(F)) <= {constants[4]} R_2(F) for every real class F and every
+    1-Lipschitz map φ, by linear programmes whose dual solutions were checked exactly. With φ = abs,
+    a class of {len(F)} functions on {len(F.points)} points has the ratio {ratio}: R_2 goes from
+    {before.value} to {after.value}. We found no published value.""",
+    f"""With 3 functions the ratio is at most {constants[3]}, so a counterexample for two rounds
+    needs 4. As for fewer points, R_2(abs(F)) <= R_2(F) {stands(two_points)} for
+    {two_points.scope}.""",
+    f"""More rounds are not settled. Over {ternary}, with a 1-Lipschitz map of any kind at each copy
+    of a point, the largest ratios for n = 1 to {rounds[-1]} are
+    {", ".join(map(str, swept.values()))}. A local search among classes of 4 to 12 functions on 4
+    points with those values reached {searched[3].lower} at n = 3 in {searched[3].checked:,} cases,
+    and {searched[4].lower} at n = 4 in {searched[4].checked:,}. A known class of {len(H)} functions
+    has the ratio {folding_gain(H, 3)} at n = 3.""",
 )

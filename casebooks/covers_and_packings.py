@@ -47,10 +47,10 @@ binary = tt.maximize(
 
 # %%
 conclusion = conclude(
-    f"""At each depth n from 2 to {depths[-1]}, the leaf class has 2^(n-1) projections and a weak
-    packing of that size, {weak[-1]} at the last. Its 0-cover number is {max(covers)} and its strong
-    packing number {max(strong)}.""",
-    f"""The ratio of the two packings is never above 2^(n-1), which is half of the 2^n that the
-    thesis mentions. With {k} values at each leaf and n = {n} it is {gap}, against {2 ** (n - 1)}.
-    Its largest value is {binary.value} for {binary.scope}.""",
+    f"""On its tree of depth n, for n = 2 to {depths[-1]}, the leaf class has 2^(n-1) distinct
+    projections, and its weak packing number is also 2^(n-1). Yet its 0-cover number is
+    {max(covers)} and its strong packing number is {max(strong)}.""",
+    f"""The weak packing number is never more than 2^(n-1) times the strong one, where the thesis
+    mentions 2^n. With {k} nonzero values at each leaf and n = {n}, the ratio is {gap}, and that
+    bound is {2 ** (n - 1)}. The largest ratio is {binary.value} for {binary.scope}.""",
 )

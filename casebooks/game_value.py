@@ -60,8 +60,8 @@ picture("game_value_rounds", tt.curve(rounds, repeated, {"the theorem": lambda n
 conclusion = conclude(
     f"""Among {space}, the largest V_n / (2 R_n) is
     {", ".join(f"{best.value} at n = {n}" for n, best in swept.items())}.""",
-    f"""Guessing a word of n symbols out of k has the ratio 1 - 1/k in n rounds, exactly, for each
-    (k, n) in {shapes}. The largest is {max(ratios.values())}. By the argument in the casebook the
-    ratio is at least 1 - 1/k for all k and n, so the constant 2 cannot be lowered at any n. We
-    found no published value.""",
+    f"""In the game of guessing a word of n letters from an alphabet of k, the ratio after n rounds
+    is exactly 1 - 1/k for each (k, n) in {shapes}. The largest of these is {max(ratios.values())}.
+    The casebook argues that it is at least 1 - 1/k for all k and n, so the 2 in V_n <= 2 R_n cannot
+    be lowered at any n. We found no published value.""",
 )

@@ -15,7 +15,7 @@ from fractions import Fraction
 from itertools import combinations
 from math import comb, perm
 
-from casebook import conclude, keep, sized
+from casebook import conclude, keep, sized, stands
 
 import theorytools as tt
 
@@ -115,13 +115,15 @@ theorem_8 = keep("improper_theorem_8", printed("consistent_generalizer_is_aerm")
 
 # %%
 conclusion = conclude(
-    f"""With improper rules, Theorem 7 is {theorem_7.status}: at n = 25 on 1,000 instances, a
-    consistent AERM has the stability rate {float(instability(25, 1000)):.3f}, against a bound of
-    0.8. Lemma 18 is {lemma_18.status} at the same size, with a gap of
-    {float(least_risk(25, 1000)):.3f} against 0.72. Theorem 8 is {theorem_8.status} at n = 100 on a
-    million instances: the AERM gap is {float(aerm_gap(100, 10**6)):.4f}, against
+    f"""For improper rules, Theorem 7 {stands(theorem_7)}. At n = 25 on 1,000 instances, a
+    consistent asymptotic ERM has the stability rate {float(instability(25, 1000)):.3f}, and the
+    theorem allows 0.8.""",
+    f"""Lemma 18 {stands(lemma_18)} at the same size. The least empirical risk and the least risk
+    differ by {float(least_risk(25, 1000)):.3f}, and the lemma allows 0.72.""",
+    f"""Theorem 8 {stands(theorem_8)} at n = 100 on a million instances. The rule's empirical risk
+    exceeds the least by {float(aerm_gap(100, 10**6)):.4f} on average, and the theorem allows
     {0.4 + 3 * float(consistency(100)):.4f}.""",
-    f"""The closed forms come from the arguments in the casebook. They were compared with the
-    definitions at (n, K) in {SMALL}. The findings hold only the final inequalities between
-    numbers.""",
+    f"""These rates come from formulas that the casebook derives. The formulas were compared with
+    the definitions for each sample size and number of instances in {SMALL}. The saved files
+    certify only the last step, an inequality between numbers.""",
 )

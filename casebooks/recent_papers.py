@@ -7,7 +7,7 @@
 # %%
 from itertools import combinations, product
 
-from casebook import conclude, keep, picture, sized
+from casebook import conclude, keep, picture, sized, stands
 
 import theorytools as tt
 
@@ -90,15 +90,15 @@ picture("recent_set_dimension", ternary)
 
 # %%
 conclusion = conclude(
-    f"""That the least absolute loss lies between half the online dimension and all of it has the
-    status "{factor_two.status}" for {real}. That it is just half is {half.status}: the rows
-    {list(half.example)} have the dimension {dimension.value} and the loss {loss.value}.""",
-    f"""On a path, robust dimension <= Ldim has the status "{below_ldim.status}" for {paths}. That
-    one point at each node is enough is {one_point.status}: the rows {list(one_point.example)} have
-    the dimension {robust.value}, and {robust_dimension(one_point.example, True)} with such
-    nodes.""",
-    f"""With pairs of labels as feedback, that trees with up to three sides at a node give the
-    mistake bound has the status "{exact.status}" for {multiclass}. With two sides it is
-    {binary.status}: the rows {list(binary.example)} have the mistake bound {ternary.value},
-    and their binary trees the depth {set_dimension(binary.example, 2)}.""",
+    f"""Let d be the online dimension and L the least total absolute loss. The bound d/2 <= L <= d
+    {stands(factor_two)} for {real}. The equation L = d/2 {stands(half)}: the class
+    {list(half.example)} has d = {dimension.value} and L = {loss.value}.""",
+    f"""With the points on a path, robust dimension <= Ldim {stands(below_ldim)} for {paths}. The
+    guess that one point at each node is enough {stands(one_point)}: the class
+    {list(one_point.example)} has the robust dimension {robust.value}, but
+    {robust_dimension(one_point.example, True)} with one point at each node.""",
+    f"""With pairs of labels as feedback, the mistake bound might be the depth of the deepest
+    shattered tree. With up to three children at a node, that {stands(exact)} for {multiclass}.
+    With two it {stands(binary)}: the class {list(binary.example)} has the mistake bound
+    {ternary.value}, and its deepest binary tree has depth {set_dimension(binary.example, 2)}.""",
 )

@@ -102,15 +102,15 @@ first = {name: float(values[0]) for name, values in rates.items()}
 conclusion = conclude(
     f"""On two experts, over all sequences of {rounds[-1]} rounds of 0/1 losses, the worst average
     regret is {last["follow the leader"]:.4f} for follow the leader, {last["Hedge"]:.4f} for Hedge
-    and {last["mirror descent"]:.4f} for mirror descent, against a minimax {last["minimax"]:.4f}.
-    Theorem 33 allows Hedge {last["Theorem 33"] / last["Hedge"]:.1f} times its true regret. Mirror
-    descent with step 1/sqrt(n) meets its bound 1/(2 sqrt(n)) exactly at n = {tight}.""",
-    f"""Online stability and always-AERM at vanishing rates do not give no regret, even for a
-    symmetric randomised rule that guesses a bit. From n = {sizes[0]} to {sizes[-1]:,}, over all
-    samples, the stability rate of the rule here falls from
-    {first["online stability"]:.4f} to
-    {last["online stability"]:.4f} and its AERM gap from {first["always-AERM gap"]:.4f} to
-    {last["always-AERM gap"]:.4f}. One sequence still forces an average regret of
-    {last["regret on one sequence"]:.4f}. The limits 0, 0 and 1/4 come from the argument in the
-    casebook, not from a search. We found no published answer.""",
+    and {last["mirror descent"]:.4f} for mirror descent. The minimax regret is
+    {last["minimax"]:.4f}. The bound of Theorem 33 is {last["Theorem 33"] / last["Hedge"]:.1f} times
+    Hedge's worst regret. Mirror descent with step 1/sqrt(n) meets its bound 1/(2 sqrt(n)) exactly,
+    for each n in {tight}.""",
+    f"""A rule can be online stable and always an asymptotic ERM, both at rates that tend to 0, and
+    still have an average regret that does not. The rule here is symmetric and randomised, and
+    guesses a bit. From n = {sizes[0]} to {sizes[-1]:,}, on the worst sample, its stability rate
+    falls from {first["online stability"]:.4f} to {last["online stability"]:.4f}, and its excess
+    empirical risk from {first["always-AERM gap"]:.4f} to {last["always-AERM gap"]:.4f}. One
+    sequence still forces an average regret of {last["regret on one sequence"]:.4f}. That these
+    tend to 0, 0 and 1/4 is argued in the casebook, not computed. We found no published answer.""",
 )

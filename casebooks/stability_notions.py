@@ -70,7 +70,7 @@ picture("stability_generic", tt.curve(small, risks, {"generic objective": object
 # %%
 last = {name: f"{float(values[-1]):.3f}" for name, values in (coin_rates | risks).items()}
 conclusion = conclude(
-    f"""On a fair bit at n = {sizes[-1]}, the majority's all-i-LOO rate is
+    f"""For guessing a fair bit at n = {sizes[-1]}, the majority vote's all-i-LOO rate is
     {last["majority, all-i-loo"]} and its uniform-LOO rate {last["majority, uniform-loo"]} (Example
     1). The parity rule's on-average-LOO rate is {last["parity, on-average-loo"]} and its LOO rate
     {last["parity, loo"]} (Example 3).""",
@@ -78,7 +78,8 @@ conclusion = conclude(
     rate {float(all_i):.3f}. On {many} uniform instances at n = 2, Example 4 has excess risk
     {example_4[0]} and generalisation gap {float(example_4[1]):.3f}, and Example 5 has excess risk
     {float(example_5[0]):.3f} and AERM gap {float(example_5[1]):.3f}.""",
-    f"""On guessing a bit at n = {small[-1]}, the generic rule's objective is {objective[-1]}
-    against ERM's 1. Its excess risk under the worst distribution is {last["generic rule"]}, and
-    ERM's is {last["ERM"]}: it buys its guarantee with risk.""",
+    f"""The generic rule minimises a bound on the excess risk: the always-AERM gap plus the
+    strongly-uniform-RO rate. For guessing a bit at n = {small[-1]}, that bound is {objective[-1]}
+    for the generic rule and 1 for ERM. But the true excess risk, under the worst distribution, is
+    {last["generic rule"]} for the generic rule and {last["ERM"]} for ERM.""",
 )

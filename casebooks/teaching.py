@@ -7,7 +7,7 @@
 # %%
 from itertools import combinations, product
 
-from casebook import conclude, keep, picture, sized
+from casebook import conclude, keep, picture, sized, stands
 
 import theorytools as tt
 
@@ -117,29 +117,34 @@ shattered = sum(len(wide.restrict(S)) == 2 ** len(S) for S in small_sets)
 
 # %%
 def described(examples):
-    return (
-        ", ".join(f"on {n} points ({len(F)} functions)" for n, F in examples.items()) or "nowhere"
-    )
+    found = ", ".join(f"on {n} points ({len(F)} functions)" for n, F in examples.items())
+    return found or "in none"
 
 
+how_larger_ended = {
+    "found": "finds one",
+    "none": "shows that there is none",
+    "unknown": "neither finds one nor rules one out",
+}[larger.status]
 conclusion = conclude(
-    f"""{sized("A search among cyclic classes", "A sweep of all classes on up to 5 points")} gives
-    RTD > VC in {len(hard)} of them up to symmetry. Their (size, VC, RTD) are {shapes}. The
-    smallest {"is" if is_warmuths else "is not"} Warmuth's class.""",
-    f"""On those classes, no-clash <= VC has the status "{no_clash.status}". It has the status
-    "{cyclic.status}" on the {cyclic.checked:,} cyclic classes on {ring} points, of which
-    {cyclic.met} have RTD > VC.""",
+    f"""Call a class cyclic if rotating its points leaves it unchanged.
+    {sized("A search among cyclic classes", "A search of all classes on up to 5 points")} finds
+    {len(hard)} with RTD > VC, up to symmetry. Their (size, VC, RTD) are {shapes}. The smallest
+    {"is" if is_warmuths else "is not"} Warmuth's class.""",
+    f"""The bound no-clash dimension <= VC {stands(no_clash)} on those classes. It {stands(cyclic)}
+    on the {cyclic.checked:,} cyclic classes on {ring} points, of which {cyclic.met} have
+    RTD > VC.""",
     f"""Among all cyclic classes on {rings[0]} to {rings[-1]} points, VC <= 2 with RTD >= 4 occurs
     {described(four)}. Among those on {", ".join(map(str, some_rings))} points, VC <= 3 with
     RTD >= 5 occurs {described(five)}.""",
-    f"""Labelled compression of size VC has the status "{labelled[0].status}" for {few}, and
-    "{labelled[1].status}" on the classes with RTD > VC above. Unlabelled compression of size VC has
-    the status "{unlabelled.status}" for the ample classes among {ample}, which are
-    {unlabelled.met:,} up to symmetry.""",
-    f"""SAT finds {len(family)} sets of {d + 1} points out of {n} with VC dimension {d}. The size
-    45 on 8 points is due to Wang, Xu and Zhang. A search of {patience} s for more ends as
-    "{larger.status}".""",
+    f"""The claim that there is a labelled compression scheme of size VC {stands(labelled[0])} for
+    {few}, and {stands(labelled[1])} for the classes with RTD > VC above. For unlabelled schemes it
+    {stands(unlabelled)} for the ample classes among {ample}, which are {unlabelled.met:,} up to
+    symmetry.""",
+    f"""SAT finds a family of {len(family)} sets of {d + 1} points out of {n} with VC dimension {d}.
+    The size 45 on 8 points is due to Wang, Xu and Zhang. A search of {patience} s for a larger
+    family {how_larger_ended}.""",
     f"""The class ample_large_dual() has {len(wide)} functions and shatters {shattered} sets, so it
-    {"is" if shattered == len(wide) else "is not"} ample. Its VC dimension is {wide_vc.value} and
-    its dual VC dimension {wide_dual.value}, which meets the bound 2d + 1.""",
+    {"is" if shattered == len(wide) else "is not"} ample. Its VC dimension is d = {wide_vc.value}
+    and its dual VC dimension is {wide_dual.value}, which meets the bound 2d + 1.""",
 )

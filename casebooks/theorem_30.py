@@ -9,7 +9,7 @@
 from itertools import product
 from math import comb
 
-from casebook import conclude, keep, picture, sized
+from casebook import conclude, keep, picture, sized, stands
 
 import theorytools as tt
 
@@ -80,17 +80,18 @@ picture("theorem_30_bounds", tt.curve(depths, {"1/2-cover, k = d = 2": covers}, 
 
 # %%
 conclusion = conclude(
-    f"""The 0-cover bound is attained for all {len(shapes)} shapes with d <= n <= {top} and k <= 2.
-    For k = 3, d = 1 and n = 2 it is {g(2, 1, 3)}, and the most is {four_values.value} among
-    {quaternary}.
-    With fat_2 for fat_1 it is {wrong_scale.status}, already by
-    {list(wrong_scale.counterexample)}.""",
-    """The 1/2-cover bound stays true with k - 1 for k, by the induction in the casebook, so it is
-    never tight once d, n and k are at least 1. We found no published form with k - 1. """
+    f"""For each d <= n <= {top} and k <= 2, some class with fat_1 = d attains the bound g(d, k) on
+    the 0-cover. For k = 3, d = 1 and n = 2 the bound is {g(2, 1, 3)}, and the largest 0-cover is
+    {four_values.value} among {quaternary}. With fat_2 in place of fat_1 the bound
+    {stands(wrong_scale)}, as the class {list(wrong_scale.counterexample)} shows.""",
+    """The bound g(fat_2, k) on the 1/2-cover can be lowered to g(fat_2, k - 1), by the induction in
+    the casebook. So Theorem 30 is never tight once fat_2, n and k are at least 1. We found no
+    published form with k - 1. """
     + " ".join(
-        f'For k = {k} that has the status "{verdict.status}" for {verdict.scope}.'
+        f"For k = {k}, the sharper bound {stands(verdict)} for {verdict.scope}."
         for k, verdict in sharper.items()
     ),
-    f"""For k = d = 2 the sharper bound is attained at each n from 2 to {depths[-1]}: at the last
-    the cover is {covers[-1]}, where Theorem 30 allows {g(depths[-1], 2, 2)}.""",
+    f"""For k = fat_2 = 2, some class attains the sharper bound at each n from 2 to {depths[-1]}. At
+    n = {depths[-1]} the covering number is {covers[-1]}, and Theorem 30 allows
+    {g(depths[-1], 2, 2)}.""",
 )

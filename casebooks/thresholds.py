@@ -7,7 +7,7 @@
 # %%
 from fractions import Fraction
 
-from casebook import conclude, keep, picture, sized
+from casebook import conclude, keep, picture, sized, smallest_in
 
 import theorytools as tt
 
@@ -49,7 +49,7 @@ conclusion = conclude(
     f"""For m = 1 to {depths[-1]}, thresholds on 2^m - 1 points have VC dimension
     {max(values["VC dimension"])}. SOA and halving both make m mistakes in the worst case, and the
     best randomised learner makes m/2 in expectation.""",
-    f"""Halving, with ties to 1, makes {mistakes.value} mistakes where SOA makes
-    {tt.mistake_bound(F, "soa")}, on a class of {len(F)} functions on {len(F.points)} points. Its
-    minimality among {found.scope} is "{found.minimality}".""",
+    f"""On a class of {len(F)} functions on {len(F.points)} points, halving makes {mistakes.value}
+    mistakes if it predicts 1 on a tie, and SOA makes {tt.mistake_bound(F, "soa")}.
+    {smallest_in(found)}""",
 )

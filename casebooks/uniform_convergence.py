@@ -41,11 +41,11 @@ picture("missing_coordinates_rates", tt.curve(dimensions, rates, bounds, variabl
 # %%
 convergence, erm, mended = rates.values()
 conclusion = conclude(
-    f"""With n = {n} and each coordinate present with probability 1/2, over all samples, as d goes
-    from 1 to {dimensions[-1]}: the uniform convergence rate rises from {float(convergence[0]):.3f}
-    to {float(convergence[-1]):.3f}, and ERM's excess risk from {float(erm[0]):.3f} to
-    {float(erm[-1]):.3f}. The latter stays within
-    {float(max(abs(a - b) for a, b in zip(erm, unseen))):.4f} of (1 - (1 - 2^-n)^d) / 2, which tends
-    to 1/2. With half the squared norm added to the total loss, the largest excess risk at any of
-    these d is {max(mended)}."""
+    f"""Take samples of size n = {n}, with each coordinate present with probability 1/2. As d goes
+    from 1 to {dimensions[-1]}, the rate of uniform convergence rises from
+    {float(convergence[0]):.3f} to {float(convergence[-1]):.3f}, and ERM's excess risk from
+    {float(erm[0]):.3f} to {float(erm[-1]):.3f}. That risk stays within
+    {float(max(abs(a - b) for a, b in zip(erm, unseen))):.4f} of (1 - (1 - 2^-n)^d) / 2, which is
+    half the chance that some coordinate is unseen, and tends to 1/2. Regularised ERM adds half the
+    squared norm to the total loss. Its excess risk is at most {max(mended)} at each of these d."""
 )

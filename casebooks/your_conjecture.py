@@ -6,7 +6,7 @@
 # %%
 from fractions import Fraction
 
-from casebook import conclude, keep, picture
+from casebook import conclude, keep, picture, smallest_in, stands
 
 import theorytools as tt
 
@@ -24,7 +24,7 @@ picture("mean_td", verdict.counterexample, kind="graph")
 # %%
 F = verdict.counterexample
 conclusion = conclude(
-    f"""The conjecture is {verdict.status}: {len(F)} functions on {len(F.points)} points have mean
-    teaching dimension {mean_td(F)} and VC dimension {tt.vc_dimension(F)}, and minimality is
-    {verdict.minimality}. The largest ratio is {best.value} for {best.scope}."""
+    f"""The conjecture {stands(verdict)}: a class of {len(F)} functions on {len(F.points)} points
+    has mean teaching dimension {mean_td(F)} and VC dimension {tt.vc_dimension(F)}.
+    {smallest_in(verdict)} The largest ratio of the two is {best.value} for {best.scope}."""
 )
