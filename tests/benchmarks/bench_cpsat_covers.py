@@ -9,12 +9,10 @@ module for both sides' bounds and CPU times; its arguments are words that a row 
 """
 
 import math
-import multiprocessing
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from importlib.util import find_spec
 
 import networkx as nx
@@ -23,6 +21,7 @@ import numpy as np
 import theorytools as tt
 from tests.benchmarks.bench_packings import as_tree, table
 from tests.benchmarks.harness import Case
+from tests.benchmarks.peers import child, compare
 
 # isort: split
 import baseline
@@ -169,11 +168,6 @@ def ours(kind, source, shape, scale, p=math.inf):
     return result.lower, result.upper
 
 
-@cache
-def child():
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
-
-
 def in_child(*row):
     return child().submit(theirs, tt.settings.threads, *row).result()
 
@@ -219,19 +213,6 @@ def cases():
         yield Case(family, name, partial(ours, *row), partial(in_child, *row), compare=False)
 
 
-def main(words):
-    for row in (row for row in ROWS if all(word in str(row) for word in words)):
-        for _ in range(2):  # the second run has its kernels loaded
-            started = time.process_time()
-            bounds, seconds = ours(*row), time.process_time() - started
-            if bounds[0] < bounds[1]:
-                break
-        peers, peer_seconds = in_child(*row)
-        assert max(bounds[0], peers[0]) <= min(bounds[1], peers[1]), (row, bounds, peers)
-        line = f"{bounds} in {seconds:.3f} s, CP-SAT {peers} in {peer_seconds:.3f} s"
-        print(f"{peer_seconds / seconds:7.1f}x  {line}  {row}", flush=True)
-
-
 if __name__ == "__main__":
     tt.settings.threads = 1
-    main(sys.argv[1:])
+    compare(ROWS, sys.argv[1:], ours, in_child)

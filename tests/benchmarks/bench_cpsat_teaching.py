@@ -5,10 +5,8 @@ building its models. It runs in a child process, since OR-Tools and highspy may 
 this file as a module for both sides' bounds and CPU times; its arguments are words of a row.
 """
 
-import multiprocessing
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from importlib.util import find_spec
 from itertools import combinations, product
@@ -18,6 +16,7 @@ import numpy as np
 import theorytools as tt
 from tests.benchmarks.bench_teaching import table
 from tests.benchmarks.harness import Case
+from tests.benchmarks.peers import child, compare
 
 LIMIT = 6
 
@@ -261,11 +260,6 @@ def theirs(name, rows, threads):
     return getattr(peer, name)(), time.process_time() - started
 
 
-@cache
-def child():
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
-
-
 def in_child(name, source):
     return child().submit(theirs, name, table(*source), tt.settings.threads).result()
 
@@ -280,20 +274,6 @@ def cases():
         yield Case(f"{row[0]} beside CP-SAT", str(row[1]), *calls, compare=False)
 
 
-def main(words):
-    for row in (row for row in listed() if all(word in str(row) for word in words)):
-        for _ in range(2):  # the second run has its kernels loaded
-            started = time.process_time()
-            bounds, seconds = ours(*row), time.process_time() - started
-            if bounds[0] < bounds[1]:
-                break
-        peers, peer_seconds = in_child(*row)
-        assert max(bounds[0], peers[0]) <= min(bounds[1], peers[1]), (row, bounds, peers)
-        print(
-            f"{row}: {bounds} in {seconds:.4f} s, CP-SAT {peers} in {peer_seconds:.2f} s",
-            flush=True,
-        )
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    tt.settings.threads = 1
+    compare(listed(), sys.argv[1:], ours, in_child)

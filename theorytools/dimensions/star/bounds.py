@@ -116,7 +116,8 @@ def _remove_circuit(search: FamilySearch, level: int, top: int, side: int, obsta
     ``wanted`` has the rows that could remove the obstacle if only the node's own family were
     there. The later members leave none of them, and a few of those members are enough for that.
     """
-    chosen, members, wanted, left = search.chosen, search.members, search.rows[0], search.rows[1]
+    chosen, members, last = search.chosen, search.members, len(search.common) - 1
+    wanted, left = search.common[last], search.private[last]
     start = search.private[level] if obstacle < level else search.common[level]
     for word in range(len(wanted)):
         wanted[word] = start[word] & (

@@ -39,7 +39,6 @@ class FamilySearch(NamedTuple):
     best: np.ndarray  # the first state[FOUND] are the last find
     allowed: np.ndarray  # two bitsets of sets; ``_mark_allowed`` leaves its answer in the first
     scratch: np.ndarray  # the non-zero words of ``common``, and a number for each set
-    rows: np.ndarray  # two bitsets of rows, for finding a circuit
     orbits: np.ndarray  # [group, set]: the name of its orbit; no rows if there are no symmetries
     stabilisers: np.ndarray  # [set]: a group that fixes it, or -1; group 0 is the whole
     taken: np.ndarray  # shared: the highest rank that a worker has taken
@@ -68,7 +67,7 @@ def add_member(search: FamilySearch, level: int, to: int, side: int) -> None:
 @kernel
 def new_search(sets: Literals, hollow: bool, order: int) -> FamilySearch:
     size, width, words = sets.size, len(sets.columns), words_for(sets.size)
-    levels = min(len(sets.starts), size) + 2
+    levels = min(len(sets.starts), size) + 2  # no node reaches the last, which is scratch space
     search = FamilySearch(
         state=np.zeros(FOUND_AT + 1, np.int64),
         members=np.empty((width, words), np.uint64),
@@ -82,7 +81,6 @@ def new_search(sets: Literals, hollow: bool, order: int) -> FamilySearch:
         best=np.zeros(levels, np.int64),
         allowed=np.zeros((2, words_for(width)), np.uint64),
         scratch=np.zeros((2, max(width, words) + 1), np.int64),
-        rows=np.zeros((2, words), np.uint64),
         orbits=np.empty((0, width), np.int64),
         stabilisers=np.full(width, -1),
         taken=np.zeros(1, np.uint64),

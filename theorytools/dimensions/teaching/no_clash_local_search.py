@@ -98,7 +98,7 @@ def _step(search: TabuSearch) -> bool:
     """Make the best change that is allowed. Returns False if nothing clashes."""
     state, rows = search.state, len(search.codes)
     start, clashing = random_below(state, RANDOM, rows), 0
-    least, ties, best = rows, 0, (0, 0, 0)
+    least, ties, best = rows, 0, (start, start, start)
     for offset in range(rows):
         row = start + offset - rows * (start + offset >= rows)
         clashing += search.clashes[row] > 0
@@ -109,14 +109,15 @@ def _step(search: TabuSearch) -> bool:
                 change = search.costs[row, place, column] - search.clashes[row]
                 if change <= least and search.free_from[row, column] <= state[STEP]:
                     least, ties = change, 1 if change < least else ties + 1
-                    if random_below(state, RANDOM, ties) == 0:
+                    if random_below(state, RANDOM, np.int64(ties)) == 0:
                         best = (row, place, column)
         state[WORK] += search.chosen.shape[1] * search.codes.shape[1]
     state[STEP] += 1
     state[WORK] += rows
     if ties:
         row, place, column = best
-        tenure = 1 + random_below(state, RANDOM, 10) + 6 * min(clashing, COMPARED_ROWS) // 10
+        tenure = 1 + 6 * min(clashing, COMPARED_ROWS) // 10
+        tenure += random_below(state, RANDOM, np.int64(10))
         search.free_from[row, search.chosen[row, place]] = state[STEP] + tenure
         search.free_from[row, column] = NEVER
         _move(search, row, place, column)
