@@ -50,9 +50,8 @@ def test_lemma_29(book):
     assert (book["cover"].value, book["packing"].value, book["fewest_paths"]) == (3, 2, 3)
     assert (len(book["F"]), len(book["F"].points)) == (4, 4)
     assert book["free_cover"] == 2
-    assert book["cover_at_least"] == len(book["centres"]) == 32 and book["is_covered"]
-    assert book["packing_at_most"] == len(book["large_packing"]) == 31
-    assert book["l1_packing"] == 2 and book["needs_three"]
+    assert (book["sup_cover"].value, book["sup_packing"].value) == (32, 31)
+    assert (book["l1_cover"].value, book["l1_packing"].value) == (3, 2) and book["verified"]
 
 
 def test_improper_rules(book):

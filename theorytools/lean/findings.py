@@ -1,13 +1,13 @@
-"""Findings whose proof in Lean is an argument, since no certificate of a search gives them."""
+"""Findings whose proof in Lean is an argument, since Lean reads no certificate that gives them."""
 
 from ..claims.search.verdicts import Verdict
-from ..theorems.sequential import BY_COUNTING
+from ..theorems.sequential import AGAINST_LEMMA_29
 from .document import Theorem
 
 
 def is_against_lemma_29(verdict: Verdict) -> bool:
     """Whether this is the verdict of the library's entry ``cover_below_packing``."""
-    ours = "refuted", BY_COUNTING["claim"], BY_COUNTING["over"]
+    ours = "refuted", AGAINST_LEMMA_29["claim"], AGAINST_LEMMA_29["over"]
     return (verdict.status, verdict.claim, verdict.example) == ours
 
 

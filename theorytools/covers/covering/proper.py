@@ -20,7 +20,7 @@ from ...checkers.cover_numbers import (
     WeightedRequirements,
 )
 from ...checkers.set_cover import NoSetCover
-from ...core.config import require_memory
+from ...core.config import require_memory, settings
 from ...core.roots import Scale
 from ...core.run import Run
 from ...core.tree import Signs, Tree
@@ -92,7 +92,8 @@ class ProperSearch:
         search, local = branching.new_search(*shape), None
         search.edges[:] = self.near.T
         branching.begin(search, np.ones(len(self.near), bool), size)
-        lagrangian = shape[0] * shape[1] <= MOST_CELLS and shape[1] <= MOST_SETS
+        cells = shape[0] * shape[1]
+        lagrangian = cells <= min(MOST_CELLS, settings.memory // 256) and shape[1] <= MOST_SETS
         for slices in count():
             run.tick()
             work = min(FIRST_WORK << min(slices, 32), SLICE)
