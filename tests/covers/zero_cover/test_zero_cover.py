@@ -170,12 +170,12 @@ def test_no_proof_gives_a_bound_below_the_value():
                 replace(result, lower=less, upper=less, witness=None, proof=proof).verify()
 
 
-@pytest.mark.parametrize("timeout", [0, 0.05])
-def test_a_timeout_leaves_true_bounds(timeout):
+@pytest.mark.parametrize(("timeout", "depth"), [(0, 10), (0.05, 10), (0.2, 8)])
+def test_a_timeout_leaves_true_bounds(timeout, depth):
     for values in ((0,) * 9 + (1,), (0,) * 19 + (1, 2)):
         F = drawn(next(seeds(1)), 2000, 60, values)
         for quantity in (tt.zero_cover_number, tt.growth_function):
-            result = quantity.solve(F, 10, timeout=timeout, certify=True)
+            result = quantity.solve(F, depth, timeout=timeout, certify=True)
             assert 1 <= result.lower < result.upper <= len(F)
             assert result.verify() == {"lower"}
 

@@ -72,8 +72,9 @@ def _start_on_one_path(run: Run[int], view: View) -> None:
 
 def _apart(view: View) -> ZeroCover:
     """A witness without its cover, made when the time has run out."""
-    with Run() as run:
-        run.deadline = math.inf
+    run: Run[int] = Run()
+    run.deadline = math.inf
+    with run:
         return ZeroCoverRecursion(run, view).apart(run)
 
 

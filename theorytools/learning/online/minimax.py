@@ -21,7 +21,7 @@ from ...complexity.horizons import bounds_if_too_large, positions_of, restarting
 from ...core.arguments import read_flag
 from ...core.config import require_memory
 from ...core.errors import TooLarge
-from ...core.numbers import Rational, lowest
+from ...core.numbers import Rational
 from ...core.problem import LearningProblem
 from ...core.quantities import quantity
 from ...core.run import Run
@@ -72,7 +72,7 @@ class Game:
 def distribution(names: Iterable[Any], amounts: Sequence[Rational]) -> dict[Any, Rational]:
     """The distribution that is proportional to these amounts, without its zeros."""
     whole = sum(amounts)
-    return {name: lowest(Fraction(a, whole)) for name, a in zip(names, amounts) if a}
+    return {name: 1 if a == whole else Fraction(a, whole) for name, a in zip(names, amounts) if a}
 
 
 def _backward_induction(

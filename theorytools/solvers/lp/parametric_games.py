@@ -6,6 +6,7 @@ polytope does not depend on the offset, so the simplex method's pivots can be ke
 
 from collections.abc import Sequence
 from copy import copy
+from functools import cached_property
 from operator import itemgetter, mul
 from typing import Any
 
@@ -43,7 +44,7 @@ class Vertex:
         )
         self.neighbours: dict[int, Vertex] = {}
 
-    @property
+    @cached_property
     def mixture(self) -> list[int]:
         return self.tableau.column(-1)[:-1]
 
