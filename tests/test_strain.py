@@ -102,6 +102,16 @@ def test_a_strategy_takes_memory_for_the_functions_in_play_only():
     assert result.value == 10 and result.verify() == {"lower"}
 
 
+@pytest.mark.parametrize("hidden", [(), (11,)])
+def test_queries_on_a_large_class_find_two_functions_that_none_tells_apart(hidden):
+    @tt.define.queries
+    def some_points(points, labels):
+        yield from ([{x: 0}, {x: 1}] for x in points if x not in hidden)
+        yield [{0: 0, 11: 0}, {0: 1}, {11: 1}, {0: 0}]
+
+    assert some_points.at_least(100, tt.classes.cube(12)) == bool(hidden)
+
+
 def forever(*_):
     while True:
         pass

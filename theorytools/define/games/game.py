@@ -1,7 +1,7 @@
 """A table in the form that the searches take: useful nodes only, each once, with whole weights."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
 
@@ -33,6 +33,9 @@ from .kernels import (
 
 STAR_WORK = 1 << 24
 """The word operations for ``Game.star``. In a larger table it tries only some of the centres."""
+
+MOST_PAIRED = 1 << 11
+"""With more rows than this, comparing every pair costs more than hashing them first."""
 
 Fork = Callable[[int, dict[int, MistakeTree]], MistakeTree]
 """Makes a fork of a witness, from the number of a node and the subtree for each of its sides."""
@@ -124,7 +127,14 @@ class Game:
 
     def inseparable_pair(self) -> int:
         """Two rows that share a side of every node, as a set, or else 0."""
-        for row in ticking(range(self.size)):
+        rows: Iterable[int] = range(self.size)
+        if self.size > MOST_PAIRED:
+            # Such rows are on the same side of each node whose sides are disjoint. So of the rows
+            # that are alike at those nodes, the first has no earlier partner.
+            disjoint = (move for move in ticking(self.moves) if multiplicity(move) == 1)
+            sides = as_words({0}.union(*disjoint), self.size)
+            rows = np.setdiff1d(np.arange(self.size), slots_for(transposed(sides))).tolist()
+        for row in ticking(rows):
             if (other := inseparable_from(row, *self._arrays)) >= 0:
                 return 1 << row | 1 << other
         return 0

@@ -276,7 +276,7 @@ class Outcomes:
             table = np.array([[y in ys for ys in (*own, ())] for y in ticking(outcomes)])
         else:
             table = np.array([[losses[y] for losses in own] for y in ticking(outcomes)], object)
-        effect = as_set if self.realizable else np.ndarray.tolist
+        effect: Any = as_set if self.realizable else np.ndarray.tolist
         for column in game.codes:
             self.effects.append([effect(row[column]) for row in ticking(table)])
 

@@ -1,6 +1,6 @@
 """Extended teaching dimension, which bounds the number of membership queries on both sides."""
 
-from itertools import chain
+from itertools import chain, islice
 
 from ...checkers.rowsets import everything, functions_by_label
 from ...core.arguments import require_total
@@ -10,6 +10,9 @@ from ...core.labels import Row
 from ...core.quantities import quantity
 from ...core.run import Run, ticking
 from ..labelled_points import ANY_LABELS, attach_recomputation
+
+MOST_WORK = 1 << 24
+"""Word operations for the first lower bound, which would else be quadratic in the class."""
 
 
 @quantity(
@@ -32,6 +35,8 @@ def extended_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
     run.bound_below(0)
     run.bound_above(max(0, min(len(F.points), len(F) - 1)))
     if not run.exact:
+        run.bound_below(1, next(iter(F)))  # the empty set leaves two functions
+    if not run.exact:
         _bound_by_neighbours(run, F)
     while not run.exact:
         size = run.next_question()
@@ -43,7 +48,7 @@ def extended_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
 
 
 def _bound_by_neighbours(run: Run[int], F: FunctionClass) -> None:
-    """Try each function of the class as h, and then the majority vote.
+    """Try functions of the class as h, as many as ``MOST_WORK`` allows, and then the majority vote.
 
     A function that differs from h at just one point agrees with it on any set without that point.
     So a specifying set has all such points, or all but one if h is not in the class.
@@ -52,7 +57,8 @@ def _bound_by_neighbours(run: Run[int], F: FunctionClass) -> None:
     require_memory(sides * (100 + len(F) // 8), "the table of this class")
     columns, whole = list(map(functions_by_label(F), ticking(F.points))), everything(F)
     vote = tuple(max(having, key=lambda y: having[y].bit_count()) for having in columns)
-    for h in ticking(chain(F, [vote])):
+    tried = islice(F, MOST_WORK // (len(F.points) * (1 + len(F) // 64)))
+    for h in ticking(chain(tried, [vote])):
         differing = [whole - having[y] for having, y in zip(columns, h)]
         once = twice = 0
         for functions in differing:
