@@ -10,7 +10,7 @@ import pytest
 import theorytools as tt
 from tests.support.calls import built_in
 from tests.support.cases import seeds
-from tests.support.defined import DEFINED
+from tests.support.defined import DEFINED, staircase
 from tests.support.strain import changed, random_arguments, short_slices, time_up_at
 
 CHECKED = [q for q in built_in() + DEFINED if q.checker]
@@ -110,6 +110,17 @@ def test_queries_on_a_large_class_find_two_functions_that_none_tells_apart(hidde
         yield [{0: 0, 11: 0}, {0: 1}, {11: 1}, {0: 0}]
 
     assert some_points.at_least(100, tt.classes.cube(12)) == bool(hidden)
+
+
+def test_a_pattern_has_a_witness_before_its_whole_table_is_made():
+    @tt.define.pattern
+    def slow_staircase(d):
+        return staircase(d) if d < 100 else forever()
+
+    F = tt.classes.thresholds(300).take(range(0, 300, 50))
+    slow_staircase.solve(F.restrict(range(0, 300, 50)))  # loads the kernel
+    result = slow_staircase.solve(F, timeout=1)
+    assert (result.lower, result.upper, result.verify()) == (5, 300, {"lower"})
 
 
 def forever(*_):

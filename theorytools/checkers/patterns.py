@@ -20,7 +20,8 @@ class Pattern(Record):
     """What a pattern returned for one class.
 
     ``rows[d - 1]`` has its distinct rows of length d, or is None if they outnumber the functions.
-    With ``flips``, the entries of each column may stand for any distinct labels.
+    With ``flips``, the entries of each column may stand for any distinct labels. If time ran out,
+    the longer lengths may be missing.
     """
 
     rows: tuple[Rows | None, ...]
@@ -104,7 +105,6 @@ def _occurrence(F: FunctionClass, pattern: Pattern, witness: Occurrence) -> int:
 def check_pattern(result: Result[int], F: FunctionClass) -> Proved:
     pattern = result.definition
     require(isinstance(pattern, Pattern), "the result has no table of its pattern")
-    require(len(pattern.rows) == len(F.points), "the table needs rows for each number of points")
     for d, rows in enumerate(pattern.rows, 1):
         distinct = rows is None or len(set(rows)) == len(rows)
         require(distinct and all(len(row) == d for row in rows or ()), "the table is malformed")
@@ -113,6 +113,7 @@ def check_pattern(result: Result[int], F: FunctionClass) -> Proved:
         lower = _occurrence(F, pattern, result.witness)
     if result.proof is None:
         return Proved(lower)
+    require(len(pattern.rows) == len(F.points), "the table needs rows for each number of points")
     size = result.proof.size
     require(type(size) is int and size >= (0 if len(F) else -1), "the bound is too low")
     absent = None  # the rows for d - 1, if those have been seen not to occur

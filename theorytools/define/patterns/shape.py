@@ -4,7 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sized
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -24,6 +24,10 @@ from ..backtracking import classes_as_words
 from ..batches import pool_of
 from ..declaration import declare
 from .search import PatternSearch, entries_swap
+
+MANY_POINTS, FIRST_LENGTHS = 200, 32
+"""The table is cubic in the points. With more than these it may take all of a timeout, so the
+first lengths are searched before the rest is made."""
 
 MOST_LISTED = 1 << 17
 """A pattern that builds a list of more rows is refused, since the next would be longer still."""
@@ -80,9 +84,12 @@ class _Description:
     takes_labels: bool
 
     def definition(self, F: FunctionClass, **arguments: Any) -> Pattern:
+        return self._table(F, arguments, len(F.points))
+
+    def _table(self, F: FunctionClass, arguments: dict[str, Any], longest: int) -> Pattern:
         given = arguments | {"labels": F.labels} if self.takes_labels else arguments
         table, cells, entries = [], 0, _Entries(F.labels)
-        for d in ticking(range(1, len(F.points) + 1)):
+        for d in ticking(range(1, longest + 1)):
             table.append(rows := self._rows(F, d, self.function(d, **given), entries))
             require_memory(8 * (cells := cells + d * len(rows or ())), "the rows of this pattern")
         used = {*entries.values()}
@@ -119,10 +126,21 @@ class _Description:
         return tuple(rows)
 
     def search(self, run: Run[int], F: FunctionClass, **arguments: Any) -> None:
-        run.definition = table = interruptibly(run, lambda: self.definition(F, **arguments))
+        def table_up_to(longest: int) -> Pattern:
+            run.definition = table = interruptibly(run, lambda: self._table(F, arguments, longest))
+            return table
+
         if len(F):
-            _largest(run, PatternSearch(F, self.flips), table)
+            find = cache(partial(PatternSearch(F, self.flips).find, run))
+            if len(F.points) > MANY_POINTS and run.deadline < math.inf and run.target is None:
+                run.bound_above(len(F.points))
+                for d, rows in enumerate(table_up_to(FIRST_LENGTHS).rows, 1):
+                    if rows is None or (found := find(rows, d)) is None:
+                        break
+                    run.bound_below(d, found)
+            _largest(run, find, table_up_to(len(F.points)))
         else:
+            table_up_to(len(F.points))
             run.exactly(-1)
         if run.certify:
             run.proof = Exhaustion(run.upper)
@@ -172,7 +190,7 @@ class _Entries(dict[Any, Label]):
         return label
 
 
-def _largest(run: Run[int], search: PatternSearch, table: Pattern) -> None:
+def _largest(run: Run[int], find: Callable[[Rows, int], Occurrence | None], table: Pattern) -> None:
     """A pattern may occur for d and not for d - 1, so every length is open until it is refuted."""
     lengths = {d: rows for d, rows in enumerate(table.rows, 1) if rows is not None}
     run.bound_below(0, Occurrence((), ()))
@@ -182,7 +200,7 @@ def _largest(run: Run[int], search: PatternSearch, table: Pattern) -> None:
         run.tick()
         d = min(d for d in lengths if d >= least)
         rows = lengths.pop(d)
-        if (found := search.find(run, rows, d)) is not None:
+        if (found := find(rows, d)) is not None:
             run.bound_below(d, found)
             continue
         while d + 1 in lengths and contains(lengths[d + 1], rows):
