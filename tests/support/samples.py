@@ -75,6 +75,9 @@ MAKERS = {
         "2/5",
         1,
     ),
+    "cover-by-branching": lambda: tt.covering_number.solve(
+        tt.classes.cube(5), range(5), "1/5", 1, proper=True, certify=True
+    ),
     "star-by-orbits": lambda: forced(
         "dimensions.star.search",
         EARLY_SYMMETRY,
