@@ -88,11 +88,9 @@ def unserved_sets(f: Sequence[Any], rebuilt: Mapping[Key, Sequence[Any]], labell
     Here a key has columns in place of points. The set S is the bit at the sum of 2**x over S.
     A key serves the sets that have its own columns, and any others where its function equals f.
     """
-    served = 0
-    for key, function in ticking(rebuilt.items()):
-        if labelled and any(f[x] != y for x, y in key):
-            continue
-        columns = [x for x, _ in key] if labelled else key
+    served, examples = 0, set(enumerate(f))
+    for key in ticking(filter(examples.issuperset, rebuilt) if labelled else rebuilt):
+        function, columns = rebuilt[key], [x for x, _ in key] if labelled else key
         if all(function[x] == f[x] for x in columns):
             sets = 1
             for x, y in enumerate(f):

@@ -87,7 +87,7 @@ def _scheme_or_proof(
         return NoScheme(size, tuple(F.points[x] for x in columns))
     rules: list[Rule] = [min, max] if samples.proper else [min, max, _majority]
     for rule in rules if samples.labelled else ():  # they often work for classes with structure
-        if not samples.unserved(rebuilt := samples.guess(size, rule), 1):
+        if samples.all_served(rebuilt := samples.guess(size, rule)):
             return rebuilt
     schemes = Schemes(F, size, samples.labelled, samples.proper)
 

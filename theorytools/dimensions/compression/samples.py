@@ -60,6 +60,9 @@ class RealisableSamples:
             self.run.tick()
         return rebuilt
 
+    def all_served(self, rebuilt: Reconstruction) -> bool:
+        return not any(unserved_sets(row, rebuilt, self.labelled) for row in self.rows)
+
     def unserved(self, rebuilt: Reconstruction, most: int) -> list[Sample]:
         """Up to so many samples that none of their compression sets rebuilds, smallest first."""
         failures: list[Failure] = []
