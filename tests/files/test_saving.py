@@ -263,6 +263,8 @@ def test_random_tables_survive_csv(tmp_path):
         if rows:
             tt.save(F := as_class(rows, points), tmp_path / "a.csv")
             assert tt.load(tmp_path / "a.csv") == F
+    with pytest.raises(ValueError, match="comparators"):
+        tt.save(tt.LearningProblem([[0], [1]], "ab", comparators="b"), tmp_path / "improper.csv")
     problem = tt.LearningProblem([[0, "1/3"], [0, "1/3"]], "ab", "xy")
     tt.save(problem, tmp_path / "a.csv")
     assert tt.load(tmp_path / "a.csv", "losses") == problem

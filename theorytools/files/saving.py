@@ -79,6 +79,8 @@ def _delimited(obj: Any, delimiter: str) -> str:
         require_memory(8 * len(obj) * len(obj.points), "a table of this class")
         columns, names, rows = obj.points, obj.names or range(len(obj)), obj
     elif isinstance(obj, LearningProblem):
+        if not obj.is_proper:
+            raise ValueError("a table cannot say which rows are comparators; save this as .json")
         columns, names, rows = obj.instances, obj.hypotheses, obj.losses
     else:
         raise TypeError(f"{brief(obj)} is not a class or a problem; save it as .json")
