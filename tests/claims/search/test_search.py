@@ -392,3 +392,19 @@ def test_verdicts_are_saved_and_shown(tmp_path):
             )
         assert "points" in finding._repr_html_()
     assert finding.verify() == {"example"}
+
+
+def test_time_may_run_out_inside_a_quantity_that_a_generator_calls():
+    @tt.quantity
+    def endless(run, F):
+        while True:
+            run.tick()
+
+    def members(**options):
+        yield tt.classes.cube(1)
+        yield tt.classes.cube(endless(tt.classes.cube(1), **options))
+
+    verdict = tt.find("size == 3", members(), timeout=0.2)
+    assert (verdict.status, verdict.finished) == ("unknown", False)
+    with pytest.raises(tt.Unfinished):  # its own timeout is not the search's
+        tt.find("size == 3", members(timeout=0.01))

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.errors import Unfinished
 from ...core.run import Run, Stop
 from ..language.evaluation import (
     COUNTS_OF_A_CLASS,
@@ -79,7 +80,7 @@ def chunks(run: Run[Any], query: Query, stages: list[Stage]) -> Iterator[Chunk]:
         members = iter(query.stream or query.ranges[query.leader])
         # Given classes may be of any difficulty, so the first chunks are short.
         length, most = 1, max(1, PLAIN_CASES // max(1, query.cases_each({})))
-        while listed := list(islice(members, min(length, most))):
+        while listed := _next_members(run, members, min(length, most)):
             for member in listed:
                 read_subject(member, query.kinds[query.leader])
             yield Chunk(listed)
@@ -93,6 +94,15 @@ def chunks(run: Run[Any], query: Query, stages: list[Stage]) -> Iterator[Chunk]:
                 rows = max(1, BATCH_CASES // prod(map(Pool.count, others, sizes[1:])))
             for members in leading.chunks(run, sizes[0], query.symmetries, rows):
                 yield Chunk(members, stage, sizes)
+
+
+def _next_members(run: Run[Any], members: Iterator[Any], count: int) -> list[Any]:
+    """A user's generator may call a quantity, which is cut short when the search's time is up."""
+    try:
+        return list(islice(members, count))
+    except Unfinished:
+        run.tick()
+        raise
 
 
 def _by_total(ranges: list[range]) -> Iterator[tuple[int, ...]]:
