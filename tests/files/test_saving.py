@@ -1,4 +1,5 @@
 import csv
+import gzip
 import json
 import math
 import os
@@ -287,3 +288,14 @@ def test_bad_destinations(tmp_path):
         tt.save(1, tmp_path / "absent" / "a.json")
     with pytest.raises(TypeError, match="not a class"):
         tt.save(tt.Tree([]), tmp_path / "a.csv")
+
+
+def test_a_name_that_ends_in_gz_is_compressed_and_opens_again(tmp_path):
+    result = tt.vc_dimension.solve(tt.classes.intervals(20), certify=True)
+    plain, packed = tmp_path / "r.json", tmp_path / "r.json.gz"
+    tt.save(result, plain)
+    tt.save(result, packed)
+    assert gzip.decompress(packed.read_bytes()) == plain.read_bytes()
+    assert tt.load(packed).verify() == {"lower", "upper"}
+    with pytest.raises(ValueError, match="end its name"):
+        tt.save(result, tmp_path / "r.gz")

@@ -1,6 +1,7 @@
 """``save``: an object in one of the formats that we write, put in place whole or not at all."""
 
 import csv
+import gzip
 import io
 import os
 import secrets
@@ -24,7 +25,8 @@ PICTURES = ("pdf", "png", "svg")
 def save(obj: Any, path: str | os.PathLike[str], format: str | None = None) -> None:
     """Write an object to a file. If the write fails, any older file there is left as it was.
 
-    The format follows from the suffix unless it is given:
+    A name that ends in ``.gz`` is compressed. The format follows from the suffix before that,
+    unless it is given:
 
     ``json``
         Classes, trees, problems, results, verdicts and plain data, exactly, for ``load``.
@@ -39,12 +41,13 @@ def save(obj: Any, path: str | os.PathLike[str], format: str | None = None) -> N
     """
     path = Path(path).expanduser()
     data = WRITERS[read_format(path, format)](obj)
-    _replace(path.resolve(), data.encode() if isinstance(data, str) else data)
+    data = data.encode() if isinstance(data, str) else data
+    _replace(path.resolve(), gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
 
 
 def read_format(path: Path, format: str | None = None) -> str:
     """The format to write. It fails now if the path is one that cannot be written later."""
-    format = format or path.suffix.lower()[1:]
+    format = format or Path(path.name.lower().removesuffix(".gz")).suffix[1:]
     if format not in WRITERS:
         raise ValueError(
             f"{path.name} cannot be written as {brief(format)}; end its name with one of "
