@@ -9,6 +9,8 @@ import theorytools as tt
 FOLDER = Path(__file__).parent
 FULL = False
 """Whether to run at full size, which also rewrites the files in pictures/ and findings/."""
+SECONDS = None
+"""How long open_questions.py searches for each question, if not the default of its size."""
 
 
 def sized(small, full):
@@ -24,12 +26,12 @@ def picture(name, thing, **options):
     return figure
 
 
-def keep(name, finding):
+def keep(name, finding, suffix=".json"):
     """Recheck a result or a verdict, save it if this is the full size, and return it."""
     if not finding.verify():
         raise ValueError(f"{name} has no evidence to check; solve it with certify=True")
     if FULL:
-        tt.save(finding, FOLDER / "findings" / f"{name}.json")
+        tt.save(finding, FOLDER / "findings" / f"{name}{suffix}")
     return finding
 
 

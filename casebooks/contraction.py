@@ -10,11 +10,13 @@
 
 # %%
 from fractions import Fraction
-from itertools import accumulate, combinations_with_replacement, pairwise, product
+from functools import cache
+from itertools import accumulate, combinations, combinations_with_replacement, pairwise, product
 
 import numpy as np
 from casebook import conclude, keep, picture, sized, stands
 from scipy.optimize import linprog
+from scipy.sparse import coo_array
 
 import theorytools as tt
 
@@ -118,19 +120,109 @@ curves = tt.curve(rounds, {"largest ratio on 2 points": swept.values()}, {"1": l
 picture("contraction_rounds", curves)
 
 # %% [markdown]
-# Larger classes get a local search. For three rounds, a longer search outside this casebook gave
-# the class below, whose ratio is recomputed here.
+# ## Three rounds, solved in the same way
+#
+# Keep the seven nodes of the worst tree for φ(F) as points, and the best function on each of its
+# eight paths. At a node, φ gains at most the cost of moving the values of the functions on its
+# left onto those on its right. The best φ has slope 1 or -1, and turns only where as many of the
+# left as of the right have smaller values. So it cuts them into a chain of balanced blocks, with
+# alternate slopes. Once each node has its chain, the gain is linear in the table F.
+
 
 # %%
-space = tt.spaces.classes(4, range(3), min_size=4, max_size=12)
-searched = {
-    n: tt.maximize("folding_gain(n)", space, n=n, method="local", local_steps=sized(50, 20_000))
-    for n in (3, 4)
-}
-rows = "2212211 2210202 0011011 0010210 1100201 1101121 1121102 1121210"
+def chains(rising, falling):
+    """Each is a tuple of blocks in increasing order: the functions that count as +1 and as -1."""
+    if not rising:
+        yield ()
+    for k in range(1, len(rising) + 1):
+        for up, down in product(combinations(rising, k), combinations(falling, k)):
+            rest = [f for f in falling if f not in down], [f for f in rising if f not in up]
+            yield from (((up, down), *later) for later in chains(*rest))
+
+
+@cache
+def normalised(chain, first=0, half=0):
+    """Up to negating the column, and after exchanging the two sides of the node (first, half)."""
+    swapped = {f: f ^ half for f in range(first, first + 2 * half)}
+    chain = tuple(tuple(tuple(sorted(map(swapped.get, side, side))) for side in b) for b in chain)
+    return min(chain, tuple((down, up) for up, down in reversed(chain)))
+
+
+def foldings(n):
+    """A chain for each node, in each way up to the symmetries of the tree."""
+    nodes = [(first, 1 << level) for level in range(n) for first in range(0, 1 << n, 2 << level)]
+    sides = [(range(f, f + half), range(f + half, f + 2 * half)) for f, half in nodes]
+    choices = [sorted(set(map(normalised, [*chains(a, b), *chains(b, a)]))) for a, b in sides]
+    seen = set()
+    for folding in product(*choices):
+        new = {frozenset(folding)} - seen
+        if new:
+            yield folding
+        while new:
+            seen |= new
+            new = {frozenset(normalised(c, *node) for c in old) for old in new for node in nodes}
+            new -= seen
+
+
+# %% [markdown]
+# "R_n(F) <= 1 / n" is linear too, with a variable (t, s) for the value of the game after t rounds
+# in which the signs at each point add up to s. The variable (f, x) is a cell of the table. Floats
+# only choose which constraints to keep. Dropping the others cannot lower the maximum, which is
+# then found exactly.
+
+
+# %%
+@cache
+def game_constraints(n):
+    """Each is a linear form that must be at most 0."""
+    points, rows = range(2**n - 1), []
+    states = {(0,) * len(points)}
+    for t in range(n):
+        later = set()
+        for s, x in product(sorted(states), points):
+            a, b = ((*s[:x], s[x] + sign, *s[x + 1 :]) for sign in (-1, 1))
+            rows.append({(t, s): -2, (t + 1, a): 1, (t + 1, b): 1})
+            later |= {a, b}
+        states = later
+    ends = product(sorted(states), range(2**n))
+    return rows + [{(n, s): -1} | {(f, x): s[x] for x in points if s[x]} for s, f in ends]
+
+
+def largest_ratio(folding, n):
+    gain, rows = {}, [{(0, (0,) * len(folding)): 1}, *game_constraints(n)]
+    for x, chain in enumerate(folding):
+        for up, down in chain:
+            gain |= {(f, x): 1 for f in up} | {(f, x): -1 for f in down}
+        for low, high in pairwise(chain):
+            rows += [{(f, x): 1, (g, x): -1} for f, g in product(sum(low, ()), sum(high, ()))]
+    limits = [1] + [0] * (len(rows) - 1)
+    names = {name: j for j, name in enumerate(dict.fromkeys(v for row in rows for v in row))}
+    i, j, entries = zip(*((i, names[v], a) for i, row in enumerate(rows) for v, a in row.items()))
+    costs, matrix = [-gain.get(v, 0) for v in names], coo_array((entries, (i, j)))
+    guess = linprog(costs, matrix, limits, bounds=(None, None), method="highs-ipm")
+    kept = np.flatnonzero(guess.ineqlin.marginals < -1e-9)
+    used = list(dict.fromkeys([*gain, *(v for i in kept for v in rows[i])]))
+    exact = tt.solvers.linear_program(
+        maximize=[Fraction(gain.get(v, 0), 2**n) for v in used],
+        subject_to=[([rows[i].get(v, 0) for v in used], "<=", limits[i]) for i in kept],
+        free=range(len(used)),
+    )
+    assert "upper" in exact.verify()
+    return exact.value
+
+
+depth = sized(2, 3)
+ratios = [largest_ratio(folding, depth) for folding in foldings(depth)]
+
+# %% [markdown]
+# The best programme for three rounds gives the class below.
+
+# %%
+rows = "2111111 0111111 1211011 1011211 1121110 1101110 1112100 1110120"
 H = tt.FunctionClass(rows.split())
-for name, G in {"contraction_three_before": H, "contraction_three_after": folded(H)}.items():
-    keep(name, tt.sequential_rademacher_complexity.solve(G, 3, certify=name.endswith("before")))
+complexity = tt.sequential_rademacher_complexity
+keep("contraction_three_before", complexity.solve(H, 3, certify=True))
+keep("contraction_three_after", complexity.solve(folded(H), 3))
 
 # %%
 conclusion = conclude(
@@ -141,10 +233,11 @@ conclusion = conclude(
     f"""With 3 functions the ratio is at most {constants[3]}, so a counterexample for two rounds
     needs 4. As for fewer points, R_2(abs(F)) <= R_2(F) {stands(two_points)} for
     {two_points.scope}.""",
-    f"""More rounds are not settled. Over {ternary}, with a 1-Lipschitz map of any kind at each copy
-    of a point, the largest ratios for n = 1 to {rounds[-1]} are
-    {", ".join(map(str, swept.values()))}. A local search among classes of 4 to 12 functions on 4
-    points with those values reached {searched[3].lower} at n = 3 in {searched[3].checked:,} cases,
-    and {searched[4].lower} at n = 4 in {searched[4].checked:,}. A known class of {len(H)} functions
-    has the ratio {folding_gain(H, 3)} at n = 3.""",
+    f"""For {depth} rounds the ratio is at most {max(ratios)} for every real class and map. That is
+    the largest of {len(ratios)} linear programmes, each solved and checked exactly; the reduction
+    to them is argued in the casebook, and is not machine-checked. A class of {len(H)} functions has
+    the ratio {folding_gain(H, 3)} at n = 3.""",
+    f"""More than three rounds are not settled. Over {ternary}, with a 1-Lipschitz map of any kind
+    at each copy of a point, the largest ratios for n = 1 to {rounds[-1]} are
+    {", ".join(map(str, swept.values()))}.""",
 )

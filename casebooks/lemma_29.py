@@ -117,7 +117,7 @@ conclusion = conclude(
     f"""With free centres that class has a cover of {free_cover}, but the lemma is still false. In
     the sup norm at scale 2, cycle_class() has a least cover of {sup_cover.value} and a largest weak
     packing of {sup_packing.value}. For p = 1 at scale 24/37, hadamard_class() has {l1_cover.value}
-    and {l1_packing.value}. Neither example is known to be least, and p = 2 is not settled.""",
+    and {l1_packing.value}. Smaller examples, and p = 2, are in lemma_29_smaller.py.""",
     f"""The general searches find all four numbers, and both sides of each are
     {"verified" if verified else "not verified"}. The packings' certificates are large, and are not
     saved. For p = 1, Lean checks an argument for the whole refutation, in the file from

@@ -14,11 +14,15 @@ SCRIPTS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(SCRIPTS))
-    names = parser.parse_args().names or SCRIPTS
+    parser.add_argument("--seconds", type=float, help="for each question of open_questions")
+    arguments = parser.parse_args()
+    if arguments.seconds is not None and not arguments.seconds > 0:
+        parser.error("--seconds must be positive")
+    names = arguments.names or SCRIPTS
     for name in names:
         if name not in SCRIPTS:
             parser.error(f"there is no casebook {name}; choose from {', '.join(SCRIPTS)}")
-    casebook.FULL = True
+    casebook.FULL, casebook.SECONDS = True, arguments.seconds
     for name in names:
         print(f"\n== {name}\n", flush=True)
         runpy.run_path(str(SCRIPTS[name]))

@@ -93,11 +93,10 @@ unlabelled = tt.check("compression(labelled=False) <= vc", ample, where="is_ampl
 # Zhang (arXiv 2505.07756) give a family of 45. The search here only finds that size again.
 
 # %%
-n, d, target, patience = sized((6, 2, 13, 0.2), (8, 3, 45, 30))
+n, d, target = sized((6, 2, 13), (8, 3, 45))
 uniform = tt.spaces.subclasses(tt.FunctionClass.from_sets(combinations(range(n), d + 1), range(n)))
 family = tt.find(f"size >= {target} and vc <= {d}", uniform, method="sat").example
 keep("teaching_uniform_family", tt.vc_dimension.solve(family, certify=True))
-larger = tt.find(f"size > {len(family)} and vc <= {d}", uniform, timeout=patience)
 
 # %% [markdown]
 # ## How large can the dual of an ample class be?
@@ -121,11 +120,6 @@ def described(examples):
     return found or "in none"
 
 
-how_larger_ended = {
-    "found": "finds one",
-    "none": "shows that there is none",
-    "unknown": "neither finds one nor rules one out",
-}[larger.status]
 conclusion = conclude(
     f"""Call a class cyclic if rotating its points leaves it unchanged.
     {sized("A search among cyclic classes", "A search of all classes on up to 5 points")} finds
@@ -142,8 +136,8 @@ conclusion = conclude(
     {stands(unlabelled)} for the ample classes among {ample}, which are {unlabelled.met:,} up to
     symmetry.""",
     f"""SAT finds a family of {len(family)} sets of {d + 1} points out of {n} with VC dimension {d}.
-    The size 45 on 8 points is due to Wang, Xu and Zhang. A search of {patience} s for a larger
-    family {how_larger_ended}.""",
+    The size 45 on 8 points is due to Wang, Xu and Zhang. Larger families are sought in
+    open_questions.py.""",
     f"""The class ample_large_dual() has {len(wide)} functions and shatters {shattered} sets, so it
     {"is" if shattered == len(wide) else "is not"} ample. Its VC dimension is d = {wide_vc.value}
     and its dual VC dimension is {wide_dual.value}, which meets the bound 2d + 1.""",

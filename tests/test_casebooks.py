@@ -15,7 +15,7 @@ from theorytools.cli import main
 
 FOLDER = Path(__file__).parent.parent / "casebooks"
 NAMES = sorted({path.stem for path in FOLDER.glob("*.py")} - {"casebook", "run"})
-FINDINGS = sorted((FOLDER / "findings").glob("*.json"))
+FINDINGS = sorted((FOLDER / "findings").glob("*.json*"))
 
 
 @pytest.fixture
@@ -54,6 +54,26 @@ def test_lemma_29(book):
     assert (book["l1_cover"].value, book["l1_packing"].value) == (3, 2) and book["verified"]
 
 
+def test_lemma_29_smaller(book):
+    assert (len(book["cycle"]), book["in_sup_norm"], book["with_nine"]) == (70, [32, 31], 0)
+    assert (len(book["armed"]), book["in_l1"]) == (45, [3, 2])
+    assert (book["numbers"].status, book["l2_packing"]) == ("holds", 2)
+
+
+def test_open_questions(book):
+    searches = book["searches"]
+    assert all(search.verdict.finished for search in searches)
+    assert {s.question for s in searches if s.verdict.status == "found"} == {2, 3}
+    assert {s.question for s in searches if s.verdict.status == "none"} == {4, 5, 7, 8, 9}
+    assert book["taught"].status == book["dual"].status == "found" and len(book["ample"]) == 151
+    # The casebook's quantity agrees with the package, and its encoding finds what a sweep does.
+    space = tt.spaces.classes(3)
+    agrees = tt.check(lambda F: book["cornerless"](F, 3) == (not tt.corners(F)), space)
+    assert agrees.status == "holds"
+    by = {how: tt.minimize("size", space, "cornerless(3)", method=how) for how in ("sat", "sweep")}
+    assert by["sat"].value == by["sweep"].value == 6
+
+
 def test_improper_rules(book):
     assert {book[name].status for name in ("theorem_7", "theorem_8", "lemma_18")} == {"refuted"}
     # The library's inequalities have the closed forms that the casebook compares with the rates.
@@ -72,7 +92,8 @@ def test_contraction(book):
     assert book["constants"] == {3: 1, 4: Fraction(3, 2)} and book["ratio"] == Fraction(3, 2)
     assert book["two_points"].status == "holds"
     assert list(book["swept"].values()) == [1, Fraction(3, 2), 1, Fraction(4, 3)]
-    assert book["folding_gain"](book["H"], 3) == Fraction(5, 4)
+    assert book["folding_gain"](book["H"], 3) == Fraction(4, 3)
+    assert sorted(book["ratios"]) == [1, book["constants"][4]]  # two methods for two rounds
 
 
 def test_game_value(book):
@@ -109,7 +130,7 @@ def test_teaching(book):
     assert book["is_warmuths"] and book["four"] == book["five"] == {} and book["cyclic"].met
     verdicts = [book["no_clash"], book["cyclic"], *book["labelled"], book["unlabelled"]]
     assert {verdict.status for verdict in verdicts} == {"holds"}
-    assert len(book["family"]) == 13 > comb(5, 2) and book["larger"].status != "found"
+    assert len(book["family"]) == 13 > comb(5, 2)
     assert (book["wide_vc"].value, book["wide_dual"].value) == (2, 5)
     assert book["shattered"] == len(book["wide"]) == 211
 

@@ -1,0 +1,330 @@
+# %% [markdown]
+# # Ten open questions
+#
+# What can a search add to each? The first and the last have casebooks of their own, which are
+# `lemma_29_smaller.py` and `contraction.py`. Here are the other eight.
+#
+# `python casebooks/run.py open_questions --seconds 60` gives each question a minute, and each
+# search an equal share of what is left. The default at full size is ten minutes. A search under a
+# group that finds nothing says nothing of the classes without that symmetry.
+
+# %%
+import time
+from itertools import combinations
+from numbers import Number
+from typing import NamedTuple
+
+import casebook
+import numpy as np
+from casebook import conclude, keep, sized
+
+import theorytools as tt
+from theorytools.encodings.unknown_class import Ladder
+
+classes = tt.spaces.classes
+SECONDS = casebook.SECONDS or sized(60, 600)  # the small searches all end at once
+
+
+class Search(NamedTuple):
+    question: int
+    scope: str
+    verdict: tt.Verdict
+    cpu_seconds: float
+
+
+searches = []
+
+
+def search(question, *attempts):
+    """Run each (scope in words, condition, space, options), and save any example."""
+    deadline = time.monotonic() + SECONDS
+    for done, (scope, condition, space, options) in enumerate(attempts):
+        share = max(deadline - time.monotonic(), 0.01) / (len(attempts) - done)
+        start = time.process_time()
+        verdict = tt.find(condition, space, timeout=share, **options)
+        searches.append(Search(question, scope, verdict, time.process_time() - start))
+        print(f"{question}. {condition}; {scope}: {outcome(searches[-1])}", flush=True)
+        if verdict.example is not None:
+            F = verdict.example
+            name = f"open_{question}_{len(F)}_functions_on_{len(F.points)}"
+            keep(name, tt.find(condition, F, certify=True))
+
+
+def outcome(search):
+    verdict = search.verdict
+    is_complete = verdict.finished and not verdict.undefined and not verdict.undecided
+    otherwise = "none with that symmetry" if is_complete else "unknown"
+    answer = {"found": "an example", "none": "none"}.get(verdict.status, otherwise)
+    return f"{answer}, after {search.cpu_seconds:.1f} s of CPU"
+
+
+def on_points(condition, n, **options):
+    group = f", symmetry={options['symmetry']}" if "symmetry" in options else ""
+    return f"{n} points{group}", condition, classes(n), options
+
+
+# The searches run in this process, so that its clock counts all of their work.
+tt.settings.threads, threads = 1, tt.settings.threads
+
+# %% [markdown]
+# ## 2. The largest Ldim at threshold dimension 3
+#
+# It is known to be at least 5. A tree of depth 6 has 63 nodes, so 63 points would settle 6.
+
+# %%
+DEEP = "threshold <= 3 and ldim >= 6"
+search(
+    2,
+    on_points(sized("threshold <= 2 and ldim >= 3", "threshold <= 3 and ldim >= 5"), sized(4, 10)),
+    *sized([], [on_points(DEEP, n, symmetry="auto") for n in (11, 12)]),
+    *(on_points(DEEP, n) for n in sized([], [14, 20, 63])),
+)
+
+# %% [markdown]
+# ## 3. The fewest points for VC <= d and Ldim >= k
+#
+# Ldim 7 takes 128 functions, so by Sauer's lemma it takes 16 points at d = 2, and 9 at d = 3. That
+# leaves almost no room, and SAT did not finish. But the cells of n hyperplanes in general position
+# in d dimensions meet Sauer's bound. The walk below moves one hyperplane at a time, towards more
+# traces on the best tree of depth k, as the 0-cover number counts them.
+
+
+# %%
+def arrangements(n, d, k):
+    rng = np.random.default_rng(0)
+    normals, leaves = rng.normal(size=(n + 1, d + 1)), 0  # the first plane is at infinity
+    while True:
+        moved = normals.copy()
+        moved[rng.integers(n + 1)] += rng.normal(size=d + 1) * rng.random()
+        moved /= np.linalg.norm(moved, axis=1, keepdims=True)
+        rounded = np.rint(1000 * moved).astype(int).tolist()
+        codes = tt.classes.halfspaces(rounded, homogeneous=True).codes
+        F = tt.FunctionClass(codes[codes[:, 0] == 1, 1:])
+        yield F
+        reached = tt.zero_cover_number(F, k)
+        if reached >= leaves or rng.random() < 0.1 ** (leaves - reached):
+            normals, leaves = moved, reached
+
+
+def walk(n, d, k):
+    return f"a walk on {n} hyperplanes", f"vc <= {d} and ldim >= {k}", arrangements(n, d, k), {}
+
+
+search(3, *sized([walk(5, 2, 4)], [walk(16, 2, 7), walk(9, 3, 7)]))
+
+# %% [markdown]
+# ## 4. The largest RTD at VC dimension 2
+#
+# It is known to be from 3 to 6. A class with RTD 4 has a subclass in which every function needs 4
+# points, so it is enough to look for that. `teaching.py` tries the cyclic groups. Here some other
+# groups act on themselves by multiplication.
+
+
+# %%
+def regular(*generators):
+    group = [tuple(range(len(generators[0])))]
+    for g in group:
+        group += sorted({tuple(g[x] for x in h) for h in generators} - set(group))
+    return [[group.index(tuple(g[x] for x in h)) for g in group] for h in generators]
+
+
+def dihedral(n):
+    return regular([*range(1, n), 0], [*reversed(range(n))])
+
+
+HARD = "vc <= 2 and td_min >= 4"
+groups = sized(
+    {"D3": dihedral(3)},
+    {"A4": regular([1, 2, 0, 3], [1, 0, 3, 2]), "D6": dihedral(6), "D7": dihedral(7)},
+)
+search(
+    4,
+    *(on_points(HARD, n, method="sat") for n in sized([4], [6, 7, 8])),
+    *((f"the group {k}", HARD, classes(len(g[0])), {"symmetry": g}) for k, g in groups.items()),
+)
+
+# %% [markdown]
+# ## 5. Is the no-clash dimension at most VC?
+#
+# A function with a teaching set of d points can be shown that set, and put aside. So if no-clash
+# exceeds d, it does so in a subclass where every function needs more than d points. SAT lists
+# those. On 6 points only d <= 2 is in question, since the whole cube has no-clash dimension 3.
+# Chen, Cheng and Tang's class has the largest known ratio of RTD to VC.
+
+# %%
+search(
+    5,
+    *(
+        on_points(f"vc <= {d} and td_min > {d} and nctd > {d}", n, method="sat")
+        for n, d in sized([(4, 2)], [(6, 1), (6, 2), (7, 2)])
+    ),
+)
+assert tt.no_clash_teaching_dimension(tt.classes.cube(6)) == 3
+known = sized(tt.classes.warmuth, tt.classes.chen_cheng_tang)()
+taught = keep("open_5_no_clash", tt.find("nctd <= vc", known))
+
+# %% [markdown]
+# ## 6. An ample class with VC dimension d and dual VC dimension 2d + 1
+#
+# Chase, Chornomaz, Hanneke, Moran and Yehudayoff show that 2d + 1 is an upper bound. No search was
+# needed to attain it at d = 3.
+#
+# Let the points be a list of non-empty sets of at most d out of 2d + 1 vertices. A function goes
+# down the list, and keeps the intersection of the sets that it has labelled 1. It must label a set
+# 1 if that leaves the intersection as it is, and 0 if that would empty it. Otherwise it is free.
+#
+# For each vertex, "the set has this vertex" is such a function. These show each pattern with 1 to d
+# ones. Listing each set twice, and flipping the second copy, adds the opposite patterns. Two
+# constant points add the last two.
+#
+# The same works for every d, by an argument that is not machine-checked. Call a sublist strict if
+# its running intersection shrinks at each step and is never empty, so that it has at most d sets.
+# The free points that a function labels 1 are strict, and each strict sublist gives one function.
+# A shattered set is strict: one function labels it all 1, and no member is forced by the earlier
+# ones. So the class shatters no more sets than it has functions, which makes it ample.
+
+
+# %%
+def ample_with_large_dual(d):
+    vertices = range(2 * d + 1)
+    sets = [set(S) for k in range(1, d + 1) for S in combinations(vertices, k) for _ in range(2)]
+
+    def functions(row, common):
+        for S in sets[len(row) :]:
+            if common & S and not common <= S:
+                yield from functions([*row, 1], common & S)
+            row = [*row, int(common <= S)]
+        yield row
+
+    table = np.array([[*row, 0, 1] for row in functions([], set(vertices))])
+    table[:, 1:-2:2] ^= 1
+    return tt.FunctionClass(table)
+
+
+d, start = sized(2, 3), time.process_time()
+ample = ample_with_large_dual(d)
+dual = tt.find(f"is_ample and vc == {d} and dual_vc == {2 * d + 1}", ample, certify=True)
+keep("open_6_ample_dual", dual, ".json.gz")
+dual_seconds = time.process_time() - start
+
+# %% [markdown]
+# ## 7. The least ample class without a corner
+#
+# Hall's has 12 points. A function is no corner just if it has neighbours in some directions whose
+# cube lacks the opposite vertex. The fewest such directions are at most VC + 1, so `reach=4` misses
+# no class of VC dimension 3, and `reach=n` misses none at all.
+
+
+# %%
+def directions(points, reach):
+    sets = (S for k in range(2, reach + 1) for S in combinations(range(points), k))
+    return [[1 << x for x in S] for S in sets]
+
+
+@tt.quantity(symmetries=["points", "flip"], always_finite=True)
+def cornerless(F, reach: Number):
+    rows, sets = {int("".join(map(str, f)), 2) for f in F}, directions(len(F.points), reach)
+    return all(
+        any(f ^ sum(S) not in rows and all(f ^ x in rows for x in S) for S in sets) for f in rows
+    )
+
+
+@cornerless.provides("encoding")
+def _(F, reach):
+    """For the pool of all binary functions, in which row f spells f in binary."""
+    has, gates, sets = F.members, F.circuit, directions(len(F.points), reach)
+
+    def is_no_corner(f):
+        cubes = ([-has[f ^ sum(S)], *(has[f ^ x] for x in S)] for S in sets)
+        return gates.any_of(map(gates.all_of, cubes))
+
+    one_of_each_orbit = {literal: f for f, literal in enumerate(has)}.values()
+    literal = gates.all_of(gates.any_of([-has[f], is_no_corner(f)]) for f in one_of_each_orbit)
+    return Ladder([False, True], lambda _: literal)
+
+
+search(
+    7,
+    *(on_points(f"is_ample and cornerless({n})", n, method="sat") for n in sized([3], [5, 6])),
+    *(
+        on_points("is_ample and cornerless(4)", n, symmetry="cyclic")
+        for n in sized([4], [7, 8, 9, 10])
+    ),
+)
+
+# %% [markdown]
+# ## 8. Is there always a compression scheme of size VC?
+#
+# An ample class with a corner peeling has an unlabelled one (Chalopin, Chepoi, Moran and Warmuth),
+# so that half waits on question 7. For labelled schemes we try the classes that are hard to teach.
+# The square of Warmuth's class cannot fail: its two halves can each be compressed to 2 examples.
+
+# %%
+search(
+    8,
+    *(
+        on_points(f"vc <= {d} and td_min > {d} and compression > {d}", n, **options)
+        for n, d, options in sized(
+            [(4, 2, {"method": "sat"})], [(6, 2, {"method": "sat"}), (7, 3, {"symmetry": "cyclic"})]
+        )
+    ),
+    *sized([], [("Chen, Cheng and Tang's class", "compression > vc", known, {})]),
+)
+
+# %% [markdown]
+# ## 9. The most sets of 4 points out of 8 with VC dimension 3
+#
+# Wang, Xu and Zhang have 45, which `teaching.py` finds again. A family with any symmetry has one of
+# prime order, and each of the eight cycle types of those gets a search for 46. The last search is
+# of all families. It states uniformity as a quantity, since a search of `subclasses` would not skip
+# the families that differ only by renaming the points.
+
+
+# %%
+@tt.quantity(symmetries=["points"], always_finite=True)
+def is_uniform(F, k: Number):
+    return all(sum(f) == k for f in F)
+
+
+@is_uniform.provides("encoding")
+def _(F, k):
+    literal = F.circuit.all_of(-has for has, f in zip(F.members, F.codes) if f.sum() != k)
+    return Ladder([False, True], lambda _: literal)
+
+
+n, k, size = sized((6, 3, 14), (8, 4, 46))
+LARGER = f"size >= {size} and vc <= {k - 1}"
+uniform = tt.spaces.subclasses(tt.FunctionClass.from_sets(combinations(range(n), k), range(n)))
+
+
+def with_cycles(length, count):
+    moved = range(length * count)
+    order = [x - x % length + (x + 1) % length for x in moved] + [*range(len(moved), n)]
+    return f"the cycle type {length}^{count}", LARGER, uniform, {"symmetry": [order]}
+
+
+search(
+    9,
+    *(with_cycles(length, count) for length in (7, 5, 3, 2) for count in range(n // length, 0, -1)),
+    on_points(f"is_uniform({k}) and {LARGER}", n, method="sat"),
+)
+
+# %%
+tt.settings.threads = threads
+
+
+def summary(question):
+    own = [search for search in searches if search.question == question]
+    found = "; ".join(f"{s.verdict.claim} ({s.scope}): {outcome(s)}" for s in own)
+    return f"Question {question}, {sum(s.cpu_seconds for s in own):.1f} s of CPU. {found}."
+
+
+conclusion = conclude(
+    *map(summary, (2, 3, 4, 5)),
+    f"""For the known class of {len(known)} functions, no-clash <= VC
+    {"is proved" if taught.status == "found" else "is not proved"}.""",
+    f"""Question 6, {dual_seconds:.1f} s of CPU. For a class of {len(ample):,} functions on
+    {len(ample.points)} points, {dual.claim}
+    {"is proved" if dual.status == "found" else "is not proved"}.""",
+    *map(summary, (7, 8, 9)),
+)
