@@ -90,3 +90,30 @@ def test_the_groups_change_no_exact_answer(monkeypatch):
     best = tt.maximize("ldim", classes(4), "star <= 2", method="table", certify=True)
     assert (best.value, best.verify()) == (3, {"lower", "upper"})
     assert tt.find("vc <= 1 and ldim >= 3", classes(4), method="table").status == "none"
+
+
+@pytest.mark.parametrize("term", ["vc", "ldim", "td_min", "td"])
+def test_swapping_the_points_of_a_given_class_loses_no_subclass(term):
+    for rng in seeds(3):
+        # The first three points are interchangeable, and the last is not.
+        kinds = rng.sample(list(product(range(4), (0, 1))), 5)
+        rows = [f for f in product((0, 1), repeat=4) if (sum(f[:3]), f[3]) in kinds]
+        space = subclasses(tt.FunctionClass(rows, labels=(0, 1)))
+        reached = tt.tabulate(["size", term], space)
+        for size, value in product(range(2, 7), (1, 2)):
+            found = tt.find(f"size == {size} and {term} == {value}", space, method="sat")
+            assert (found.status == "found") == ((size, value) in reached)
+
+
+def test_a_proof_about_subclasses_swaps_points_only_if_the_claim_allows():
+    triples = subclasses(tt.FunctionClass.from_sets(combinations(range(5), 3), range(5)))
+    best = tt.maximize("size", triples, where="vc <= 1", certify=True)
+    assert (best.symmetries, best.verify()) == ({"points"}, {"lower", "upper"})
+    assert best.value == tt.maximize("size", triples, where="vc <= 1", method="sweep").value
+    for f in triples.F:  # each is the only example of a claim that names it
+        found = tt.find(
+            "size == 1 and size(F | G) == 1", triples, G=tt.FunctionClass([f]), method="sat"
+        )
+        assert (list(found.example), found.symmetries) == ([f], set())
+    last = tt.find("size == 1 and all(f(0) + f(1) == 0 for f in F)", triples, method="sat")
+    assert list(last.example) == [(0, 0, 1, 1, 1)] and not last.symmetries

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -271,7 +271,8 @@ class Conditions(Diagrams):
         name = self.query.staged[0]
         pool, members = self.stage[name], self.unknowns[name].F.members
         cells = 0
-        for image in _short_moves(pool, pool.usable(self.query.symmetries)):
+        renamed = map(pool.moved, pool.renamings(self.query.symmetries))
+        for image in chain(_short_moves(pool, pool.usable(self.query.symmetries)), renamed):
             self.run.tick()
             moved = np.flatnonzero(image != np.arange(len(image)))
             # The second half of a swap is equal if the first is.

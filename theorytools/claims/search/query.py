@@ -33,6 +33,7 @@ from ..spaces.kinds import (
     RandomSpace,
     Space,
     StagedSpace,
+    SubclassSpace,
     TreeSpace,
 )
 from ..spaces.pools import COUNTLESS, Pool
@@ -377,16 +378,22 @@ def _respected_by_trees(query: Query, declared: Any) -> frozenset[str]:
 
 def _respected(query: Query, declared: Any) -> frozenset[str]:
     """The symmetries under which a case and its image are both in scope, with one answer."""
-    if query.leader is None or not isinstance(space := query.ranges[query.leader], ClassSpace):
+    space = None if query.leader is None else query.ranges[query.leader]
+    if isinstance(space, SubclassSpace):
+        # Only SAT uses these, and only the renamings that take the given class to itself.
+        if len(query.staged) > 1 or query.dependent:
+            return NONE
+    elif not isinstance(space, ClassSpace):
         return NONE
     kept = EVERY if declared is None else read_symmetries(declared)
     for statement in query.statements:
         if statement.text is not None or declared is None:
             kept &= symmetries_over(statement, query.ranges)
+    labels = space.values if isinstance(space, ClassSpace) else None
     for name, values in query.ranges.items():
         if name == query.leader:
             continue
-        if isinstance(values, ClassSpace) and query.paired and values.values == space.values:
+        if isinstance(values, ClassSpace) and query.paired and values.values == labels:
             continue
         if _depends(values):
             kept &= read_symmetries(getattr(values, "symmetries", ()))

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import combinations_with_replacement, permutations, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 from typing import Any
 
 import numpy as np
@@ -21,13 +21,15 @@ import numpy as np
 from ...core.config import require_memory
 from ...core.function_class import FunctionClass
 from ...core.labels import Label, Point
-from ...core.run import Run
+from ...core.run import Run, ticking
 from ...core.storage import Dense
 
 MAX_TABLE = 1 << 23
 """Entries in the table of a group, at 2 bytes each. The whole group of 6 binary points fits."""
 MAX_PERMUTED_LABELS = 6
 """Every permutation of the labels is listed. With more labels than this, only reversal is used."""
+MAX_SWAPPED_POINTS = 24
+"""Each pair of points of a given class is tested, by a pass over its table."""
 COUNTLESS = 1 << 200
 """Stands for any count that is far out of reach, so that no time goes on computing it."""
 
@@ -166,6 +168,28 @@ class Pool:
         if relabelings:
             digits = np.array(relabelings)[np.arange(len(order)), digits]
         return digits @ self._weights
+
+    def renamings(self, symmetries: frozenset[str]) -> list[list[int]]:
+        """The swaps and 3-cycles of points that take a ``source`` to itself."""
+        if self.source is None or "points" not in symmetries:
+            return []
+        swaps, points = self._swaps, range(len(self.points))
+        cycles = [{x: y, y: x} for x, y in swaps]
+        for (x, y), (v, z) in product(swaps, swaps):
+            if v == y:
+                cycles += [{x: y, y: z, z: x}, {x: z, y: x, z: y}]
+        return [[cycle.get(x, x) for x in points] for cycle in cycles]
+
+    @cached_property
+    def _swaps(self) -> list[tuple[int, int]]:
+        points, found = range(len(self.points)), []
+        for x, y in ticking(combinations(points[:MAX_SWAPPED_POINTS], 2)):
+            first, second = self.codes[:, x], self.codes[:, y]
+            if (first != second).any() and (np.sort(first) == np.sort(second)).all():
+                order = [{x: y, y: x}.get(point, point) for point in points]
+                if self.moved(order).min() >= 0:
+                    found.append((x, y))
+        return found
 
     def subgroup(self, symmetries: frozenset[str]) -> tuple[int, int]:
         """How many points the listing can afford to move, and the order of that subgroup."""
