@@ -36,7 +36,8 @@ class HasStatus:
         return bool(self) if isinstance(other, str | bool) else equal_fields(self, other)
 
     def __hash__(self: Any) -> int:
-        return hash(tuple(getattr(self, f.name) for f in fields(self) if f.compare))
+        hashed = (f for f in fields(self) if f.compare and f.hash is not False)
+        return hash(tuple(getattr(self, f.name) for f in hashed))
 
     def __bool__(self: Any) -> NoReturn:
         raise TypeError(f"an answer may be unknown, so compare its .status, here {self.status!r}")
