@@ -392,12 +392,17 @@ def _loading() -> Iterator[None]:
     yield
 
 
+def loaded_quantity(name: str) -> Quantity[Any] | None:
+    """The quantity with this name in Python or in claims, among those declared so far."""
+    latest_first = reversed(list(_DECLARED.values()))
+    return next((q for q in latest_first if name in (q.name, q.claim)), None)
+
+
 def find_quantity(name: str) -> Quantity[Any] | None:
     """The quantity with this name in Python or in claims. It imports no more than it must."""
     for _ in _loading():
-        for declared in reversed(list(_DECLARED.values())):
-            if name in (declared.name, declared.claim):
-                return declared
+        if (declared := loaded_quantity(name)) is not None:
+            return declared
     if name.startswith(ATLAS_PREFIX):
         return getattr(load("atlas.definitions"), name, None)
     return None

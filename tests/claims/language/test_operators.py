@@ -15,6 +15,7 @@ from tests.support.cases import seeds
 from theorytools.claims.language import evaluation
 from theorytools.claims.language.binding import read_statement
 from theorytools.claims.language.vectorised import Vectorised
+from theorytools.core.quantities import withdraw
 
 EVERY = {"points", "reverse", "flip"}
 RULES = {
@@ -273,3 +274,35 @@ def test_a_symbol_named_e_is_not_eulers_number():
 
     with pytest.raises(ValueError, match="the symbol e has no value"):
         tt.check(tt.symbols.vc <= sympy.Symbol("e"), tt.classes.cube(1))
+
+
+def test_the_users_own_pi_and_len_keep_their_meaning():
+    import sympy
+
+    F, space = tt.classes.cube(2), tt.spaces.classes(max_points=3)
+    assert tt.evaluate("(len(F), floor(pi))", F) == (4, 3)
+
+    @tt.quantity
+    def pi(F):
+        return 0
+
+    @tt.quantity(claim="len")
+    def length(F):
+        return 7
+
+    try:
+        assert tt.check("vc <= pi", space).status == "refuted"
+        assert tt.evaluate("(len(F), pi, floor(π))", F) == (7, 0, 3)
+        assert tt.maximize(pi, space).value == 0
+        with pytest.raises(ValueError, match="would hide the constant pi"):
+            tt.check(tt.symbols.vc <= sympy.pi, space)
+    finally:
+        withdraw([pi, length])
+    assert tt.check(tt.symbols.vc <= sympy.pi, space).status == "holds"
+
+
+@pytest.mark.parametrize("last", ["max(points)", "max(x for x in points)"])
+def test_a_quantitys_argument_may_have_a_quantifier(last):
+    verdict = tt.check(f"vc(restrict(F, {last})) >= vc", tt.spaces.classes(points=2))
+    assert verdict.counterexample == tt.FunctionClass(["00", "10"])
+    assert "example" in verdict.verify()

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from ...core.errors import TooLarge, brief
 from ...core.quantities import Quantity, all_quantities, find_quantity
 from .evaluation import Evaluator
-from .operators import Operator, find_operator, operator_names
+from .operators import Operator, find_operator, operator_names, redefined_names
 from .parameters import PLAIN_NAMES, is_flag, is_plain, is_scalar, may_be_sequence
 from .syntax import Node, call, constant, parse, refuse
 from .vocabulary import (
@@ -27,6 +27,7 @@ from .vocabulary import (
     OF_A_CLASS,
     POINTS,
     SOURCES,
+    UNRESERVED,
     WORDS,
     Word,
 )
@@ -84,7 +85,7 @@ def as_text(claim: Any, kinds: Mapping[str, str] | None = None) -> Any:
     ``kinds`` has the kind of each name in scope, if they are known.
     """
     if isinstance(claim, Quantity):
-        if claim.name in OF_A_CLASS or claim.name in CONSTANTS:
+        if claim.name in OF_A_CLASS or claim.name in CONSTANTS.keys() - UNRESERVED:
             raise ValueError(
                 f"in a claim, {claim.name} has a meaning of its own; declare this quantity again "
                 "under a new name"
@@ -96,6 +97,7 @@ def as_text(claim: Any, kinds: Mapping[str, str] | None = None) -> Any:
 
     classes = [name for name, kind in (kinds or {"F": "class"}).items() if kind == "class"]
     conversion.require_classes_unsimplified(claim, classes)
+    conversion.require_constants_visible(claim, redefined_names())
     if kinds is not None:
         conversion.require_constants_distinct(claim, kinds)
     return conversion.to_text(claim)
@@ -163,13 +165,15 @@ class _Binder:
         if node.form == "name":
             if name in kinds:
                 return node, kinds[name]
-            if name in CONSTANTS:
+            if name in CONSTANTS and name not in redefined_names():
                 return constant(CONSTANTS[name]), "value"
             if name == "P" and "problem" in self.subjects:
                 return self.subject(node, "problem"), "problem"
         if node.form == "call" and kinds.get(name) == "function":
             node = call("value at", Node("name", name), *node.args, at=node.at)
             name = node.value
+        if node.function == "len" and name not in redefined_names():
+            return self.word(replace(node, value="size"), WORDS["size"], kinds)
         if name in CONNECTIVES:
             word = Word(bool, CONNECTIVES[name], math.inf)
             return self.word(node, word, kinds)

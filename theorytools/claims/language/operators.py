@@ -16,11 +16,11 @@ from ...checkers.shattering import is_shattered
 from ...core.errors import brief
 from ...core.function_class import FunctionClass
 from ...core.hooks import load
-from ...core.quantities import find_quantity, read_symmetries
+from ...core.quantities import find_quantity, loaded_quantity, read_symmetries
 from ...core.tree import Tree
 from . import operations
 from .parameters import is_plain
-from .vocabulary import CLASS_VALUED, EVERY, NONE, POINTS, is_reserved
+from .vocabulary import CLASS_VALUED, EVERY, NONE, POINTS, UNRESERVED, is_reserved
 
 Operands = Sequence[tuple[str, str]]
 """For each argument of a call, the name of its parameter and its kind."""
@@ -123,6 +123,11 @@ def find_operator(name: str) -> Operator | None:
     if found is None and name in load("classes").__all__:
         return _from_catalogue(name)
     return found
+
+
+def redefined_names() -> set[str]:
+    """The unreserved names that the user has given to a quantity or an operator."""
+    return {name for name in UNRESERVED if name in _USERS or loaded_quantity(name) is not None}
 
 
 def operator_names() -> list[str]:

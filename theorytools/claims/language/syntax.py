@@ -82,6 +82,15 @@ class Node:
         for child in self.children:
             yield from child.walk()
 
+    def free_names(self) -> set[str]:
+        """The names in it, but for those that its own quantifiers bind."""
+        if self.form == "name":
+            return {self.value}
+        parts = [child.free_names() for child in self.children]
+        for scoped in parts[1:] if self.form == "over" else ():
+            scoped.discard(self.value[1])
+        return set().union(*parts)
+
 
 def call(function: str, *args: Node, at: int = 0) -> Node:
     return Node("call", function, args, at=at)
@@ -185,8 +194,6 @@ class _Reader:
             case ast.Call(ast.Name("min" | "max" | "sum" as name), [members], []):
                 source, each = self.read(members, depth + 1), Node("name", "v", at=at)
                 return Node("over", (name, "v"), (source, ALWAYS, each), at=at)
-            case ast.Call(ast.Name("len"), [members], []):
-                return apply("size", members)
             case ast.Call(ast.Name(name), parts, named) if all(word.arg for word in named):
                 keywords = tuple((str(w.arg), self.read(w.value, depth + 1)) for w in named)
                 return Node("call", name, apply(name, *parts).args, keywords, at)

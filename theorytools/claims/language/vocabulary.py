@@ -288,7 +288,10 @@ IMPLICIT_FIRST = {
 
 CLASS_VALUED = ("|", "dual", "product", "restrict", "without", "where", "loss_class", "subclasses")
 
+UNRESERVED = {"pi", "π", "len"}
+"""These have their usual meaning only if the user has defined nothing of the same name."""
+
 
 def is_reserved(name: str) -> bool:
     """Whether the name means the same in every claim, so that nothing else can be given it."""
-    return name in WORDS or name in CONNECTIVES or name in CONSTANTS or name in ("sum", "Sum")
+    return name in {*WORDS, *CONNECTIVES, *CONSTANTS, "sum", "Sum"} - UNRESERVED

@@ -49,7 +49,7 @@ class _Prepared(CaseEvaluator):
 
     def _bounds_in(self, quantity: Node, scope: Scope) -> Bounds:
         bounds = super()._bounds_in(quantity, scope)
-        names = sorted({node.value for node in quantity.walk() if node.form == "name"})
+        names = sorted(quantity.free_names())
         inner = [n for n in names if n not in self._case or scope[n] is not self._case[n]]
         values = ", ".join(f"{name} = {sketch(scope[name])}" for name in inner)
         text = f"{as_text(quantity)} (for {values})" if inner else as_text(quantity)

@@ -98,14 +98,22 @@ def require_classes_unsimplified(expression: sympy.Basic, classes: Collection[st
 def require_constants_distinct(expression: sympy.Basic, parameters: Collection[str]) -> None:
     """Refuse a symbol and a constant that would be taken for each other, once they are text."""
     symbols = {x.name for x in expression.free_symbols if not isinstance(x, Name)}
-    for name, value in _CONSTANTS.items():
+    for name in _CONSTANTS:
         if name in symbols and name not in parameters:
             raise ValueError(
                 f"the symbol {name} has no value; pass {name}=..., or use tt.symbols.{name} "
                 "for the constant"
             )
-        if name in parameters and expression.has(value, -value):
-            raise ValueError(f"the parameter {name} would hide the constant {name}; rename it")
+    require_constants_visible(expression, parameters, "parameter")
+
+
+def require_constants_visible(
+    expression: sympy.Basic, names: Collection[str], what: str = "definition of"
+) -> None:
+    """Refuse a constant whose name, once it is text, would mean something of the user's."""
+    for name, value in _CONSTANTS.items():
+        if name in names and expression.has(value, -value):
+            raise ValueError(f"the {what} {name} would hide the constant {name}; rename it")
 
 
 def to_node(x: sympy.Basic, is_argument: bool = False) -> Node:
