@@ -14,7 +14,8 @@ Permutation = Sequence[int]
 
 
 def require_permutation(moved: Permutation, size: int) -> None:
-    whole = all(type(image) is int for image in moved)
+    # A mapping would show its keys to this test, and its values to ``moved[item]``.
+    whole = isinstance(moved, Sequence) and all(type(image) is int for image in moved)
     require(whole and sorted(moved) == list(range(size)), "a symmetry is not a permutation")
 
 

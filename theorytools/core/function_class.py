@@ -179,6 +179,8 @@ class FunctionClass(FunctionTable, Displayable):
         return frozenset(self)
 
     def __contains__(self, row: Iterable[Any]) -> bool:
+        if isinstance(row, Mapping):  # its keys would be taken for the values
+            raise TypeError(f"{brief(row)} is a mapping; give a row, with a value per point")
         return tuple(read_label_among(y, self.labels) for y in row) in self._rows
 
     @cached_property

@@ -318,3 +318,10 @@ def test_bad_input_names_the_remedy():
     ):
         with pytest.raises(error, match=text):
             call()
+
+
+def test_a_mapping_does_not_pass_for_the_function_that_its_keys_spell():
+    result = tt.covering_number.solve(tt.FunctionClass([[0, 1]]), [0, 1], 1, certify=True)
+    forged = replace(result.proof, requirements=(((0, 1), (-1, -1)), ({0: 9, 1: 9}, (-1, -1))))
+    with pytest.raises(tt.CertificateError, match="mapping"):
+        replace(result, lower=2, upper=2, witness=None, proof=forged).verify()

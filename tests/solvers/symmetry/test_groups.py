@@ -110,6 +110,11 @@ def test_forged_symmetries_are_rejected():
             require_table_symmetry(table, [1, 0, 2], [0], relabel)
 
 
+def test_a_mapping_does_not_pass_for_the_permutation_of_its_keys():
+    with pytest.raises(tt.CertificateError, match="permutation"):
+        require_table_symmetry([[0, 1]], [0], {0: 1, 1: 0})
+
+
 def test_the_deadline_is_kept():
     with pytest.raises(Stop):
         table_group(Run(timeout=0), np.eye(50, dtype=int))
