@@ -64,6 +64,16 @@ def test_the_local_search_finds_schemes(labelled, proper):
         assert not proper or set(map(tuple, rebuilt.values())) <= set(rows)
 
 
+@pytest.mark.parametrize("again", [(("b", "y"), "ay"), (("b", "y", 0), ("a", "y", 0))])
+def test_a_key_in_another_order_and_spelling_gets_no_second_function(again):
+    F = tt.FunctionClass([list(row) for row in product("ny", repeat=3)], "abc")
+    result, key = size.solve(F), (("a", "y"), ("b", "y"))
+    others = [pair for pair in result.witness.rebuilt if pair[0] != key]
+    rebuilt = (*others, (key, ("y", "y", "n")), (again, ("y", "y", "y")))
+    with pytest.raises(tt.CertificateError):
+        replace(result, witness=replace(result.witness, rebuilt=rebuilt)).verify()
+
+
 def test_a_random_class_on_twelve_points():
     result = size.solve(tt.classes.random(16, 12), certify=True)
     assert (result.value, result.verify()) == (2, {"lower", "upper"})

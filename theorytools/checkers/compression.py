@@ -112,16 +112,16 @@ def _size(F: FunctionClass, scheme: Scheme, labelled: bool, proper: bool) -> int
     require(
         (scheme.points, scheme.labelled) == (F.points, labelled), "it is another kind of scheme"
     )
-    keys = {frozenset(key) for key, _ in scheme.rebuilt}
-    require(len(keys) == len(scheme.rebuilt), "a key has two functions")
+    rebuilt = {
+        tuple([(F.column(x), y) for x, y in key] if labelled else map(F.column, key)): function
+        for key, function in scheme.rebuilt
+    }
+    # Keys are compared as they will be read, so that neither order nor spelling carries anything.
+    require(len(set(map(frozenset, rebuilt))) == len(scheme.rebuilt), "a key has two functions")
     for _, function in scheme.rebuilt:
         require(len(function) == len(F.points), "a rebuilt function has the wrong length")
         require(not proper or function in F, "a rebuilt function is not in the class")
     require_memory(1 << len(F.points), f"listing the samples on {len(F.points)} points")
-    rebuilt = {
-        tuple((F.column(item[0]), item[1]) if labelled else F.column(item) for item in key): g
-        for key, g in scheme.rebuilt
-    }
     for f in F:
         if sets := unserved_sets(f, rebuilt, labelled):
             points = [F.points[x] for x in members(next(members(sets)))]
