@@ -69,6 +69,13 @@ def test_symmetric_searches_agree_with_networkx_and_are_proved(monkeypatch):
     assert orbital >= 4 and blocks >= 4
 
 
+def test_a_search_that_starts_again_has_a_level_for_each_owner():
+    blocked = np.array([[(f - g) % 21 in (0, 1) for g in range(21)] for f in range(21)])
+    search = LagrangianSearch(tt.Run(), np.arange(21), pack(blocked))
+    worker = search.first_worker(10)
+    assert len(worker.stack) > 21 and worker.frames[0, 0] == 10
+
+
 def graph_of(size, edges):
     near = [1 << v for v in range(size)]
     for u, v in edges:

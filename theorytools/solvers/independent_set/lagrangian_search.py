@@ -173,7 +173,10 @@ class LagrangianSearch(BranchAndBound):
         return lagrangian_branching.new_worker(len(self.order), levels)
 
     def first_worker(self, most: int) -> WorkerState:
-        worker = super().first_worker(most)
+        # Each level of the stack requires one more owner. Propagation may not see that they are
+        # too many for any independent set, so the depth is not bounded by ``most``.
+        worker = super().first_worker(len(self.owners))
+        worker.frames[0, 0] = most
         lagrangian_branching.start(self.problem, worker)
         cases = worker.state[TOP]
         worker.warm_starts[1:cases], worker.frames[1:cases] = (
