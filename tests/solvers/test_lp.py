@@ -101,6 +101,20 @@ def test_highs_serves_both_us_and_a_user_who_sets_its_threads():
         assert all(fresh.submit(call).result() for call in (ours, theirs, ours, theirs))
 
 
+def test_highs_is_given_the_time_that_remains(monkeypatch):
+    from theorytools.solvers.lp import basis
+
+    left, original = [], basis._run_on_one_thread
+
+    def noting(solver):
+        left.append(solver.getOptions().time_limit - solver.getRunTime())
+        original(solver)
+
+    monkeypatch.setattr(basis, "_run_on_one_thread", noting)
+    assert basis.guess_basis(Run(timeout=1000), [1], [{0: 2}], [1]).values == [0.5]
+    assert left and all(0 < seconds <= 1000 for seconds in left)
+
+
 @pytest.mark.parametrize(("entry", "bound"), [(9, 0), (400, 0), (0, 30), (0, 400)])
 def test_highs_finds_the_basis_at_any_magnitude(monkeypatch, entry, bound):
     rng, entry, bound = random.Random(0), 10**entry, 10**bound

@@ -20,6 +20,8 @@ Matrix = Sequence[Mapping[int, int]]
 SPARSE_SIZE, SPARSE_ROW = 200, 10
 """A basis of so many rows, with at most so many entries in each on average, is kept sparse."""
 
+_UNFINISHED = highspy.HighsModelStatus.kIterationLimit, highspy.HighsModelStatus.kTimeLimit
+
 
 class Guess(NamedTuple):
     """The basic columns and the tight rows at which HiGHS stopped, and its unchecked x there.
@@ -61,9 +63,12 @@ def guess_basis(run: Run[Any], objective: Sequence[int], A: Matrix, b: Sequence[
     solver.passModel(lp)
     for _ in range(20 + (len(A) + len(objective)) // 5):
         run.tick()
+        # A slice of a large program can take seconds. HiGHS's clock adds up over the slices.
+        solver.setOptionValue("time_limit", solver.getRunTime() + run.remaining())
         _run_on_one_thread(solver)
-        if solver.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
+        if solver.getModelStatus() not in _UNFINISHED:
             break
+    run.tick()
     basis, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
     return Guess(
         solver.getModelStatus() == highspy.HighsModelStatus.kInfeasible,
