@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from unittest.mock import patch
 
 import pytest
 
@@ -10,7 +11,9 @@ import theorytools as tt
 from tests.lean.support import accepted, needs_lean
 from tests.lean.test_rejection import changed, one_side
 from tests.support.cases import MANY, as_class, seeds
-from theorytools.lean import sat
+from theorytools.checkers.mean_costs import NoAssignment
+from theorytools.covers.covering import l1_l2
+from theorytools.lean import covers, sat
 from theorytools.lean.export import theorem_of
 
 cover, zero_cover = tt.sequential_covering_number, tt.zero_cover_number
@@ -23,6 +26,13 @@ CYCLE = tt.FunctionClass([[{a: 0, b: 2}.get(i, 1) for a, b in EDGES] for i in ra
 # In l1 at scale 1/3, every two of these have a centre, and all four have none.
 EVEN = tt.FunctionClass(["000", "011", "101", "110"])
 PROPER = tt.FunctionClass(["0001", "0032", "0213", "0220"]), tt.Tree([[0], [0, 0], [1, 2, 3, 3]])
+
+
+def by_mean_costs():
+    with patch.object(l1_l2, "MODELS_BEFORE_MEANS", 0):
+        result = cover.solve(EVEN, range(3), "1/3", 1, certify=True)
+    assert isinstance(result.proof, NoAssignment)
+    return result
 
 
 def results():
@@ -38,6 +48,7 @@ def results():
             yield q.solve(F, z, scale, rng.choice([1, 2, math.inf]), *proper, certify=True)
     yield cover.solve(CYCLE, range(5), "1/2", certify=True)
     yield cover.solve(EVEN, range(3), "1/3", 1, certify=True)
+    yield by_mean_costs()
     yield cover.solve(EVEN, range(3), "1/2", 2)
     yield weak.solve(EVEN, range(3), "1/2", 1, certify=True)
     yield zero_cover.solve(tt.FunctionClass([["a", "b"], ["c", "b"]]), tt.Tree([[1], [0, 1]]))
@@ -115,3 +126,9 @@ def test_a_proof_that_is_too_long_is_refused_and_the_witness_still_exports(monke
     with pytest.raises(ValueError, match="no SAT proof"):
         result.lean()
     assert "HasWeakPacking F z 4 (.l 1) (1/4) 8" in replace(result, proof=None).lean()
+
+
+def test_proving_a_bound_from_mean_costs_again_has_a_limit(monkeypatch):
+    monkeypatch.setattr(covers, "MOST_ASSIGNMENTS", 1)
+    with pytest.raises(ValueError, match="assignments"):
+        by_mean_costs().lean()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import combinations
 
-from ..checkers.cover_numbers import Requirement
+from ..checkers.cover_numbers import LowerProof, Requirement
 from ..checkers.covering import Norm, On, as_tree
 from ..checkers.mean_costs import NoAssignment
 from ..core.function_class import FunctionClass
@@ -12,12 +12,16 @@ from ..core.labels import Label
 from ..core.numbers import Rational, rational
 from ..core.result import Result
 from ..core.roots import Scale
+from ..core.run import Run
 from ..core.tree import Tree
 from ..encodings.bitsets import members
 from . import sat
 from .document import Bounds, Fact, Theorem
 from .grid import Grid, booleans
 from .syntax import NotExportable, lines, rows, term
+
+MOST_ASSIGNMENTS = 50_000
+"""Each adds clauses to the formula, so a proof that needs more would be too long for Lean."""
 
 Conflict = Sequence[tuple[int, int]]
 """Positions of requirements that no centre serves together, with weights that show it in l1."""
@@ -79,13 +83,25 @@ def sequential_covering_number(
                 "solve without certify=True to export the cover",
             )
         if isinstance(proof, NoAssignment):
-            raise NotExportable(
-                "a lower bound that was proved by mean costs",
-                "solve without certify=True to export the cover",
-            )
+            proof = _without_mean_costs(grid, proof.size)
         colouring = _Colouring(grid, proof.requirements, getattr(proof, "apart", ()))
         limit = Fact(result.lower, colouring.bound(result.lower, getattr(proof, "conflicts", ())))
     return Bounds(f"HasCover {grid.arguments}", False, attained, limit)
+
+
+def _without_mean_costs(grid: Grid, size: int) -> LowerProof:
+    """Lean has no checker for mean costs, so the bound is proved again, by SAT."""
+    from ..covers.covering.l1_l2 import proof_by_sat
+    from ..covers.paths import View
+
+    with Run[int]("the Lean export") as run:
+        proof = proof_by_sat(run, View(grid.F, grid.z), grid.scale, 1, size, MOST_ASSIGNMENTS)
+    if proof is None:
+        raise NotExportable(
+            f"a bound that SAT does not prove in {MOST_ASSIGNMENTS:,} assignments to centres",
+            "solve without certify=True to export the cover",
+        )
+    return proof
 
 
 def _free_cover(grid: Grid, centres: Sequence[Tree]) -> str:

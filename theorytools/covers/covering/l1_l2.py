@@ -42,10 +42,7 @@ MODELS_BEFORE_MEANS, MEAN_STEPS_PER_MODEL, MEAN_STEPS_PER_REQUIREMENT = 64, 200,
 
 def l1_l2_cover(run: Run[int], view: View, scale: Scale, p: int) -> Callable[[], LowerProof | None]:
     """Report bounds, and return a function that proves the lower one."""
-    requirements = Requirements(run, Layout(run, view), scale, p)
-    apart = large_clique(requirements.conflicts, 4)
-    run.bound_below(len(apart))
-    search = L1L2Search(run, requirements, CentreFinder(run, requirements, scale, p), apart)
+    search = _new_search(run, view, scale, p)
     search.start()
     size = run.next_question() - 1
     while size < run.upper and not search.reaches(size):
@@ -54,6 +51,28 @@ def l1_l2_cover(run: Run[int], view: View, scale: Scale, p: int) -> Callable[[],
             run.bound_below(size + 1)
         size += 1
     return search.proof
+
+
+def proof_by_sat(
+    run: Run[int], view: View, scale: Scale, p: int, size: int, most_models: int
+) -> LowerProof | None:
+    """A proof without mean costs that ``size`` centres are too few, which must be true.
+
+    None if so many assignments have not been enough.
+    """
+    run.bound_below(size + 1)
+    search = _new_search(run, view, scale, p)
+    refuted = size < len(search.apart) or (
+        search.reaches_by_sat(size, False, lambda models: models >= most_models) is False
+    )
+    return search.proof() if refuted else None
+
+
+def _new_search(run: Run[int], view: View, scale: Scale, p: int) -> "L1L2Search":
+    requirements = Requirements(run, Layout(run, view), scale, p)
+    apart = large_clique(requirements.conflicts, 4)
+    run.bound_below(len(apart))
+    return L1L2Search(run, requirements, CentreFinder(run, requirements, scale, p), apart)
 
 
 class L1L2Search:
@@ -145,8 +164,6 @@ class L1L2Search:
 
         An undecided group counts as having no centre; with ``optimistic``, as having one.
         """
-        from ...solvers.sat import Solver
-
         means, many = refutations(self.run, self.finder, size), len(self.conflicts)
 
         def refuted(steps: int) -> bool:
@@ -155,11 +172,23 @@ class L1L2Search:
 
         if refuted(MEAN_STEPS_PER_REQUIREMENT * many if many > MOST_ITEMS else 0):
             return False
+
+        def ends(models: int) -> bool:
+            return models >= MODELS_BEFORE_MEANS and refuted(MEAN_STEPS_PER_MODEL)
+
+        return bool(self.reaches_by_sat(size, optimistic, ends))
+
+    def reaches_by_sat(
+        self, size: int, optimistic: bool, ends: Callable[[int], bool]
+    ) -> bool | None:
+        """As ``reaches``, but None once ``ends`` accepts the number of assignments so far."""
+        from ...solvers.sat import Solver
+
         assignment = self._assignment(size)
         with Solver(assignment.formula) as solver:
             for models in count():
-                if models >= MODELS_BEFORE_MEANS and refuted(MEAN_STEPS_PER_MODEL):
-                    break
+                if ends(models):
+                    return None
                 if (model := solver.solve(self.run)) is None:
                     break
                 centres = assignment.centres(model)
