@@ -327,3 +327,12 @@ def test_no_path_of_the_diagram_joins_a_refuted_pair():
     pairs["b", "c"] = Relation("", "conjecture", tried=9)
     R = Conjectures(dict.fromkeys("abc", "vc"), pairs, None, (), None, ())
     assert list(R.hasse.edges) == [(("b",), ("c",))]
+
+
+def test_a_theorem_in_one_direction_is_not_shown_as_an_equality():
+    pairs = {(a, b): Relation("", "unknown") for a in "abc" for b in "abc" if a != b}
+    pairs["a", "b"] = Relation("", "theorem")
+    pairs["b", "c"] = pairs["c", "a"] = Relation("", "conjecture", points=5)
+    place = Conjectures(dict.fromkeys("abc", "vc"), pairs, None, (), None, ()).place("a")
+    assert (place.equal, place.below, place.above) == ((), ("c",), ("b",))
+    assert "is at most b [theorem]" in str(place)

@@ -304,8 +304,11 @@ class Conjectures(Displayable):
         up = {other: self[name, other] for other in others}
         down = {other: self[other, name] for other in others}
         group = next(node for node in self.hasse if name in node)
-        equal = tuple(other for other in group if other != name)
-        near = {other for node in self._neighbours(group) for other in node}
+        # A chain through others may put one in the group that was not tried in both directions.
+        equal = tuple(
+            q for q in group if q != name and UNKNOWN not in (up[q].status, down[q].status)
+        )
+        near = {other for node in (group, *self._neighbours(group)) for other in node}
 
         def side(relations: dict[str, Relation], is_near: bool) -> tuple[str, ...]:
             standing = (q for q in others if relations[q].status in STANDING and q not in equal)
