@@ -18,6 +18,7 @@ from .simd import (
     shifted_down,
     shifted_up,
     store_counts,
+    subtracted,
     toggled,
     word_at,
 )
@@ -27,18 +28,26 @@ _BY_2, _BY_4, _BY_8, _BY_16, _BY_32 = map(np.uint64, (2, 4, 8, 16, 32))
 
 @inlined
 def _moving(masks: Vector, gaps: Vector, step: np.uint64) -> tuple[Vector, Vector, Vector]:
-    """The bits that move ``step`` places in this round, and the masks and gaps for the next."""
-    odd = gaps
-    for power in range(6):  # a prefix sum modulo 2
-        odd = toggled(odd, shifted_up(odd, np.uint64(1 << power)))
+    """Where bits arrive by ``step`` places in this round, and the masks and gaps for the next."""
+    # A prefix sum modulo 2. The gaps are ``step`` apart, so a subtraction does its first rounds.
+    odd = subtracted(shifted_up(gaps, step), gaps)
+    for power in range(6):
+        if np.uint64(1 << power) >= step:
+            odd = toggled(odd, shifted_up(odd, np.uint64(1 << power)))
     moved = masked(odd, masks)
-    return moved, _move(masks, moved, step), toggled(gaps, masked(gaps, odd))
+    arrived = shifted_down(moved, step)
+    return arrived, merged(toggled(masks, moved), arrived), toggled(gaps, masked(gaps, odd))
 
 
 @inlined
-def _move(words: Vector, moved: Vector, step: np.uint64) -> Vector:
-    moving = masked(words, moved)
-    return merged(toggled(words, moving), shifted_down(moving, step))
+def _overwritten(words: Vector, others: Vector, where: np.uint64) -> Vector:
+    return toggled(words, masked(toggled(words, others), where))
+
+
+@inlined
+def _move(words: Vector, arrived: np.uint64, step: np.uint64) -> Vector:
+    """A bit that moves leaves a copy behind, which is later overwritten or past the end."""
+    return _overwritten(words, shifted_down(words, step), arrived)
 
 
 @hot
@@ -55,7 +64,7 @@ def repack(
 
     Entry i is the bits ``masks[i]`` of the row at ``offsets[i]``; the new entries are written over
     them. A row is ``stride`` words, copied from ``start`` on, both multiples of 8. There must be
-    room for one more row, and for 7 more masks.
+    room for one more row, and for 7 more masks. Bits outside the new masks are arbitrary.
     """
     done = 0
     for first in range(0, entries, 8):
@@ -67,22 +76,19 @@ def repack(
         m16, rest, gaps = _moving(rest, gaps, _BY_16)
         m32, rest, gaps = _moving(rest, gaps, _BY_32)
         for lane in range(min(8, entries - first)):
-            source, mask = offsets[first + lane], masks[first + lane]
-            low, shift = target + (done >> 6) * stride, np.uint64(done & 63)
+            source, low = offsets[first + lane], target + (done >> 6) * stride
             for at in range(start, stride, 8):
-                x = _move(masked(load_counts(pool, source + at), mask), word_at(m1, lane), ONE)
+                x = _move(load_counts(pool, source + at), word_at(m1, lane), ONE)
                 x = _move(x, word_at(m2, lane), _BY_2)
                 x = _move(x, word_at(m4, lane), _BY_4)
                 x = _move(x, word_at(m8, lane), _BY_8)
                 x = _move(x, word_at(m16, lane), _BY_16)
                 x = _move(x, word_at(m32, lane), _BY_32)
-                # Append the bits to the ``done`` earlier ones. What is over starts the next row,
-                # by two shifts, since one of 64 places is undefined.
-                earlier = masked(load_counts(pool, low + at), bit(done) - ONE)
-                store_counts(merged(earlier, shifted_up(x, shift)), pool, low + at)
-                over = shifted_down(shifted_down(x, ONE), np.uint64(63) - shift)
-                store_counts(over, pool, low + stride + at)
-            done += popcount(mask)
+                # Append the bits to the ``done`` earlier ones. What is over starts the next row.
+                raised, earlier = shifted_up(x, np.uint64(done & 63)), load_counts(pool, low + at)
+                store_counts(_overwritten(raised, earlier, bit(done) - ONE), pool, low + at)
+                store_counts(shifted_down(x, np.uint64(-done & 63)), pool, low + stride + at)
+            done += popcount(masks[first + lane])
     fill_first(masks, done)
     for word in range(words_for(done)):
         offsets[word] = target + word * stride

@@ -11,7 +11,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from .jit import hot, kernel
-from .simd import Intrinsic
+from .simd import Intrinsic, load_counts, masked, shifted_down, shifted_up, store_counts, toggled
 
 ZERO = np.uint64(0)
 ONE = np.uint64(1)
@@ -81,15 +81,19 @@ def count_within(table: np.ndarray, width: int, mask: np.ndarray, counts: np.nda
 
 
 @hot
-def _transpose(block: np.ndarray) -> None:
-    """Exchange bit i of word j with bit j of word i, in 64 words (Hacker's Delight, 7-3)."""
+def _transpose(blocks: np.ndarray) -> None:
+    """Exchange bit i of word j with bit j of word i, in 64 words (Hacker's Delight, 7-3).
+
+    It does so for eight blocks at once. Word j of block b is ``blocks[8 * j + b]``.
+    """
     half, low = 32, np.uint64(0xFFFFFFFF)
     for _ in range(6):
         for start in range(0, 64, 2 * half):
             for word in range(start, start + half):
-                moved = ((block[word] >> np.uint64(half)) ^ block[word + half]) & low
-                block[word] ^= moved << np.uint64(half)
-                block[word + half] ^= moved
+                one, two = load_counts(blocks, 8 * word), load_counts(blocks, 8 * (word + half))
+                moved = masked(toggled(shifted_down(one, np.uint64(half)), two), low)
+                store_counts(toggled(one, shifted_up(moved, np.uint64(half))), blocks, 8 * word)
+                store_counts(toggled(two, moved), blocks, 8 * (word + half))
         half >>= 1
         low ^= low << np.uint64(half)
 
@@ -98,14 +102,19 @@ def _transpose(block: np.ndarray) -> None:
 def transposed(sets: np.ndarray) -> np.ndarray:
     """For each bit of a row of words, the set of rows that have it."""
     height, words = sets.shape
-    turned, block = np.empty((64 * words, words_for(height)), np.uint64), np.empty(64, np.uint64)
+    turned, blocks = np.empty((64 * words, words_for(height)), np.uint64), np.empty(512, np.uint64)
     for part in range(words_for(height)):
-        for word in range(words):
-            for at in range(64):
-                block[at] = sets[64 * part + at, word] if 64 * part + at < height else ZERO
-            _transpose(block)
-            for at in range(64):
-                turned[64 * word + at, part] = block[at]
+        for first in range(0, words, 8):
+            for block in range(min(8, words - first)):
+                for at in range(64):
+                    row = 64 * part + at
+                    word = sets[np.uint64(row), np.uint64(first + block)] if row < height else ZERO
+                    blocks[np.uint64(8 * at + block)] = word
+            _transpose(blocks)
+            for block in range(min(8, words - first)):
+                for at in range(64):
+                    word = blocks[np.uint64(8 * at + block)]
+                    turned[np.uint64(64 * (first + block) + at), np.uint64(part)] = word
     return turned
 
 

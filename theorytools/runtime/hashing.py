@@ -75,12 +75,3 @@ def slots_for(rows: np.ndarray) -> np.ndarray:
     for number in range(len(rows) - 1, -1, -1):
         slots[slot_of(rows[number], rows, slots)] = number
     return slots
-
-
-@hot
-def all_among(others: np.ndarray, rows: np.ndarray, slots: np.ndarray) -> bool:
-    """Whether each row of ``others`` is in the set."""
-    found = 0
-    while found < len(others) and slots[slot_of(others[found], rows, slots)] != EMPTY:
-        found += 1
-    return found == len(others)

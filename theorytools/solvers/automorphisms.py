@@ -10,6 +10,7 @@ may be missed, which costs time alone. That allows a refinement that never colou
 reads 64 cells at a time; ``classes/isomorphism.py`` must decide, and needs the full one.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,7 +18,7 @@ import numpy as np
 
 from ..core.run import Run
 from ..runtime.bitset import ONE, ZERO, count_within, fill_first, popcount, transposed, words_for
-from ..runtime.hashing import all_among, digest, slots_for
+from ..runtime.hashing import digest
 from ..runtime.jit import hot, kernel
 from ..runtime.packed_sets import stretches
 from .splits import Sides
@@ -77,8 +78,7 @@ def _group(run: Run[Any], sides: Sides, colours: np.ndarray) -> np.ndarray:
         base.append(side)
         stages.append(_singled_out(sides, stages[-1], side))
         run.tick()
-    rows = _rows(sides, elements[0])
-    slots, failures = slots_for(rows), 0
+    rows, failures = _sorted_rows(sides, elements[0]), 0
     generators: list[np.ndarray] = []
     for level, side in enumerate(base):
         tied = np.flatnonzero(stages[level] == stages[level][side])
@@ -93,8 +93,7 @@ def _group(run: Run[Any], sides: Sides, colours: np.ndarray) -> np.ndarray:
                 larger = _products(elements, [*generators, moved])
                 if generators and len(larger) >= MOST_ELEMENTS:
                     return elements
-                # Moving is one to one, so if it gives only rows, it gives every row.
-                if all_among(_rows(sides, moved), rows, slots):
+                if np.array_equal(_sorted_rows(sides, moved), rows):
                     elements, generators = larger, [*generators, moved]
                     continue
             failures += 1
@@ -211,8 +210,27 @@ def _add_meetings(sides: Sides, colours: np.ndarray, tied: np.ndarray, finer: np
 
 def _first_tie(colours: np.ndarray) -> int:
     """The first side of the commonest colour, or -1 if no two sides share one."""
-    _, firsts, counts = np.unique(colours, return_index=True, return_counts=True)
-    return int(firsts[counts.argmax()]) if len(firsts) < len(colours) else -1
+    counts = Counter(listed := colours.tolist())
+    if len(counts) == len(listed):
+        return -1
+    return listed.index(max(counts, key=counts.__getitem__))
+
+
+def _sorted_rows(sides: Sides, order: np.ndarray) -> np.ndarray:
+    """``_rows`` in an order that does not depend on the table's, unless two hashes are equal."""
+    rows = _rows(sides, order)
+    # Sorting words that end in the row's number is several times as fast as ``argsort``.
+    numbers = np.uint64((1 << len(rows).bit_length()) - 1)
+    return rows.take((np.sort(_numbered_hashes(rows, numbers)) & numbers).view(np.int64), axis=0)
+
+
+@kernel
+def _numbered_hashes(rows: np.ndarray, numbers: np.uint64) -> np.ndarray:
+    """A hash of each row, with the row's number in the low bits that ``numbers`` has."""
+    hashes = np.empty(len(rows), np.uint64)
+    for number in range(len(rows)):
+        hashes[number] = digest(rows[number]) & ~numbers | np.uint64(number)
+    return hashes
 
 
 @kernel
