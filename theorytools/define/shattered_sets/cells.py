@@ -38,7 +38,8 @@ STRIDE = 3  # the words that 64 rows of a table take
 SPLITS = 4  # the number of splits
 
 # The fields of a cell: its entries are those from FIRST up to LAST, and it has ROWS rows.
-FIRST, LAST, ROWS = range(3)
+# From SIZES on, it has how many of them are on the low side of each split of a batch of halves.
+FIRST, LAST, ROWS, SIZES = range(4)
 
 BATCH = 4  # so many candidates are tested together, which shares the work of reading a cell
 
@@ -54,11 +55,13 @@ class SetWorker(NamedTuple):
     order: np.ndarray  # the caller's number for each split; the least balanced comes first
     pool: np.ndarray  # the table, laid out by ``in_blocks``, then the repacked cells
     scratch: np.ndarray  # for the buckets of ``sort_cells``, or for sixteen counts
+    binomials: np.ndarray  # these two are empty, or as ``subsets.py`` says
+    excluded: np.ndarray
     frames: np.ndarray
     batch: np.ndarray  # [level, 0, i]: a split to try soon; [level, 1, i]: how many ``passed`` has
     passed: np.ndarray  # [level, i, word]: all later candidates that pass with that split, or more
     candidates: np.ndarray  # [level, word]: the splits that may be chosen there
-    partners: np.ndarray  # [level, tried split, word]: all later ones that pass with it, or more
+    partners: np.ndarray  # [level, candidate, word]: all later ones that pass with it, or more
     cells: np.ndarray  # [level, cell, field], with one more level to sort from
     offsets: np.ndarray  # [level, entry]: where its rows are in the pool
     masks: np.ndarray  # [level, entry]: which of them are in its cell
@@ -103,12 +106,14 @@ def new_worker(sides: Sides, wanted: int, boundary: int) -> SetWorker:
         order,
         pool,
         np.empty(_BUCKETS + 1, np.int64),
+        np.empty((0, 0), np.int64),
+        np.empty((0, 0), np.uint64),
         np.zeros((wanted, 6), np.int64),
         np.empty((wanted, 2, BATCH), np.int64),
         np.empty((wanted, BATCH, sets), np.uint64),
         np.zeros((wanted, sets), np.uint64),
         np.empty((wanted, paired, sets), np.uint64),
-        np.empty((wanted + 1, most, 3), np.int64),
+        np.empty((wanted + 1, most, SIZES + BATCH), np.int64),
         np.empty((wanted, min(size, most * words) + 2), np.int64),
         np.empty((wanted, min(size, most * words) + 9), np.uint64),
     )
@@ -190,8 +195,10 @@ def sort_cells(worker: SetWorker, level: int) -> None:
         buckets[bucket] = 0
     for number in range(count):
         buckets[_bucket(cut[number, ROWS] >> shift) + 1] += 1
-    for bucket in range(_BUCKETS):
-        buckets[bucket + 1] += buckets[bucket]
+    total = 0
+    for bucket in range(_BUCKETS + 1):
+        total += buckets[bucket]
+        buckets[bucket] = total
     for number in range(count):
         bucket = _bucket(cut[number, ROWS] >> shift)
         for field in range(3):

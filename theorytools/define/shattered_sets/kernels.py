@@ -39,10 +39,12 @@ from .cells import (
     sort_cells,
 )
 from .pairs import may_have_clique, next_batch, previous
+from .subsets import inherit_partners
 
 # These change only the speed.
 _ORDERLY_LEVELS = 3  # the test costs a pass over the group, and near the root it cuts the most
 _REPACK_SPARE = 12  # repacking costs several children, so it needs so many spare candidates
+_LAST_REPACK_SPARE = 32  # likewise where only pairs are left to test
 
 
 @hot
@@ -98,8 +100,10 @@ def advance(worker: SetWorker, next_task: np.ndarray, images: np.ndarray, budget
             continue
         for word in range(worker.candidates.shape[1]):
             worker.candidates[level + 1, word] = worker.passed[level, number, word]
-        if paired and missing > 1 and not may_have_clique(worker, level, missing):
-            continue
+        if paired and missing > 1:
+            inherit_partners(worker, level)
+            if not may_have_clique(worker, level, missing):
+                continue
         if level == 0 and not takes_task(worker.state, next_task):
             continue
         if level < _ORDERLY_LEVELS and len(images):
@@ -113,7 +117,7 @@ def advance(worker: SetWorker, next_task: np.ndarray, images: np.ndarray, budget
         if missing > 1:
             budget -= 16 * cut_cells(worker, level - 1)
             sort_cells(worker, level)
-            if left >= missing + _REPACK_SPARE:
+            if left >= missing + (_REPACK_SPARE if missing > 2 else _LAST_REPACK_SPARE):
                 repack_cells(worker, level, split)
     worker.state[LEVEL] = level
     return answer

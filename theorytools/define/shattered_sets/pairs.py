@@ -38,6 +38,7 @@ from .cells import (
     HALVES,
     LAST,
     ROWS,
+    SIZES,
     SPLITS,
     TAKEN,
     TESTED,
@@ -45,6 +46,7 @@ from .cells import (
     WANTED,
     SetWorker,
 )
+from .subsets import is_remembered, last_row
 
 _CLIQUE_STEPS = 8  # a step is far cheaper than testing a candidate in the cells
 
@@ -73,15 +75,30 @@ def _wide(both: Vector, lows: Vector, size: int, rows: int, need: int) -> np.uin
 
 
 @inlined
+def _count_batch(worker: SetWorker, level: int, cell: np.ndarray) -> None:
+    """Fill in a cell's SIZES for a batch of halves."""
+    pool, offsets, masks = worker.pool, worker.offsets[level], worker.masks[level]
+    splits, sizes = worker.batch[level, 0], worker.scratch
+    window = _window(splits[0])
+    earlier = later = no_counts()
+    for entry in range(np.uint64(cell[FIRST]), np.uint64(cell[LAST])):
+        earlier = add_counts(earlier, pool, offsets[entry] + window, masks[entry])
+        later = add_counts(later, pool, offsets[entry] + window + 8, masks[entry])
+    store_counts(earlier, sizes, 0)
+    store_counts(later, sizes, 8)
+    for number in range(BATCH):
+        cell[SIZES + number] = sizes[np.uint64(splits[number] - window)]
+
+
+@inlined
 def _passing_halves(
     worker: SetWorker, level: int, cell: np.ndarray, first: int, need: int
 ) -> np.uint64:
     """The pairs that pass in a cell, for the block of halves that starts at ``first``."""
     pool, offsets, masks = worker.pool, worker.offsets[level], worker.masks[level]
-    splits, sizes = worker.batch[level, 0], worker.scratch
+    splits = worker.batch[level, 0]
     a, b, c, d = splits[0], splits[1], splits[2], splits[3]
-    window = _window(a)
-    with_a = with_b = with_c = with_d = lows = earlier = later = no_counts()
+    with_a = with_b = with_c = with_d = lows = no_counts()
     for entry in range(np.uint64(cell[FIRST]), np.uint64(cell[LAST])):
         at, mask = offsets[entry], masks[entry]
         low = masked(load_counts(pool, at + first), mask)
@@ -90,16 +107,12 @@ def _passing_halves(
         with_b = added(with_b, counted(masked(low, pool[np.uint64(at + b)])))
         with_c = added(with_c, counted(masked(low, pool[np.uint64(at + c)])))
         with_d = added(with_d, counted(masked(low, pool[np.uint64(at + d)])))
-        earlier = add_counts(earlier, pool, at + window, mask)
-        later = add_counts(later, pool, at + window + 8, mask)
-    store_counts(earlier, sizes, 0)
-    store_counts(later, sizes, 8)
     rows = cell[ROWS]
     return (
-        _wide(with_a, lows, sizes[np.uint64(a - window)], rows, need)
-        | _wide(with_b, lows, sizes[np.uint64(b - window)], rows, need) << np.uint64(8)
-        | _wide(with_c, lows, sizes[np.uint64(c - window)], rows, need) << np.uint64(16)
-        | _wide(with_d, lows, sizes[np.uint64(d - window)], rows, need) << np.uint64(24)
+        _wide(with_a, lows, cell[SIZES], rows, need)
+        | _wide(with_b, lows, cell[SIZES + 1], rows, need) << np.uint64(8)
+        | _wide(with_c, lows, cell[SIZES + 2], rows, need) << np.uint64(16)
+        | _wide(with_d, lows, cell[SIZES + 3], rows, need) << np.uint64(24)
     )
 
 
@@ -148,6 +161,10 @@ def _keep_partners(worker: SetWorker, level: int, number: int) -> None:
         partners = worker.partners[level, np.uint64(worker.batch[level, 0, number])]
         for word in range(np.uint64(len(partners))):
             partners[word] = worker.passed[level, number, word]
+        if is_remembered(worker, level):
+            row = np.uint64(last_row(worker, level, level) - worker.batch[level, 0, number])
+            for word in range(np.uint64(len(partners))):
+                worker.excluded[row, word] = ~partners[word]
 
 
 @inlined
@@ -168,7 +185,7 @@ def _fill_batch(worker: SetWorker, level: int, missing: int) -> int:
             if word == split >> 6:
                 later &= ~(bit(split) - ONE) << ONE
             if inherits:
-                later &= worker.partners[level - 1, np.uint64(split), word]
+                later &= worker.partners[level, np.uint64(split), word]
             passed[word] = later
             left += popcount(later)
         lefts[count], work = left, work + 100 + 8 * len(passed)
@@ -191,6 +208,7 @@ def next_batch(worker: SetWorker, level: int) -> int:
     frame, cells, passed = worker.frames[level], worker.cells[level], worker.passed[level]
     missing, lefts = worker.state[WANTED] - level - 1, worker.batch[level, 1]
     need, work = 1 << (missing - 1), _fill_batch(worker, level, missing)
+    uncounted = np.uint64(0)  # the first cell without SIZES for this batch
     for first in range(frame[TESTED] & ~7, worker.state[SPLITS] if frame[WAITING] else 0, 8):
         word, shift = np.uint64(first >> 6), np.uint64(first & 63)
         pairs, fewest = ZERO, missing
@@ -203,6 +221,9 @@ def next_batch(worker: SetWorker, level: int) -> int:
             continue
         passing = pairs
         for cell in range(np.uint64(frame[CELLS])):
+            if cell == uncounted and worker.state[HALVES]:
+                _count_batch(worker, level, cells[cell])
+                uncounted += ONE
             passing = _passing(worker, level, cells[cell], first, need, passing)
             work += 32 * (cells[cell, LAST] - cells[cell, FIRST] + 4)
             # Stop once no pair is left, or too few for any of the batch.
@@ -224,7 +245,7 @@ def may_have_clique(worker: SetWorker, level: int, missing: int) -> bool:
     Those that complete a set are. The candidates of the deeper frames serve as a stack, and it
     gives up with True after a few steps for each candidate.
     """
-    stack, partners = worker.candidates[level + 1 :], worker.partners[level]
+    stack, partners = worker.candidates[level + 1 :], worker.partners[level + 1]
     depth, words, steps = 1, stack.shape[1], 0
     for word in range(words):
         stack[1, word] = stack[0, word]

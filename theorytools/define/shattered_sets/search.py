@@ -16,6 +16,7 @@ from ...solvers.splits import Sides, radius, without_repeats
 from ..backtracking import FIRST_BUDGET, first_solution
 from .cells import CHOSEN, SetWorker, new_worker, smaller_sides
 from .kernels import advance
+from .subsets import remembering
 
 
 def most_shattered(size: int, smaller: np.ndarray) -> int:
@@ -62,8 +63,8 @@ class SetSearch:
         return first_solution(
             run,
             4 * FIRST_BUDGET,
-            first,
-            lambda: new_worker(self._distinct, count, self.boundary),
+            remembering(first),
+            lambda: remembering(new_worker(self._distinct, count, self.boundary)),
             lambda worker, budget: advance(worker, next_task, images, budget),
         )
 
