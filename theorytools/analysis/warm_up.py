@@ -31,11 +31,13 @@ def warm_up() -> Iterator[str]:
         "symmetric classes": classes.intervals(24),
         "large real-valued classes": FunctionClass(rng.integers(0, 9, (70, 8))),
         "classes with many values": FunctionClass(rng.integers(0, 1000, (40, 6))),
+        "smooth classes": classes.lipschitz(6, 6),
         "sparse classes": FunctionClass((rng.random((1500, 1500)) < 0.003).astype(np.int8)),
     }
+    only = {"smooth classes": ["seq_fat"], "sparse classes": ["vc", "ldim"]}
     with INTERPRETING.suspended():
         for stage, F in samples.items():
-            _call_each(F, only=["vc", "ldim"] if stage == "sparse classes" else None)
+            _call_each(F, only.get(stage))
             yield stage
         for space in (spaces.classes(points=3), spaces.classes(points=2, values=(0, 1, 2))):
             for q in all_quantities():

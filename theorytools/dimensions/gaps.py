@@ -23,6 +23,7 @@ from ..core.run import Run
 from ..core.storage import Sparse
 from ..define.thin_tables import sparse_table
 from ..runtime.status import HARD
+from ..solvers.dominated_rows import without_dominated
 from ..solvers.splits import COLUMN, HIGH_FIRST, LOW_LAST, Sides, gap_splits, packed
 
 QUICK_CELLS = 1 << 12  # up to here, one kernel call is tried before a search is set up
@@ -62,10 +63,15 @@ def midpoint(labels: Sequence[Label], split: np.ndarray) -> Rational:
     return lowest(Fraction(labels[split[LOW_LAST]] + labels[split[HIGH_FIRST]], 2))
 
 
-def gap_sides(F: FunctionClass, gaps: Gaps) -> tuple[np.ndarray, Sides]:
-    """The widest splits of F across such a gap, and their sides."""
+def gap_sides(F: FunctionClass, gaps: Gaps, every_row: bool = True) -> tuple[np.ndarray, Sides]:
+    """The widest splits of F across such a gap, and their sides.
+
+    Without ``every_row``, it may leave out functions that are not needed to shatter anything.
+    """
     codes = F.codes
     splits = gap_splits(codes, gaps.above)
+    if not every_row and not gaps.two_sided:
+        codes = without_dominated(codes, splits)
     return splits, packed(codes, splits, gaps.two_sided and not F.is_partial)
 
 

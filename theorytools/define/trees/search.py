@@ -21,6 +21,8 @@ from .stack import RECORDS, SHARED, TreeWorker, begin, new_worker
 FIRST_BUDGET = 1 << 18
 """Word operations: enough for a small question to end before any thread starts."""
 
+MOST_BRIEF = 1 << 24  # word operations for a question of ``descend``: about a millisecond
+
 
 class SplitSearch:
     """Answers questions about one table of sides, and keeps what it learns between them.
@@ -56,6 +58,24 @@ class SplitSearch:
             return None
         self._ask(run, depth, rows, records=True)
         return self._numbers[self._worker(0, True).tree[1 : 1 << depth]]
+
+    def descend(self, run: Run[Any]) -> int:
+        """A depth that is reached, from brief questions down from ``limit``, which they may lower.
+
+        Most depths are settled at once, and a tree that is found spares asking for shallower ones.
+        """
+        worker, mask = self._worker(0, False), to_words(self.everything, self.words)
+        for depth in range(self.limit, 0, -1):
+            run.tick()
+            begin(worker, self._distinct, mask, depth)
+            # This is about what it takes to find a tree without a wrong turn.
+            budget = min(6 * self._distinct.splits << depth, MOST_BRIEF)
+            if (answer := self._advance(worker, budget)) == YES:
+                return depth
+            if answer == NO:
+                self.limit = depth - 1
+            self._memo = grown(self._memo)
+        return 0
 
     def _worker(self, number: int, records: bool) -> TreeWorker:
         if (number, records) not in self._workers:

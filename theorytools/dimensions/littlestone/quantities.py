@@ -108,7 +108,8 @@ def _deepest_tree(run: Run[int], F: FunctionClass, gaps: Gaps, describe: Describ
         splits, storage = sparse
         deepen(run, SparseSplitSearch(storage), lambda tree: describe(F, splits, tree))
         return
-    splits, sides = gap_sides(F, gaps)
+    # The checker of a strategy counts the functions on a side, so that needs them all.
+    splits, sides = gap_sides(F, gaps, every_row=run.certify)
     search = SplitSearch(sides)
     deepen(run, search, lambda tree: describe(F, splits, tree))
     if run.certify:
@@ -122,8 +123,10 @@ def deepen(
     size = search.size
     run.bound_below(0 if size else -1, describe(EMPTY.map) if size and run.wants_witness else None)
     run.bound_above(search.limit)
+    reached = search.descend(run) if isinstance(search, SplitSearch) and run.target is None else 0
+    run.bound_above(search.limit)
     while not run.exact:
-        depth = run.next_question()
+        depth = max(reached, run.next_question())
         if not run.wants_witness:
             if search.reaches(run, depth):
                 run.bound_below(depth)

@@ -92,7 +92,7 @@ def _largest_set(
     """
     if settled_quickly(run, F, gaps, quick_sizes):
         return
-    splits, table = sparse_sides(F, gaps) or gap_sides(F, gaps)
+    splits, table = sparse_sides(F, gaps) or gap_sides(F, gaps, every_row=False)
     search = SparseSetSearch(table) if isinstance(table, Sparse) else SetSearch(table)
     widen(run, search, lambda found: describe(F, splits[found]))
     if run.certify:
