@@ -1,7 +1,8 @@
 """Finding a class with ``bounded <= d and ldim >= k``, beside a PySAT script for just that.
 
 ``python -m tests.benchmarks synthesis`` has the short cases. ``python -m
-tests.benchmarks.bench_synthesis [cases] [fresh] [frontier]`` gives CPU times, within a minute each.
+tests.benchmarks.bench_synthesis [cases] [fresh] [held-out] [frontier]`` gives CPU times, within a
+minute each.
 """
 
 import sys
@@ -23,8 +24,28 @@ FRESH = [
     ("threshold", 2, 4, 20),
     ("threshold", 3, 5, 12),
 ]
-SETS = {"cases": list(synthesis.CASES), "fresh": FRESH, "frontier": synthesis.FRONTIER}
-WAYS = {"with known examples": "auto", "SAT alone": "sat"}
+# Nothing was tuned on these. Of 23 candidates, they are all on which the script took 1 to 10 s.
+HELD_OUT = [
+    ("vc", 2, 6, 13),
+    ("vc", 2, 6, 20),
+    ("vc", 3, 7, 13),
+    ("vc", 4, 7, 8),
+    ("vc", 4, 7, 9),
+    ("star", 2, 5, 18),
+    ("star", 2, 5, 20),
+    ("star", 3, 5, 9),
+    ("star", 3, 5, 10),
+    ("threshold", 3, 5, 9),
+    ("threshold", 3, 5, 11),
+    ("threshold", 4, 6, 10),
+]
+SETS = {
+    "cases": list(synthesis.CASES),
+    "fresh": FRESH,
+    "held-out": HELD_OUT,
+    "frontier": synthesis.FRONTIER,
+}
+WAYS = {"with known examples": "auto", "without known examples": "sat"}
 SECONDS = 60
 
 
@@ -49,7 +70,7 @@ def in_cpu_time(call, *arguments):
 
 if __name__ == "__main__":
     for bounded in ("vc", "star", "threshold"):
-        exists(bounded, 2, 3, 12, "auto")  # loads the kernels
+        exists(bounded, 3, 5, 13, "auto")  # loads the kernels
     print("case", "script", *WAYS, sep=" | ")
     for case in (case for name in sys.argv[1:] or SETS for case in SETS[name]):
         ours = [in_cpu_time(exists, *case, method) for method in WAYS.values()]

@@ -33,6 +33,9 @@ Branch = Sequence[tuple[int, int]]
 MAX_BRANCHES = 1 << 12
 WRITTEN_OUT = 300_000
 """An upper bound of more clauses than this waits for models to break them. Proofs rest on it."""
+MAX_TRACE_POINTS = 6
+MAX_TRACES = 5000
+"""Forbidden traces are listed if each fits in a word, and there are at most so many."""
 
 
 class _Shape(TableEncoding):
@@ -144,6 +147,22 @@ class Pattern(_Shape):
                 lemmas.add(lemma)
         return None
 
+    def forbidden_traces(self, k: int) -> dict[int, list[int]]:
+        if not self.plain or k > min(MAX_TRACE_POINTS, len(set(self.groups))):
+            return {}
+        at = [[n for n, column in enumerate(self.groups) if column == x] for x in range(k)]
+        orders = [at] if self.unordered else list(permutations(at))
+        if len(orders) * len(at[0]) ** k > MAX_TRACES:
+            return {}
+        traces, branches = set(), self.branches(k)
+        for numbers in (numbers for order in orders for numbers in product(*order)):
+            cells = [[self.side(*slot)[0] for slot in zip(numbers, branch)] for branch in branches]
+            # A side that allows both labels, or neither, is not one pattern.
+            if all(codes in (1, 2) for row in cells for _, codes in row):
+                patterns = {sum(codes >> 1 << x for x, codes in row) for row in cells}
+                traces.add(sum(1 << pattern for pattern in patterns))
+        return {k: sorted(traces)} if traces else {}
+
 
 class Shattering(Pattern):
     """The most nodes with a function on every choice of one side from each."""
@@ -189,6 +208,10 @@ class LongestPattern(TableEncoding):
 
     def below(self, table: UnknownTable, k: int) -> Lemmas:
         return _ByLength({d: _NoPattern(self.pattern, table, d) for d in self._deciding(k)})
+
+    def forbidden_traces(self, k: int) -> dict[int, list[int]]:
+        parts = map(self.pattern.forbidden_traces, self._deciding(k))
+        return {d: traces for part in parts for d, traces in part.items()}
 
 
 class _ByLength(Lemmas):

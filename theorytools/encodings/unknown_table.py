@@ -249,6 +249,14 @@ class TableEncoding:
     def below(self, table: UnknownTable, k: int) -> Lemmas | None:
         raise NotImplementedError
 
+    def forbidden_traces(self, k: int) -> dict[int, list[int]]:
+        """The sets of patterns that a binary class with a value below k has on no m points.
+
+        The keys are the numbers m. A set of patterns has bit p for the pattern whose bits are p.
+        They only guide a local search, so some or all may be left out.
+        """
+        return {}
+
 
 def picked(lemma: Iterable[int], count: int) -> list[int]:
     """The entries of a lemma, which must be different numbers below ``count``."""

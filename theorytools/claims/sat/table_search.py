@@ -41,6 +41,7 @@ from .synthesis import (
     Synthesis,
     record_cases,
 )
+from .table_annealing import goal_of, suggestions
 from .table_encodings import class_of
 from .table_formulas import MAX_ROWS, Attempt, TableFormula, attempts, least_rows
 from .tree_encodings import tree_of, unknown_tree
@@ -220,6 +221,18 @@ class _Search:
         tables = attempts(self.boxes, box, self.most)
         if not tables:
             self.refuted[box] = None
+            return
+        goal = goal_of(self.boxes, box)
+        annealed = suggestions(self.run, self.boxes.pool, goal) if goal else iter(())
+        if goal and goal.goes_first:
+            yield from filter(None, islice(annealed, 1))
+        with closing(self._models(box, tables)) as models:
+            for case in models:
+                if case is None:
+                    yield from filter(None, islice(annealed, 1))
+                yield case
+
+    def _models(self, box: Box, tables: list[Attempt]) -> Generator[Case | None, None, None]:
         for number, attempt in enumerate(tables):
             if attempt.height <= MAX_ROWS:
                 if attempt.hopeful and attempt.height >= TALL:

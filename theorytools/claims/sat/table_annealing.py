@@ -1,0 +1,101 @@
+"""Suggesting classes for a box by simulated annealing, which takes turns with the SAT solver.
+
+It serves a box of binary classes that asks for a deep shattered tree, under upper bounds that
+forbid traces on a few points. There a solver must guess the table and the tree at once, while
+annealing grows a class that always meets those bounds. It ignores the box's other bounds. Each
+suggestion is evaluated like any other case, so nothing here can make an answer wrong.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import count
+from typing import Any, NamedTuple
+
+from ...core.function_class import FunctionClass
+from ...core.run import Run
+from ...encodings.table_shapes import Tree, splits
+from ..spaces.pools import Pool
+from .boxes import OPEN, Box, Boxes
+from .table_encodings import class_of
+from .table_formulas import MAX_ROWS
+
+MIN_DEPTH = 5
+"""The solver settles a shallower tree in less time than it takes to compile the annealing."""
+SMALL_FORMULA = 40_000
+"""It may do so too if the upper bounds take fewer clauses than this, so it then goes first."""
+MAX_WIDTH = 63
+MAX_SETS = 10_000
+"""A function is one word, and a move takes time for each set. Further points become copies."""
+WORK_PER_TURN = 20_000_000
+"""Steps, times the rows and the sets through one point. It is about a twentieth of a second."""
+FIRST_TURNS = 4
+"""The first turn is so many times as long, for most examples take less than writing the formula."""
+FIRST_STEPS = 2000
+"""Before the first restart. Each run is longer than the last by a tenth."""
+
+
+class Goal(NamedTuple):
+    """A class on ``width`` points that shatters a tree of this depth.
+
+    ``forbidden[k]`` has the traces that no k of the points may include.
+    """
+
+    depth: int
+    width: int
+    forbidden: dict[int, list[int]]
+
+    @property
+    def goes_first(self) -> bool:
+        patterns = sum(math.comb(self.width, k) << k for k in self.forbidden)
+        return patterns << self.depth >= SMALL_FORMULA
+
+
+def goal_of(boxes: Boxes, box: Box) -> Goal | None:
+    """The part of a box that annealing can aim at, or None if it is not worth trying."""
+    pool = boxes.pool
+    if len(pool.labels) != 2 or pool.partial or boxes.tree is not None:
+        return None
+    encoded = [(bound, boxes.encoding_for(bound, pool)) for bound in box if bound != OPEN]
+    every_point = splits(len(pool.points), [(1, 2)])
+    depths = [
+        b.low for b, shape in encoded if isinstance(shape, Tree) and shape.nodes == every_point
+    ]
+    depth = max(depths, default=0)
+    if depth < MIN_DEPTH or 1 << depth > MAX_ROWS or 1 << depth not in pool.sizes:
+        return None
+    forbidden: dict[int, list[int]] = {}
+    for bound, encoding in encoded:
+        if bound.high < math.inf:
+            for k, traces in encoding.forbidden_traces(int(bound.high)).items():
+                forbidden.setdefault(k, []).extend(traces)
+    width = min(len(pool.points), MAX_WIDTH, (1 << depth) - 1)
+    while sum(math.comb(width, k) for k in forbidden) > MAX_SETS:
+        width -= 1
+    return Goal(depth, width, forbidden) if forbidden else None
+
+
+def suggestions(run: Run[Any], pool: Pool, goal: Goal) -> Iterator[FunctionClass | None]:
+    """One item for each turn, without end: a class, or None if the turn found none."""
+    from ...runtime.status import YES
+    from .annealing_kernels import advance, leaves_of, new_annealing, traces_on
+
+    traces = traces_on(goal.width, goal.forbidden)
+    turn = WORK_PER_TURN // (traces.through.shape[1] + (1 << goal.depth))
+    left_in_turn, length = FIRST_TURNS * turn, FIRST_STEPS
+    for seed in count():
+        search, left_in_run = new_annealing(traces, goal.depth, seed), length
+        while left_in_run:
+            run.tick()
+            steps = min(left_in_run, left_in_turn, turn)
+            if advance(traces, search, steps) == YES:
+                yield class_of(pool, leaves_of(search))
+                left_in_turn = turn
+                break
+            left_in_run, left_in_turn = left_in_run - steps, left_in_turn - steps
+            if not left_in_turn:
+                yield None
+                left_in_turn = turn
+        else:
+            length += length // 10
