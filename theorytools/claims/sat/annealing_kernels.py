@@ -1,9 +1,9 @@
 """Simulated annealing for a binary class that shatters a tree and has no forbidden trace.
 
 A trace is the set of patterns that a class has on a set of points. The state is a class with no
-forbidden trace, and a tree. Each function reaches one node of the tree's last level. Two different
-functions at such a node differ at some point, so the tree can be completed to a shattered one once
-each of those nodes has two. The cost is the number of functions that they lack.
+forbidden trace, and a tree without its last three levels. Each function reaches one *end* of that
+tree. The *lack* of an end is the fewest leaves that the best subtree there leaves without a
+function, and the cost is the sum of the lacks. So at cost 0 the class shatters a tree.
 
 One move adds a function that differs from a member at one point, and drops the few members that
 it conflicts with. Another gives a subtree new points. The search shows nothing if it fails.
@@ -15,19 +15,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...runtime.bitset import ONE, bit, highest_bit, lowest_bit
+from ...runtime.bitset import ONE, ZERO, bit, highest_bit, lowest_bit, popcount
 from ...runtime.jit import hot, inlined
 from ...runtime.rng import random_below, random_bits
 from ...runtime.status import OPEN, YES
 
 SIZE, LACKING, RANDOM = range(3)  # the fields of ``state``
 
+END_DEPTH = 3
+"""The depth of the subtree at an end, as ``_lack`` is written."""
+
 # These only steer. A move that raises the cost by c is accepted with probability 2**-c.
-LACK_COST = 7
-DROP_COST = 2
-"""For each function that a node lacks, and for each by which the class shrinks."""
+LACK_COST = 10
+DROP_COST = 3
+"""For each leaf that lacks a function, and for each function by which the class shrinks."""
 MAX_DROPPED = 3
-STEPS_PER_TREE_MOVE = 20
+STEPS_PER_TREE_MOVE = 60
+FOCUS = 5
+"""A function for an end that lacks none is tried only once in so many times."""
 FUNCTIONS_PER_SPARE = 10
 """The class may have a tenth more functions than the tree has leaves. With more room it fills up
 with functions that are of no use to the tree, and that conflict with those that would be."""
@@ -51,12 +56,13 @@ class Annealing(NamedTuple):
     counts: np.ndarray  # [set, pattern]: how many functions have it
     trace: np.ndarray  # [set]
     dropped: np.ndarray  # the rows that the move under trial drops
-    points: np.ndarray  # [node], above the last level
-    reaches: np.ndarray  # [row]: its node in the last level
-    load: np.ndarray  # [node], in the last level: how many functions reach it
-    new_points: np.ndarray  # these three are the same, for the tree under trial
+    points: np.ndarray  # [node], above the ends
+    reaches: np.ndarray  # [row]: its end
+    lack: np.ndarray  # [node], for the ends
+    new_points: np.ndarray  # these three are the same, for the move under trial
     new_reaches: np.ndarray
-    new_load: np.ndarray
+    new_lack: np.ndarray
+    columns: np.ndarray  # [point]: which of the functions at one end have 1 there
     balance: np.ndarray  # [node, point]: the node's functions with 1 there, less those with 0
 
 
@@ -80,11 +86,11 @@ def traces_on(width: int, forbidden: Mapping[int, Sequence[int]]) -> Traces:
 def new_annealing(traces: Traces, depth: int, seed: int) -> Annealing:
     """It starts from the zero function, and from a tree that has point i all along level i."""
     (width, sets), leaves = traces.place.shape, 1 << depth
-    last_level, rows = leaves // 2, leaves + leaves // FUNCTIONS_PER_SPARE + 1
+    ends, rows = leaves >> END_DEPTH, leaves + leaves // FUNCTIONS_PER_SPARE + 1
     counts = np.zeros((sets, 2 * int(traces.place.max())), np.int16)
     counts[:, 0] = 1
-    load = np.zeros(leaves, np.int64)
-    load[last_level] = 1
+    lack = np.full(2 * ends, 1 << END_DEPTH)
+    lack[ends] -= 1
     return Annealing(
         state=np.array([1, leaves - 1, seed]),
         functions=np.zeros(rows, np.int64),
@@ -92,33 +98,75 @@ def new_annealing(traces: Traces, depth: int, seed: int) -> Annealing:
         counts=counts,
         trace=np.ones(sets, np.uint64),
         dropped=np.zeros(MAX_DROPPED, np.int64),
-        points=np.array([(node >> 1).bit_length() for node in range(last_level)]),
-        reaches=np.full(rows, last_level),
-        load=load,
-        new_points=np.zeros(last_level, np.int64),
+        points=np.array([(node >> 1).bit_length() for node in range(ends)]),
+        reaches=np.full(rows, ends),
+        lack=lack,
+        new_points=np.zeros(ends, np.int64),
         new_reaches=np.zeros(rows, np.int64),
-        new_load=np.zeros(leaves, np.int64),
-        balance=np.zeros((last_level, width), np.int64),
+        new_lack=np.zeros(2 * ends, np.int64),
+        columns=np.zeros(width, np.uint64),
+        balance=np.zeros((ends, width), np.int64),
     )
 
 
 def leaves_of(search: Annealing) -> list[list[int]]:
-    """After YES, the values of two functions from each node of the last level."""
-    reaches, width = search.reaches[: search.state[SIZE]], search.balance.shape[1]
-    chosen = [search.functions[np.flatnonzero(reaches == node)[:2]] for node in np.unique(reaches)]
-    return [[f >> x & 1 for x in range(width)] for f in np.concatenate(chosen).tolist()]
+    """After YES, the values of one function for each leaf of a shattered tree."""
+    size, points = search.state[SIZE], range(len(search.columns))
+
+    def leaves(functions: list[int], depth: int) -> list[int]:
+        if depth == 0:
+            return functions[:1]
+        for x in points if len(functions) >= 1 << depth else ():
+            sides = ([f for f in functions if f >> x & 1 == y] for y in (0, 1))
+            found = [f for side in sides for f in leaves(side, depth - 1)]
+            if len(found) == 1 << depth:
+                return found
+        return []
+
+    functions, reaches = search.functions[:size], search.reaches[:size]
+    ends = (functions[reaches == end].tolist() for end in np.unique(reaches))
+    return [[f >> x & 1 for x in points] for end in ends for f in leaves(end, END_DEPTH)]
 
 
 @inlined
-def _lack(load: int) -> int:
-    return max(0, 2 - load)
+def _lack_at_depth_2(columns: np.ndarray, members: np.uint64) -> int:
+    """Three different functions always fill three leaves. Four need a split into pairs."""
+    count = popcount(members)
+    if count < 4:
+        return 4 - count
+    for x in range(len(columns)):
+        if 2 <= popcount(members & columns[x]) <= count - 2:
+            return 0
+    return 1
+
+
+@hot
+def _lack(search: Annealing, end: int, rows: int) -> int:
+    """The lack of an end by ``new_reaches``, which has so many rows. At most 64 of them count."""
+    columns, members, count = search.columns, ZERO, 0
+    for x in range(len(columns)):
+        columns[x] = 0
+    for row in range(rows):
+        if search.new_reaches[row] == end and count < 64:
+            f = search.functions[row]
+            for x in range(len(columns)):
+                columns[x] |= np.uint64(f >> x & 1) << np.uint64(count)
+            members |= bit(count)
+            count += 1
+    least = 8
+    for x in range(len(columns)):
+        ones = popcount(columns[x])
+        if max(0, 4 - ones) + max(0, 4 - (count - ones)) < least:
+            zeros = members ^ columns[x]
+            lack = _lack_at_depth_2(columns, columns[x]) + _lack_at_depth_2(columns, zeros)
+            least = min(least, lack)
+    return least
 
 
 @inlined
-def _change_load(search: Annealing, row: int, change: int) -> None:
-    node = search.reaches[row]
-    search.state[LACKING] += _lack(search.load[node] + change) - _lack(search.load[node])
-    search.load[node] += change
+def _set_lack(search: Annealing, end: int) -> None:
+    search.state[LACKING] += search.new_lack[end] - search.lack[end]
+    search.lack[end] = search.new_lack[end]
 
 
 @inlined
@@ -204,15 +252,17 @@ def _move_class(traces: Traces, search: Annealing, allowed: int) -> None:
     """Try to add a neighbour of some member, if that raises the cost by at most ``allowed``."""
     state, new = search.state, search.state[SIZE]
     parent, x = random_below(state, RANDOM, new), random_below(state, RANDOM, len(traces.place))
-    f, is_member = search.functions[parent] ^ (1 << x), False
+    f, end = search.functions[parent] ^ (1 << x), 1
+    while end < len(search.points):
+        end = 2 * end + (f >> search.points[end] & 1)
+    if not search.lack[end] and random_below(state, RANDOM, FOCUS):
+        return
+    is_member = False
     for row in range(new):
         is_member |= search.functions[row] == f
     if is_member:
         return
-    node = 1
-    while node < len(search.points):
-        node = 2 * node + (f >> search.points[node] & 1)
-    gain = LACK_COST if _lack(search.load[node]) else 0
+    gain = LACK_COST if search.lack[end] else 0
     affordable = 1 + (allowed + gain) // DROP_COST
     drops = _conflicts(traces, search, parent, x, min(MAX_DROPPED, affordable))
     if drops < 0:
@@ -220,16 +270,24 @@ def _move_class(traces: Traces, search: Annealing, allowed: int) -> None:
     if drops == 0 and new + 1 == len(search.functions):
         search.dropped[0], drops = random_below(state, RANDOM, new), 1
 
-    search.functions[new], search.reaches[new] = f, node
-    before = state[LACKING]
-    _change_load(search, new, 1)
+    search.functions[new], search.reaches[new] = f, end
+    for row in range(new + 1):
+        search.new_reaches[row] = search.reaches[row]
     for i in range(drops):
-        _change_load(search, search.dropped[i], -1)
-    if LACK_COST * (state[LACKING] - before) + DROP_COST * (drops - 1) > allowed:
-        _change_load(search, new, -1)
-        for i in range(drops):
-            _change_load(search, search.dropped[i], 1)
+        search.new_reaches[search.dropped[i]] = 0
+    rise, changed = DROP_COST * (drops - 1), bit(end)  # there are at most 64 ends
+    for i in range(drops):
+        changed |= bit(search.reaches[search.dropped[i]])
+    ends = range(len(search.points), len(search.lack))
+    for end in ends:
+        search.new_lack[end] = search.lack[end]
+        if changed & bit(end):
+            search.new_lack[end] = _lack(search, end, new + 1)
+            rise += LACK_COST * (search.new_lack[end] - search.lack[end])
+    if rise > allowed:
         return
+    for end in ends:
+        _set_lack(search, end)
     for s in range(len(search.trace)):
         search.patterns[new, s] = search.patterns[parent, s] ^ traces.place[x, s]
     _count(search, new, 1)
@@ -251,9 +309,9 @@ def _even_split(search: Annealing, node: int, noise: int, barred: int) -> int:
 @inlined
 def _move_tree(search: Annealing, allowed: int) -> None:
     """Try another point at some node, with the nodes below it chosen greedily, level by level."""
-    state, last_level = search.state, len(search.points)
-    height = 1 + random_below(state, RANDOM, highest_bit(np.uint64(last_level)))
-    top = (last_level + random_below(state, RANDOM, last_level)) >> height
+    state, ends = search.state, len(search.points)
+    height = 1 + random_below(state, RANDOM, highest_bit(np.uint64(ends)))
+    top = (ends + random_below(state, RANDOM, ends)) >> height
     at, inside = search.new_reaches, 0  # ``at`` is 0 for the rows outside the subtree
     for row in range(state[SIZE]):
         at[row] = top if search.reaches[row] >> height == top else 0
@@ -274,28 +332,25 @@ def _move_tree(search: Annealing, allowed: int) -> None:
             if at[row]:
                 at[row] = 2 * at[row] + (search.functions[row] >> search.new_points[at[row]] & 1)
 
-    for node in range(top << height, (top + 1) << height):
-        search.new_load[node] = 0
-    for row in range(state[SIZE]):
-        search.new_load[at[row]] += 1
     rise = 0
-    for node in range(top << height, (top + 1) << height):
-        rise += _lack(search.new_load[node]) - _lack(search.load[node])
+    for end in range(top << height, (top + 1) << height):
+        search.new_lack[end] = _lack(search, end, state[SIZE])
+        rise += search.new_lack[end] - search.lack[end]
     if LACK_COST * rise > allowed:
         return
     for level in range(height):
         for node in range(top << level, (top + 1) << level):
             search.points[node] = search.new_points[node]
+    for end in range(top << height, (top + 1) << height):
+        _set_lack(search, end)
     for row in range(state[SIZE]):
         if at[row]:
-            _change_load(search, row, -1)
             search.reaches[row] = at[row]
-            _change_load(search, row, 1)
 
 
 @hot
 def advance(traces: Traces, search: Annealing, steps: int) -> int:
-    """Take so many steps, or stop with YES once no node lacks a function."""
+    """Take so many steps, or stop with YES once no leaf lacks a function."""
     for _ in range(steps):
         allowed = lowest_bit(np.uint64(random_bits(search.state, RANDOM)))
         if random_below(search.state, RANDOM, STEPS_PER_TREE_MOVE):

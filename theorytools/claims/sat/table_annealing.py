@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import cache, partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -28,12 +29,14 @@ SMALL_FORMULA = 40_000
 MAX_WIDTH = 63
 MAX_SETS = 10_000
 """A function is one word, and a move takes time for each set. Further points become copies."""
-WORK_PER_TURN = 20_000_000
-"""Steps, times the rows and the sets through one point. It is about a twentieth of a second."""
-FIRST_TURNS = 4
+STEPS_PER_SLICE = 2000
+WORK_PER_STEP = 50
+WORK_PER_TURN = 15_000_000
+"""A step also counts 1 for each set through a point. A turn is about a twentieth of a second."""
+FIRST_TURNS = 6
 """The first turn is so many times as long, for most examples take less than writing the formula."""
-FIRST_STEPS = 2000
-"""Before the first restart. Each run is longer than the last by a tenth."""
+FIRST_STEPS = 10_000
+"""Of the first run on each number of points. Each run is longer than the last by a tenth."""
 
 
 class Goal(NamedTuple):
@@ -73,29 +76,47 @@ def goal_of(boxes: Boxes, box: Box) -> Goal | None:
     width = min(len(pool.points), MAX_WIDTH, (1 << depth) - 1)
     while sum(math.comb(width, k) for k in forbidden) > MAX_SETS:
         width -= 1
-    return Goal(depth, width, forbidden) if forbidden else None
+    return Goal(depth, width, forbidden) if forbidden and width >= depth else None
+
+
+def _shares(goal: Goal) -> dict[int, int]:
+    """The numbers of points to try, with their shares of the work. All the points get half.
+
+    Spare points make room for the tree, but also for many classes that lead nowhere.
+    """
+    fewer, width = [], goal.width
+    while (width := width * 7 // 8) > max(goal.depth, *goal.forbidden):
+        fewer.append(width)
+    return {goal.width: max(1, len(fewer))} | dict.fromkeys(fewer, 1)
+
+
+def _slices(pool: Pool, goal: Goal) -> Iterator[tuple[int, FunctionClass | None]]:
+    """Anneal with restarts. After each slice it yields the work done, and any class found."""
+    from ...runtime.status import YES
+    from .annealing_kernels import advance, leaves_of, new_annealing, traces_on
+
+    traces_of, shares = cache(partial(traces_on, forbidden=goal.forbidden)), _shares(goal)
+    spent, length = dict.fromkeys(shares, 0), dict.fromkeys(shares, FIRST_STEPS)
+    for seed in count():
+        width = min(shares, key=lambda width: spent[width] // shares[width])
+        traces = traces_of(width)
+        search = new_annealing(traces, goal.depth, seed)
+        work = STEPS_PER_SLICE * (traces.through.shape[1] + WORK_PER_STEP)
+        for _ in range(length[width] // STEPS_PER_SLICE):
+            spent[width] += work
+            if advance(traces, search, STEPS_PER_SLICE) == YES:
+                yield work, class_of(pool, leaves_of(search))
+                break
+            yield work, None
+        length[width] += length[width] // 10
 
 
 def suggestions(run: Run[Any], pool: Pool, goal: Goal) -> Iterator[FunctionClass | None]:
     """One item for each turn, without end: a class, or None if the turn found none."""
-    from ...runtime.status import YES
-    from .annealing_kernels import advance, leaves_of, new_annealing, traces_on
-
-    traces = traces_on(goal.width, goal.forbidden)
-    turn = WORK_PER_TURN // (traces.through.shape[1] + (1 << goal.depth))
-    left_in_turn, length = FIRST_TURNS * turn, FIRST_STEPS
-    for seed in count():
-        search, left_in_run = new_annealing(traces, goal.depth, seed), length
-        while left_in_run:
-            run.tick()
-            steps = min(left_in_run, left_in_turn, turn)
-            if advance(traces, search, steps) == YES:
-                yield class_of(pool, leaves_of(search))
-                left_in_turn = turn
-                break
-            left_in_run, left_in_turn = left_in_run - steps, left_in_turn - steps
-            if not left_in_turn:
-                yield None
-                left_in_turn = turn
-        else:
-            length += length // 10
+    left = FIRST_TURNS * WORK_PER_TURN
+    for work, F in _slices(pool, goal):
+        run.tick()
+        left -= work
+        if F is not None or left <= 0:
+            yield F
+            left = WORK_PER_TURN
