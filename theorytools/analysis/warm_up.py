@@ -10,7 +10,7 @@ from contextlib import suppress
 import numpy as np
 
 from .. import classes
-from ..claims import check, spaces
+from ..claims import check, find, spaces
 from ..core.errors import TooLarge
 from ..core.function_class import FunctionClass
 from ..core.quantities import all_quantities
@@ -46,6 +46,8 @@ def warm_up() -> Iterator[str]:
                     with suppress(ValueError):  # it does not apply to these classes
                         check(f"{call} >= -1", space)
         yield "sweeps over all small classes"
+        find("vc <= 2 and ldim >= 6", spaces.classes(points=12), method="table")
+        yield "searches for a class"
 
 
 def _call_each(F: FunctionClass, only: list[str] | None) -> None:

@@ -79,12 +79,14 @@ def test_a_group_must_take_the_given_class_to_itself():
         tt.find("vc(F) == vc(G)", F=chain, G=subclasses(tt.classes.cube(2)), symmetry="auto")
 
 
-def test_an_exact_search_takes_turns_with_the_groups():
+def test_an_exact_search_takes_turns_with_the_groups(monkeypatch):
+    monkeypatch.setattr(table_search, "goal_of", lambda boxes, box: None)
     found = tt.find("star <= 4 and ldim >= 6", classes(8), method="table")
     assert (len(found.example), found.minimality, found.verify()) == (64, "proved", {"example"})
 
 
 def test_the_groups_change_no_exact_answer(monkeypatch):
+    monkeypatch.setattr(table_search, "goal_of", lambda boxes, box: None)
     monkeypatch.setattr(table_search, "TALL", 0)
     monkeypatch.setattr(table_search, "TURN", 1)
     best = tt.maximize("ldim", classes(4), "star <= 2", method="table", certify=True)

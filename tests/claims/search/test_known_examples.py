@@ -61,10 +61,11 @@ def test_over_all_classes_the_littlestone_dimension_is_not_bounded_by_vc():
     assert verdict.evidence.quantities["ldim"].lower == 6
 
 
-def test_an_arrangement_is_found_and_a_small_search_then_proves_it_least():
-    assert {len(F) for F in known_examples.arrangements(6, 2)} == {1 + 6 + 15, 1 + 6 + 15 + 20}
-    verdict = tt.find("vc <= 3 and ldim >= 7", classes(10))
-    assert (len(verdict.example), verdict.minimality) == (128, "proved")
+def test_a_small_search_proves_a_known_example_least(monkeypatch):
+    monkeypatch.setattr(known_examples, "SOURCES", [lambda points, labels: [tt.classes.cube(5)]])
+    verdict = tt.find("ldim >= 4", classes(10))
+    assert (len(verdict.example), verdict.minimality) == (16, "proved")
+    assert set(verdict.example) <= {(*f, 0, 0, 0, 0, 0) for f in tt.classes.cube(5)}
 
 
 def test_an_optimum_starts_from_the_best_known_class(monkeypatch):

@@ -33,7 +33,7 @@ STEPS_PER_SLICE = 2000
 WORK_PER_STEP = 50
 WORK_PER_TURN = 15_000_000
 """A step also counts 1 for each set through a point. A turn is about a twentieth of a second."""
-FIRST_TURNS = 6
+FIRST_TURNS = 4
 """The first turn is so many times as long, for most examples take less than writing the formula."""
 FIRST_STEPS = 10_000
 """Of the first run on each number of points. Each run is longer than the last by a tenth."""
@@ -42,12 +42,14 @@ FIRST_STEPS = 10_000
 class Goal(NamedTuple):
     """A class on ``width`` points that shatters a tree of this depth.
 
-    ``forbidden[k]`` has the traces that no k of the points may include.
+    ``forbidden[k]`` has the traces that no k of the points may include. ``is_whole`` says that
+    the box asks for no more, so that other ways to guess an example would only waste time.
     """
 
     depth: int
     width: int
     forbidden: dict[int, list[int]]
+    is_whole: bool
 
     @property
     def goes_first(self) -> bool:
@@ -56,27 +58,27 @@ class Goal(NamedTuple):
 
 
 def goal_of(boxes: Boxes, box: Box) -> Goal | None:
-    """The part of a box that annealing can aim at, or None if it is not worth trying."""
+    """The part of a box that annealing can aim at, or None if there is none."""
     pool = boxes.pool
     if len(pool.labels) != 2 or pool.partial or boxes.tree is not None:
         return None
     encoded = [(bound, boxes.encoding_for(bound, pool)) for bound in box if bound != OPEN]
     every_point = splits(len(pool.points), [(1, 2)])
-    depths = [
-        b.low for b, shape in encoded if isinstance(shape, Tree) and shape.nodes == every_point
-    ]
-    depth = max(depths, default=0)
-    if depth < MIN_DEPTH or 1 << depth > MAX_ROWS or 1 << depth not in pool.sizes:
+    trees = [b for b, shape in encoded if isinstance(shape, Tree) and shape.nodes == every_point]
+    depth = max((bound.low for bound in trees), default=0)
+    if not 0 < depth < MAX_ROWS.bit_length() or 1 << depth not in pool.sizes:
         return None
     forbidden: dict[int, list[int]] = {}
+    is_whole = OPEN not in box
     for bound, encoding in encoded:
-        if bound.high < math.inf:
-            for k, traces in encoding.forbidden_traces(int(bound.high)).items():
-                forbidden.setdefault(k, []).extend(traces)
+        listed = encoding.forbidden_traces(int(bound.high)) if bound.high < math.inf else {}
+        for k, traces in listed.items():
+            forbidden.setdefault(k, []).extend(traces)
+        is_whole &= bound in trees or (bool(listed) and not bound.low)
     width = min(len(pool.points), MAX_WIDTH, (1 << depth) - 1)
     while sum(math.comb(width, k) for k in forbidden) > MAX_SETS:
         width -= 1
-    return Goal(depth, width, forbidden) if forbidden and width >= depth else None
+    return Goal(depth, width, forbidden, is_whole) if forbidden and width >= depth else None
 
 
 def _shares(goal: Goal) -> dict[int, int]:
@@ -113,6 +115,8 @@ def _slices(pool: Pool, goal: Goal) -> Iterator[tuple[int, FunctionClass | None]
 
 def suggestions(run: Run[Any], pool: Pool, goal: Goal) -> Iterator[FunctionClass | None]:
     """One item for each turn, without end: a class, or None if the turn found none."""
+    if goal.depth < MIN_DEPTH:
+        return
     left = FIRST_TURNS * WORK_PER_TURN
     for work, F in _slices(pool, goal):
         run.tick()

@@ -41,7 +41,7 @@ from .synthesis import (
     Synthesis,
     record_cases,
 )
-from .table_annealing import goal_of, suggestions
+from .table_annealing import Goal, goal_of, suggestions
 from .table_encodings import class_of
 from .table_formulas import MAX_ROWS, Attempt, TableFormula, attempts, least_rows
 from .tree_encodings import tree_of, unknown_tree
@@ -186,8 +186,11 @@ class _Search:
         """
         boxes = [box for box in self.boxes.listed(literal) if box not in self.refuted]
         boxes.sort(key=lambda box: least_rows(self.boxes, box))
+        goals = {box: goal_of(self.boxes, box) for box in boxes}
+        if all(goal and goal.is_whole for goal in goals.values()):
+            others = ()
         with ExitStack() as stack:
-            turns = [stack.enter_context(closing(self._classes(box))) for box in boxes]
+            turns = [stack.enter_context(closing(self._classes(*pair))) for pair in goals.items()]
             while turns:
                 turn = turns.pop(0)
                 for F in turn:
@@ -216,25 +219,26 @@ class _Search:
             self.cases.append(F)
         return found
 
-    def _classes(self, box: Box) -> Generator[Case | None, None, None]:
+    def _classes(self, box: Box, goal: Goal | None) -> Generator[Case | None, None, None]:
         """Classes to evaluate, with None at the end of each turn. It notes a refutation."""
         tables = attempts(self.boxes, box, self.most)
         if not tables:
             self.refuted[box] = None
             return
-        goal = goal_of(self.boxes, box)
         annealed = suggestions(self.run, self.boxes.pool, goal) if goal else iter(())
         if goal and goal.goes_first:
             yield from filter(None, islice(annealed, 1))
-        with closing(self._models(box, tables)) as models:
+        with closing(self._models(box, tables, not (goal and goal.is_whole))) as models:
             for case in models:
                 if case is None:
                     yield from filter(None, islice(annealed, 1))
                 yield case
 
-    def _models(self, box: Box, tables: list[Attempt]) -> Generator[Case | None, None, None]:
+    def _models(
+        self, box: Box, tables: list[Attempt], hoping: bool
+    ) -> Generator[Case | None, None, None]:
         for number, attempt in enumerate(tables):
-            if attempt.height <= MAX_ROWS:
+            if attempt.height <= MAX_ROWS and (hoping or not attempt.hopeful):
                 if attempt.hopeful and attempt.height >= TALL:
                     yield None
                 proof = yield from self._attempt(number, attempt)

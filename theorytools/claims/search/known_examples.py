@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, combinations_with_replacement, product
-from math import comb
+from itertools import chain, combinations_with_replacement
 
 import numpy as np
 
@@ -33,9 +32,6 @@ MAX_POINTS = 255
 """A larger class would take up the time, and be slow to shrink."""
 FACTOR_POINTS = 7
 """Products and unions are of classes on so few points."""
-ARRANGEMENTS_EACH = 3
-MAX_CELLS = 400
-"""So many arrangements of hyperplanes are drawn in each dimension, with at most so many cells."""
 
 Source = Callable[[int, int], Iterable[FunctionClass]]
 """Given the most points and the number of labels of a space, classes to try, best first."""
@@ -85,22 +81,7 @@ def products_and_unions(points: int, labels: int) -> Iterator[FunctionClass]:
             yield FunctionClass(np.vstack(beside))
 
 
-def arrangements(points: int, labels: int) -> Iterator[FunctionClass]:
-    """The cells of random hyperplanes in d dimensions, where a point is a hyperplane.
-
-    Each is a maximum class of VC dimension d. Unlike those of the catalogue they have no order or
-    symmetry, and most points split them evenly.
-    """
-    rng = np.random.default_rng(0)
-    for _, d in product(range(ARRANGEMENTS_EACH), range(2, 6)):
-        sizes = {n: sum(comb(n, i) for i in range(d + 1)) for n in range(d + 3, points + 1)}
-        if n := max((n for n, size in sizes.items() if size <= MAX_CELLS), default=0):
-            normals = np.rint(1000 * rng.normal(size=(n + 1, d + 1))).astype(int).tolist()
-            codes = classes.halfspaces(normals, homogeneous=True).codes
-            yield FunctionClass(codes[codes[:, 0] == 1, 1:])  # the first plane is at infinity
-
-
-SOURCES: list[Source] = [catalogue, arrangements, duals, products_and_unions]
+SOURCES: list[Source] = [catalogue, duals, products_and_unions]
 
 
 def applies_to(query: Query) -> bool:

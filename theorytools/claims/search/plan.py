@@ -29,7 +29,7 @@ SAT_IS_QUICKER = (10**5, 3 * 10**6)
 HOPELESS = (10**8, 10**10)
 """A sweep of more takes hours."""
 
-FEW_FUNCTIONS = 64
+FEW_FUNCTIONS = 32
 """With a variable for each of so few functions, a formula is small whatever it says."""
 FUNCTIONS_PER_ROW = 2
 """A table is the better unknown if the possible functions outnumber its rows so many times."""
