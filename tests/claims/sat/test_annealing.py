@@ -63,6 +63,15 @@ def test_it_suggests_an_example_with_a_function_for_each_leaf(condition, points)
     assert tt.evaluate(condition, F) is True
 
 
+def test_a_pattern_of_the_user_is_forbidden_as_the_built_in_one_is():
+    @tt.define.pattern
+    def staircase(d):
+        return [[int(x < i) for x in range(d)] for i in range(d + 1)]
+
+    goals = (goal_of(f"{q} <= 3 and ldim >= 5", classes(8))[1] for q in ("staircase", "threshold"))
+    assert next(goals).forbidden[4] == next(goals).forbidden[4]
+
+
 def test_which_boxes_it_serves():
     for condition, space in [
         ("ldim >= 5 and td <= 2", classes(9)),

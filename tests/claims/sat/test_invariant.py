@@ -80,7 +80,8 @@ def test_a_group_must_take_the_given_class_to_itself():
 
 
 def test_an_exact_search_takes_turns_with_the_groups(monkeypatch):
-    monkeypatch.setattr(table_search, "goal_of", lambda boxes, box: None)
+    monkeypatch.setattr(table_search, "suggestions", lambda run, pool, goal: iter(()))
+    monkeypatch.setattr(table_search, "TURNS_BEFORE_GROUPS", 1)
     found = tt.find("star <= 4 and ldim >= 6", classes(8), method="table")
     assert (len(found.example), found.minimality, found.verify()) == (64, "proved", {"example"})
 

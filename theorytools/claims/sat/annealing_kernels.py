@@ -187,7 +187,7 @@ def _rarest(search: Annealing, s: int, patterns: np.uint64, drops: int) -> tuple
     while patterns:
         pattern = lowest_bit(patterns)
         patterns &= patterns - ONE
-        count = np.int64(search.counts[s, pattern])
+        count = int(search.counts[s, pattern])
         for i in range(drops):
             count -= search.patterns[search.dropped[i], s] == pattern
         if count < fewest:
@@ -196,7 +196,7 @@ def _rarest(search: Annealing, s: int, patterns: np.uint64, drops: int) -> tuple
             ties += 1
             if random_below(search.state, RANDOM, ties) == 0:
                 rarest = pattern
-    return rarest, fewest  # type: ignore[return-value]
+    return rarest, fewest
 
 
 @inlined

@@ -43,7 +43,7 @@ class Goal(NamedTuple):
     """A class on ``width`` points that shatters a tree of this depth.
 
     ``forbidden[k]`` has the traces that no k of the points may include. ``is_whole`` says that
-    the box asks for no more, so that other ways to guess an example would only waste time.
+    the box asks for no more, so that other ways to guess an example matter less.
     """
 
     depth: int

@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from ...checkers.lrat import require_refutation
@@ -55,6 +55,8 @@ CONFLICTS_IN_HOPE = 45_000
 LEMMAS_PER_MODEL = 100
 TALL = 64
 """A table of so many rows takes longer to write out than a group takes to try."""
+TURNS_BEFORE_GROUPS = 10
+"""Where annealing covers every bound. A group can take seconds, and is then seldom needed."""
 
 
 def has_one_table(query: Query, stage: Stage) -> bool:
@@ -188,7 +190,7 @@ class _Search:
         boxes.sort(key=lambda box: least_rows(self.boxes, box))
         goals = {box: goal_of(self.boxes, box) for box in boxes}
         if all(goal and goal.is_whole for goal in goals.values()):
-            others = ()
+            others = chain([None] * TURNS_BEFORE_GROUPS, others)
         with ExitStack() as stack:
             turns = [stack.enter_context(closing(self._classes(*pair))) for pair in goals.items()]
             while turns:
