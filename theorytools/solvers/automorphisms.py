@@ -57,7 +57,7 @@ class Symmetries:
         if self._tied is not None:
             # Looking costs in proportion to the table, so a larger one searches for longer first.
             for _ in range(1 + (len(self.sides.table) >> 13)):
-                yield 8 * first
+                yield 3 * first
                 run.tick()
             self.images = _group(run, self.sides, self._tied)[1:]
         self._settled = True

@@ -65,15 +65,18 @@ class SplitSearch:
         Most depths are settled at once, and a tree that is found spares asking for shallower ones.
         """
         worker, mask = self._worker(0, False), to_words(self.everything, self.words)
-        for depth in range(self.limit, 0, -1):
+        depth = self.limit
+        # The least depth that fails is often hard to refute, so it goes one past an open question.
+        while depth >= max(1, self.limit - 1):
             run.tick()
             begin(worker, self._distinct, mask, depth)
             # This is about what it takes to find a tree without a wrong turn.
-            budget = min(6 * self._distinct.splits << depth, MOST_BRIEF)
+            budget = min(FIRST_BUDGET + (6 * self._distinct.splits << depth), MOST_BRIEF)
             if (answer := self._advance(worker, budget)) == YES:
                 return depth
+            depth -= 1
             if answer == NO:
-                self.limit = depth - 1
+                self.limit = depth
             self._memo = grown(self._memo)
         return 0
 
