@@ -50,11 +50,13 @@ class Dense:
 
     def row_digests(self) -> np.ndarray:
         """A word per row. Equal rows get equal words."""
-        raw = self.codes.view(np.uint8)
-        padded = np.zeros((len(raw), -(-raw.shape[1] // 4) * 4), np.uint8)
-        padded[:, : raw.shape[1]] = raw
-        words = padded.view(np.uint32)
-        return np.einsum("ij,j->i", words, scramble(np.arange(words.shape[1])))
+        raw = np.ascontiguousarray(self.codes).view(np.uint8)
+        if raw.shape[1] < 4:
+            raw = np.pad(raw, ((0, 0), (0, 4)))
+        # The last four bytes may overlap the word before. That spares a padded copy of the table.
+        words, last = raw[:, : raw.shape[1] // 4 * 4].view(np.uint32), raw[:, -4:].view(np.uint32)
+        weights = scramble(np.arange(words.shape[1] + 1))
+        return np.einsum("ij,j->i", words, weights[1:]) + last[:, 0] * weights[0]
 
     def weighted_sums(self, weights: np.ndarray) -> np.ndarray:
         """Each row's sum of code times weight, modulo 2^64."""
