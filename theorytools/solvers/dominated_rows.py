@@ -37,7 +37,7 @@ def _slot(sought: np.uint64, sums: np.ndarray, slots: np.ndarray) -> int:
     slot = home_slot(sought, len(slots) - len(sums))  # the spare slots spare it wrapping around
     while slots[slot] != EMPTY and sums[slots[slot]] != sought:
         slot += 1
-    return slot  # type: ignore[return-value]
+    return slot
 
 
 @inlined

@@ -55,7 +55,7 @@ def last_row(worker: SetWorker, level: int, left_out: int) -> int:
     for at in range(level):
         chosen = worker.frames[np.uint64(at + (at >= left_out)), CHOSEN]
         row += worker.binomials[np.uint64(size - at), np.uint64(chosen)]
-    return row  # type: ignore[no-any-return]
+    return row
 
 
 @inlined
