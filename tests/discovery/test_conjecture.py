@@ -186,6 +186,8 @@ def test_a_quantity_is_not_taken_for_another_with_its_name():
             tt.conjecture([mine, "vc"], timeout=0)
     with pytest.raises(ValueError, match="under a new name"):
         tt.evaluate(size, tt.classes.cube(2))
+    with pytest.raises(ValueError, match="also a quantity of yours"):
+        tt.check("vc <= size", tt.spaces.classes(2))
 
 
 def test_well_known_bounds_are_theorems():

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from ...core.errors import TooLarge, brief
-from ...core.quantities import Quantity, all_quantities, find_quantity
+from ...core.quantities import Quantity, all_quantities, find_quantity, loaded_quantity
 from .evaluation import Evaluator
 from .operators import Operator, find_operator, operator_names, redefined_names
 from .parameters import PLAIN_NAMES, is_flag, is_plain, is_scalar, may_be_sequence
@@ -85,11 +85,6 @@ def as_text(claim: Any, kinds: Mapping[str, str] | None = None) -> Any:
     ``kinds`` has the kind of each name in scope, if they are known.
     """
     if isinstance(claim, Quantity):
-        if claim.name in OF_A_CLASS or claim.name in CONSTANTS.keys() - UNRESERVED:
-            raise ValueError(
-                f"in a claim, {claim.name} has a meaning of its own; declare this quantity again "
-                "under a new name"
-            )
         return claim.name
     if not hasattr(claim, "free_symbols"):
         return claim
@@ -143,6 +138,10 @@ def _predicate(
     return Node("predicate", function, tuple(Node("name", name) for name in first), keywords)
 
 
+_LIKE_QUANTITIES = (OF_A_CLASS | CONSTANTS.keys()) - UNRESERVED
+"""Words that are written as a quantity is, so that nothing would show which of the two was read."""
+
+
 class _Binder:
     """Gives each part a kind, and keeps the symmetries that commute with every part so far."""
 
@@ -162,6 +161,12 @@ class _Binder:
             return node, "value"
         if node.form == "over":
             return self.quantifier(node, kinds)
+        if name in _LIKE_QUANTITIES and name not in kinds and loaded_quantity(name) is not None:
+            self.refuse(
+                node,
+                f"{name} is a word of the claim language, and also a quantity of yours; "
+                "restart Python, and declare yours under a new name",
+            )
         if node.form == "name":
             if name in kinds:
                 return node, kinds[name]
