@@ -276,9 +276,22 @@ search(
 #
 # Wang, Xu and Zhang have 45, which `teaching.py` finds again. A family with any symmetry has one of
 # prime order, and each of the eight cycle types of those gets a search for 46. The last search is
-# of all families, and so repeats the others with a different formula.
+# of all families. It states uniformity as a quantity on all classes, since that formula was refuted
+# in 200 s of CPU, and the one for `subclasses` was not in 400 s.
+
 
 # %%
+@tt.quantity(symmetries=["points"], always_finite=True)
+def is_uniform(F, k: Number):
+    return all(sum(f) == k for f in F)
+
+
+@is_uniform.provides("encoding")
+def _(F, k):
+    literal = F.circuit.all_of(-has for has, f in zip(F.members, F.codes) if f.sum() != k)
+    return Ladder([False, True], lambda _: literal)
+
+
 n, k, size = sized((6, 3, 14), (8, 4, 46))
 LARGER = f"size >= {size} and vc <= {k - 1}"
 uniform = tt.spaces.subclasses(tt.FunctionClass.from_sets(combinations(range(n), k), range(n)))
@@ -293,7 +306,7 @@ def with_cycles(length, count):
 search(
     9,
     *(with_cycles(length, count) for length in (7, 5, 3, 2) for count in range(n // length, 0, -1)),
-    ("all families", LARGER, uniform, {"method": "sat"}),
+    on_points(f"is_uniform({k}) and {LARGER}", n, method="sat"),
 )
 
 # %%
