@@ -12,6 +12,7 @@ from tests.discovery.conftest import brief_attacks  # noqa: F401
 from tests.support.reference import DOCS
 from theorytools.cli import commands, main
 from theorytools.cli.program import EPILOG
+from theorytools.core import quantities
 
 FILES = {
     "table.csv": "a,b,label\n0,0,1\n0,1,1\n1,1,0\n",
@@ -42,6 +43,9 @@ def test_an_example_runs(example, tmp_path, monkeypatch, capsys):
     if "--lean" in words and not shutil.which("lean"):
         pytest.skip("put lean on the PATH")
     monkeypatch.chdir(tmp_path)
+    # Other test modules declare quantities, which ``analyze --all`` would take for the user's.
+    ours = [q for q in quantities.all_quantities() if q.__module__.startswith("theorytools")]
+    monkeypatch.setattr(quantities, "_DECLARED", {q.name: q for q in ours})
     for name, text in FILES.items():
         Path(name).write_text(text)
     if words[0] == "verify":
@@ -51,5 +55,5 @@ def test_an_example_runs(example, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(tt.atlas, "parameters", dict(list(tt.atlas.parameters.items())[:6]))
     status = main([*words, "--timeout", "1"] if is_cut_short else words)
     out, err = capsys.readouterr()
-    assert status in ((0, 3) if is_cut_short else (0, 1)), err
+    assert status in ((0, 3) if is_cut_short else (0, 1)), out + err
     assert out or "--page" in words
