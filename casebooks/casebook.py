@@ -11,6 +11,8 @@ FULL = False
 """Whether to run at full size, which also rewrites the files in pictures/ and findings/."""
 SECONDS = None
 """How long open_questions.py searches for each question, if not the default of its size."""
+QUESTIONS = None
+"""The numbers of the questions that it searches for, if not all."""
 
 
 def sized(small, full):

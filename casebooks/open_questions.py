@@ -5,8 +5,9 @@
 # `lemma_29_smaller.py` and `contraction.py`. Here are the other eight.
 #
 # `python casebooks/run.py open_questions --seconds 60` gives each question a minute, and each
-# search an equal share of what is left. The default at full size is ten minutes. A search under a
-# group that finds nothing says nothing of the classes without that symmetry.
+# search an equal share of what is left. The default at full size is ten minutes, and
+# `--questions 2 5` searches for those two only. A search under a group that finds nothing says
+# nothing of the classes without that symmetry.
 
 # %%
 import time
@@ -37,6 +38,8 @@ searches = []
 
 def search(question, *attempts):
     """Run each (scope in words, condition, space, options), and save any example."""
+    if casebook.QUESTIONS and question not in casebook.QUESTIONS:
+        return
     deadline = time.monotonic() + SECONDS
     for done, (scope, condition, space, options) in enumerate(attempts):
         share = max(deadline - time.monotonic(), 0.01) / (len(attempts) - done)
@@ -83,34 +86,16 @@ search(
 # %% [markdown]
 # ## 3. The fewest points for VC <= d and Ldim >= k
 #
-# Ldim 7 takes 128 functions, so by Sauer's lemma it takes 16 points at d = 2, and 9 at d = 3. That
-# leaves almost no room, and SAT did not finish. But the cells of n hyperplanes in general position
-# in d dimensions meet Sauer's bound. The walk below moves one hyperplane at a time, towards more
-# traces on the best tree of depth k, as the 0-cover number counts them.
-
+# Ldim 7 takes 128 functions, so by Sauer's lemma it takes 16 points at d = 2, and 9 at d = 3.
 
 # %%
-def arrangements(n, d, k):
-    rng = np.random.default_rng(0)
-    normals, leaves = rng.normal(size=(n + 1, d + 1)), 0  # the first plane is at infinity
-    while True:
-        moved = normals.copy()
-        moved[rng.integers(n + 1)] += rng.normal(size=d + 1) * rng.random()
-        moved /= np.linalg.norm(moved, axis=1, keepdims=True)
-        rounded = np.rint(1000 * moved).astype(int).tolist()
-        codes = tt.classes.halfspaces(rounded, homogeneous=True).codes
-        F = tt.FunctionClass(codes[codes[:, 0] == 1, 1:])
-        yield F
-        reached = tt.zero_cover_number(F, k)
-        if reached >= leaves or rng.random() < 0.1 ** (leaves - reached):
-            normals, leaves = moved, reached
-
-
-def walk(n, d, k):
-    return f"a walk on {n} hyperplanes", f"vc <= {d} and ldim >= {k}", arrangements(n, d, k), {}
-
-
-search(3, *sized([walk(5, 2, 4)], [walk(16, 2, 7), walk(9, 3, 7)]))
+search(
+    3,
+    *(
+        on_points(f"vc <= {d} and ldim >= {k}", n)
+        for n, d, k in sized([(5, 2, 4)], [(16, 2, 7), (9, 3, 7)])
+    ),
+)
 
 # %% [markdown]
 # ## 4. The largest RTD at VC dimension 2
@@ -315,6 +300,8 @@ tt.settings.threads = threads
 
 def summary(question):
     own = [search for search in searches if search.question == question]
+    if not own:
+        return f"Question {question} was left out."
     found = "; ".join(f"{s.verdict.claim} ({s.scope}): {outcome(s)}" for s in own)
     return f"Question {question}, {sum(s.cpu_seconds for s in own):.1f} s of CPU. {found}."
 

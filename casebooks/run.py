@@ -15,6 +15,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(SCRIPTS))
     parser.add_argument("--seconds", type=float, help="for each question of open_questions")
+    parser.add_argument("--questions", type=int, nargs="+", metavar="N", help="of open_questions")
     arguments = parser.parse_args()
     if arguments.seconds is not None and not arguments.seconds > 0:
         parser.error("--seconds must be positive")
@@ -22,7 +23,8 @@ if __name__ == "__main__":
     for name in names:
         if name not in SCRIPTS:
             parser.error(f"there is no casebook {name}; choose from {', '.join(SCRIPTS)}")
-    casebook.FULL, casebook.SECONDS = True, arguments.seconds
+    casebook.FULL = True
+    casebook.SECONDS, casebook.QUESTIONS = arguments.seconds, arguments.questions
     for name in names:
         print(f"\n== {name}\n", flush=True)
         runpy.run_path(str(SCRIPTS[name]))

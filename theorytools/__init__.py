@@ -35,7 +35,6 @@ In a shell, run ``theorytools --help``.
 
 # Names load on first use. Each folder lists its public ones in its ``__init__.pyi``.
 
-import sys
 from importlib import import_module
 
 __version__ = "0.3.0"
