@@ -61,7 +61,7 @@ cover = tt.sequential_covering_number.solve(F, z, 1, proper=True, certify=True)
 packing = tt.weak_packing_number.solve(F, z, 1, certify=True)
 keep("lemma_29_proper_cover", cover)
 keep("lemma_29_weak_packing", packing)
-keep("lemma_29_proper", tt.check(PROPER, F, z=z, a=1, p="inf"))
+keep("lemma_29_proper", tt.check(PROPER, F, z=z, a=1, p="inf", certify=True))
 free_cover = tt.sequential_covering_number(F, z, 1)
 picture("lemma_29_class", F)
 

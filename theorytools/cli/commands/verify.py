@@ -113,7 +113,7 @@ def _claims(answer: Any) -> dict[str, str]:
         claims["exhaustion"] = "that no case was missed"
     if getattr(answer, "minimality", None) is not None:
         claims["minimality"] = (
-            "that no example is smaller"
+            f"that no example is smaller, out of {answer.scope}"
             if answer.minimality == "proved"
             else "that it needs each of its points and functions"
         )
