@@ -14,6 +14,7 @@ def names(analysis):
     return list(dict.fromkeys(result.quantity for result in analysis.results))
 
 
+@pytest.mark.usefixtures("only_built_ins")
 def test_it_leads_with_dimensions_covers_packings_and_rademacher_complexities():
     main = "vc ldim fat seq_fat growth zero_cover cover seq_cover packing weak_packing"
     main += " strong_packing rademacher seq_rademacher"

@@ -283,6 +283,7 @@ def rows_of(out):
     return {row["quantity"]: row for row in json.loads(out)["quantities"]}
 
 
+@pytest.mark.usefixtures("only_built_ins")
 def test_analyze_covers_every_quantity_of_a_class_alone(shell, declare):
     @declare
     def heaviest(F):

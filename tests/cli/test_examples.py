@@ -12,7 +12,6 @@ from tests.discovery.conftest import brief_attacks  # noqa: F401
 from tests.support.reference import DOCS
 from theorytools.cli import commands, main
 from theorytools.cli.program import EPILOG
-from theorytools.core import quantities
 
 FILES = {
     "table.csv": "a,b,label\n0,0,1\n0,1,1\n1,1,0\n",
@@ -36,16 +35,13 @@ def test_the_examples_were_found():
     assert len(IN_HELP) > 25 and len(IN_SENTENCES) > 10
 
 
-@pytest.mark.usefixtures("brief_attacks")
+@pytest.mark.usefixtures("brief_attacks", "only_built_ins")
 @pytest.mark.parametrize("example", sorted({*IN_HELP, *IN_SENTENCES} - {"warm-up"}))
 def test_an_example_runs(example, tmp_path, monkeypatch, capsys):
     words = shlex.split(example)
     if "--lean" in words and not shutil.which("lean"):
         pytest.skip("put lean on the PATH")
     monkeypatch.chdir(tmp_path)
-    # Other test modules declare quantities, which ``analyze --all`` would take for the user's.
-    ours = [q for q in quantities.all_quantities() if q.__module__.startswith("theorytools")]
-    monkeypatch.setattr(quantities, "_DECLARED", {q.name: q for q in ours})
     for name, text in FILES.items():
         Path(name).write_text(text)
     if words[0] == "verify":
