@@ -4,6 +4,7 @@ import pytest
 
 import theorytools as tt
 from tests.support.oracles import shattering
+from theorytools.claims.sat import table_search
 from theorytools.claims.search import known_examples, run
 from theorytools.claims.search.query import read_query
 
@@ -73,3 +74,20 @@ def test_an_optimum_starts_from_the_best_known_class(monkeypatch):
     monkeypatch.setattr(known_examples, "SOURCES", [lambda points, labels: known])
     best = tt.maximize("ldim", classes(15), where="vc <= 1")
     assert (best.value, best.witness) == (4, known[-1])
+
+
+def test_a_proof_that_outlasts_the_first_try_is_not_lost(monkeypatch):
+    write, calls = table_search._Search.proof, []
+
+    def proof(search):
+        calls.append(search)
+        if len(calls) == 1:
+            search.run.deadline = 0
+            search.run.tick()
+        return write(search)
+
+    monkeypatch.setattr(table_search._Search, "proof", proof)
+    monkeypatch.setattr(run, "FIRST_TRY_SECONDS", 1000)
+    monkeypatch.setattr(known_examples, "SOURCES", [])
+    assert tt.find("vc >= 2 and ldim <= 1", classes(12), certify=True).verify() == {"exhaustion"}
+    assert len(calls) == 2

@@ -289,3 +289,17 @@ def test_dimensions_add_over_products():
 def test_notation_from_paper_gets_a_remedy(slip, remedy):
     with pytest.raises(ValueError, match=remedy):
         tt.check(slip, classes(1))
+
+
+def test_an_expression_whose_value_is_a_point_has_no_symmetry():
+    assert tt.maximize("root(z)", tt.classes.cube(3), z=tt.spaces.trees(1)).value == 2
+
+
+def test_subsets_that_a_sample_has_reordered_are_compared_without_symmetry():
+    claim = "all(any(S == T for T in subsets) for S in subsets(restrict(F, z)))"
+    assert tt.check(claim, tt.classes.cube(2), z=tt.spaces.samples(2)).parameters == {"z": (1, 0)}
+
+
+def test_a_sample_keeps_its_points_in_a_batch_of_restrictions():
+    tt.define.formula("at_one", "growth(restrict(F, (1, 2)), (1,))")
+    assert tt.maximize("at_one", tt.spaces.subclasses(tt.FunctionClass(["000", "010"]))).value == 2

@@ -103,7 +103,9 @@ def read_statement(claim: Any, kinds: Mapping[str, str], subjects: Mapping[str, 
     claim = as_text(claim, kinds)
     if isinstance(claim, str):
         binder = _Binder(claim, subjects)
-        node, _ = binder.bind(parse(claim), dict(kinds))
+        node, kind = binder.bind(parse(claim), dict(kinds))
+        if kind not in ("value", "tuple"):  # such as a point, which a symmetry would move
+            binder.symmetries = NONE
         title, scalars = " ".join(claim.split()), frozenset(binder.scalars)
         unclear, derived, rest = tuple(binder.unclear), tuple(binder.derived), binder.symmetries
         known = NONE if derived else rest
@@ -238,6 +240,8 @@ class _Binder:
             kind, kept = "object", NONE
         elif " ".join(given) in word.forms:
             kind, kept = word.forms[" ".join(given)]
+            if given == ["subset", "subset"] and "tree" in kinds.values():
+                kept -= POINTS  # they are tuples, and restrict(F, z) orders its points as z does
         elif set(given) <= {"value"}:
             kind, kept = "value", EVERY
             self.try_constant(node)

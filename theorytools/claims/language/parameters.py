@@ -3,7 +3,10 @@
 import inspect
 import numbers
 from collections.abc import Mapping
-from typing import Protocol
+from typing import Any, Protocol
+
+from ...core.quantities import Quantity
+from ...core.roots import Root
 
 PLAIN_NAMES = frozenset(
     {"on", "n", "rounds", "depth", "size", "scale", "p", "epsilon", "delta", "tolerance"}
@@ -48,6 +51,14 @@ def is_plain(q: Declared, name: str) -> bool | None:
         return False
     # In a user's quantity, p is as likely a point as a norm.
     return True if name in PLAIN_NAMES and name != "p" else None
+
+
+def ignores_point_names(q: Quantity[Any], arguments: Mapping[str, object]) -> bool:
+    """Whether the value stays when the points of the class alone are renamed, as in a batch."""
+    return "points" in q.symmetries and all(
+        is_plain(q, name) and isinstance(value, numbers.Number | Root | str | None)
+        for name, value in arguments.items()
+    )
 
 
 def is_flag(q: Declared, name: str, value: object) -> bool:

@@ -20,7 +20,7 @@ from ...core.quantities import Quantity
 from ...core.run import CURRENT, Run
 from . import reals
 from .class_arrays import Classes, Subsets, Unbatched
-from .parameters import is_plain
+from .parameters import ignores_point_names
 from .syntax import ALWAYS, Node
 from .vocabulary import CONNECTIVES, MAKERS, MAX_STEPS, SOURCES, WORDS, number
 
@@ -161,9 +161,7 @@ class Vectorised:
         F = _require(self.values(part, cases), Classes)
         arguments = {name: _shared(self.values(other, cases)) for name, other in others}
         arguments = {name: reals.outward(value, True) for name, value in arguments.items()}
-        # A batch has the points 0 to k - 1, so nothing may depend on the names of the points.
-        is_blind = "points" in q.symmetries and all(is_plain(q, name) for name in arguments)
-        if not (is_blind or F.has_points_in_order()):
+        if not (ignores_point_names(q, arguments) or F.has_points_in_order()):
             raise Unbatched
         if any(isinstance(value, reals.Interval) for value in arguments.values()):
             raise Unbatched

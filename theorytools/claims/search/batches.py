@@ -16,6 +16,7 @@ import numpy as np
 from ...core.batch import ClassBatch
 from ...core.run import Run
 from ..language.evaluation import Opaque, Question, Scope, StandIn
+from ..language.parameters import ignores_point_names
 from ..spaces.pools import Pool, same_pool
 from .query import Stage
 
@@ -122,10 +123,8 @@ class _Classes(StandIn):
             places, starts = places[kept], np.append(0, kept.sum(axis=1, dtype=np.int64).cumsum())
         if isinstance(q, str):
             return np.diff(starts)
-        # A batch has the points 0 to n - 1, so with others nothing may depend on their names.
-        if pool.points != tuple(range(len(pool.points))) and not (
-            "points" in q.symmetries and dict(arguments).keys() <= {"scale"}
-        ):
+        in_order = pool.points == tuple(range(len(pool.points)))  # as those of a batch are
+        if not (in_order or ignores_point_names(q, dict(arguments))):
             return None
         batch = ClassBatch(pool.codes.take(places.ravel(), axis=0), starts, pool.labels)
         return q.parts["batch"](batch, **dict(arguments))

@@ -32,8 +32,9 @@ class Checkpoint:
 
     def __init__(self, path: str | os.PathLike[str], query: Query) -> None:
         self.path, self.query = Path(path), query
-        asked = [__version__, query.goal, query.statements, query.ranges, query.symmetries]
-        self.trail = self.key = _digest([asked, precisions()])
+        asked = [__version__, query.goal, query.statements, query.ranges]
+        skipped = [query.symmetries, query.tree_symmetries]
+        self.trail = self.key = _digest([asked, skipped, precisions()])
         self.done, self.saved_at = 0, time.monotonic()
         self.notable: list[int] = []
         self.counts: dict[str, int] = {}

@@ -92,7 +92,9 @@ def _outcomes(
             with Run[Any](run.name, seconds) as first_try:
                 whole = replace(step, half_time=False)
                 outcome = _run_step(first_try, query, options, whole, totals)
-            if first_try.remaining() == 0 and outcome.ending in _CUT_SHORT:
+            lacks_proof = options.certify and outcome.ending is Ending.COVERED and not outcome.proof
+            redone = lacks_proof and seconds <= FIRST_TRY_SECONDS < run.remaining()
+            if first_try.remaining() == 0 and (outcome.ending in _CUT_SHORT or redone):
                 untried, again = False, seconds <= FIRST_TRY_SECONDS
                 known = _run_step(run, query, options, KNOWN, totals if again else outcome.totals)
                 if known.totals.hits and not _goes_on_to_minimize(query, step):
