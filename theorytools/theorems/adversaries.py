@@ -44,8 +44,7 @@ def _next(problem: LearningProblem, T: DistributionTree, past: History) -> Mappi
 
 def _comparator_losses(problem: LearningProblem) -> list[Scores]:
     """For each column, the loss of each comparator."""
-    rows = dict(zip(problem.hypotheses, problem.losses))
-    return list(zip(*(rows[h] for h in problem.comparators)))
+    return list(zip(*(problem.losses[row] for row in problem.comparator_rows)))
 
 
 def best_response_regret(problem: LearningProblem, T: DistributionTree, n: int) -> Rational:

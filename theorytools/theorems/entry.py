@@ -21,6 +21,7 @@ from ..core.function_class import FunctionClass
 from ..core.problem import LearningProblem
 from ..core.run import Run
 from ..prover.proofs import Proof, prove
+from ..prover.translation import conjuncts_of
 
 if TYPE_CHECKING:
     import sympy
@@ -118,7 +119,7 @@ class Theorem:
         """The hypotheses, each as a sympy relation."""
         from ..claims.symbolic.conversion import to_sympy
 
-        parts = [] if self.where is None else _conjuncts(parse(self.where))
+        parts = [] if self.where is None else conjuncts_of(parse(self.where))
         return tuple(to_sympy(show(part)) for part in parts)
 
     @property
@@ -188,7 +189,7 @@ class Theorem:
     ) -> Iterator[str]:
         """The first hypothesis that fails in every case that meets those before it."""
         earlier = None
-        for part in map(show, _conjuncts(parse(where))):
+        for part in map(show, conjuncts_of(parse(where))):
             if (
                 self._ask(entry_points.find, part, earlier, over, _left(run), ranges).status
                 == "none"
@@ -275,7 +276,7 @@ class Theorem:
 
         from ..claims.symbolic.conversion import to_sympy
 
-        parts = [to_sympy(show(part)) for part in _conjuncts(parse(self.claim))]
+        parts = [to_sympy(show(part)) for part in conjuncts_of(parse(self.claim))]
         sides = (
             r",\quad ".join(map(sympy.latex, side)) for side in (self.hypotheses, parts) if side
         )
@@ -336,12 +337,6 @@ def _is_partial(over: object) -> bool:
     if isinstance(space := getattr(over, "within", over), StagedSpace):
         return any(pool.partial for pool in space.pools())
     return isinstance(over, FunctionClass) and over.is_partial
-
-
-def _conjuncts(node: Node) -> list[Node]:
-    if node.function == "and":
-        return [found for part in node.args for found in _conjuncts(part)]
-    return [node]
 
 
 def equations(chain: str) -> tuple[str, ...]:

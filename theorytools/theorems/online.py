@@ -31,7 +31,7 @@ from .rule_setups import (
 )
 
 RB = "Ross and Bagnell"
-Rebuilt = partial(Theorem, status=REBUILT)
+Rebuilt = partial(Theorem, status=REBUILT, over=TWO_PROBLEMS)
 
 # Parts of claims. Regret here is a total, and rho(i) is the range of the regulariser r_i.
 REGRET = "worst_case_regret(P, rule, n, total=True)"
@@ -115,7 +115,6 @@ ENTRIES = [
         "For a symmetric rule, online stability is uniform-LOO stability",
         f"stability(n, 'online') == {LOO}",
         SYMMETRIC,
-        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
         mistakes={"any rule": {"where": None}},
     ),
@@ -142,7 +141,6 @@ ENTRIES = [
         "An online stable rule that is an always AERM at a fast rate has no regret",
         f"{REGRET} <= {ONLINE} + {LAST_GAP} + {BY_AERM}",
         PROPER,
-        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
         stronger=(f"{REGRET} <= {ONLINE} + {BY_AERM}",),
     ),
@@ -152,7 +150,6 @@ ENTRIES = [
         "A symmetric always AERM that is stable at a fast rate has no regret",
         f"{REGRET} <= {ONLINE} + {LAST_GAP} + {BY_STABILITY}",
         SYMMETRIC,
-        over=TWO_PROBLEMS,
         ranges=SYMMETRIC_RULE,
         stronger=(f"{REGRET} <= {LAST_GAP} + {BY_STABILITY}",),
     ),
@@ -161,7 +158,6 @@ ENTRIES = [
         f"{RB}, Corollary 21",
         "Regret is at most stability plus the AERM gap plus drift",
         f"{REGRET} <= {ONLINE} + {LAST_GAP} + drift(n)",
-        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
         stronger=(f"{REGRET} <= {ONLINE} + drift(n)",),
     ),
@@ -189,7 +185,6 @@ ENTRIES = [
         "The AERM gaps bound the drift",
         f"drift(n) <= {BY_AERM}",
         PROPER,
-        over=TWO_PROBLEMS,
         ranges=ANY_RULE,
         stronger=(f"drift(n) <= {BY_AERM}/2",),
     ),
@@ -201,7 +196,6 @@ ENTRIES = [
         SYMMETRIC,
         note="The paper's rates do not rise with n, so it may have the LOO rate at i. For least "
         "rates it must be at i + 1. The RO rate is the strongly uniform one, which its proof uses.",
-        over=TWO_PROBLEMS,
         ranges=SYMMETRIC_RULE,
         stronger=(f"drift(n) <= {BY_STABILITY}/2",),
         mistakes={"LOO rate at i": {"claim": f"drift(n) <= {BY_STABILITY.replace('i + 1', 'i')}"}},

@@ -72,6 +72,7 @@ ENTRIES = [
         "Kirkpatrick, Simon and Zilles",
         "No-clash teaching needs no more examples than recursive teaching",
         "nctd <= rtd",
+        note=PRUNED,
     ),
     Relation(
         "recursive_teaching_by_subclasses",
@@ -102,6 +103,7 @@ ENTRIES = [
         "Hanneke",
         "The eluder dimension lies between the logarithm of the size and the size",
         "log2(size) <= eluder <= size - 1",
+        note=PRUNED,
     ),
     _chain(
         "eluder_above_star",

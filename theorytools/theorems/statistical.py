@@ -1,5 +1,6 @@
 """Chapter 3 of Sridharan's thesis. Each rate is the least one that holds at that n."""
 
+from functools import partial
 from math import isqrt
 
 from ..claims import spaces
@@ -66,6 +67,9 @@ AVERAGED = Defined(
     lambda problem, rule: rules.averaged(problem, rule), "the mean of the rule's output", "object"
 )
 
+Rate = partial(Theorem, over=TWO_PROBLEMS, ranges=ANY_RULE)
+Corrected = partial(Rate, status=CORRECTED, note=FOR_IMPROPER)
+
 ENTRIES = [
     Theorem(
         "symmetrization",
@@ -115,13 +119,11 @@ ENTRIES = [
         stronger=(f"{EXCESS_RISK} <= L*B/(4*sqrt(n))",),
         slack=(5.5,),
     ),
-    Theorem(
+    Rate(
         "replace_one_chain",
         "Sridharan, Claim 3 and Definition 20",
         "Each notion of replace-one stability implies the weaker ones",
         REPLACE_ONE_CHAIN,
-        over=TWO_PROBLEMS,
-        ranges=ANY_RULE,
         stronger=equations(REPLACE_ONE_CHAIN),
     ),
     Theorem(
@@ -150,16 +152,14 @@ ENTRIES = [
         ),
         slack=(0, 0.37),
     ),
-    Theorem(
+    Rate(
         "stable_aerm_is_consistent",
         "Sridharan, Theorem 5 (sufficiency)",
         "A uniform-RO stable AERM is consistent",
         f"{EXCESS_RISK} <= {UNIFORM_RO} + {AERM_GAP}",
-        over=TWO_PROBLEMS,
-        ranges=ANY_RULE,
         stronger=(f"{EXCESS_RISK} <= {AERM_GAP}",),
     ),
-    Theorem(
+    Rate(
         "stable_aerm_exists",
         "Sridharan, Theorem 5 (necessity)",
         "A consistent rule, run on a prefix of the sample, is an AERM",
@@ -168,30 +168,23 @@ ENTRIES = [
         PROPER,
         status=ADAPTED,
         note=f"Its stability is in prefix_rule. {AS_PROPER}",
-        over=TWO_PROBLEMS,
         ranges={"n": (4, 9), "rule": ERMS, "D": spaces.distributions(2)},
         stronger=(f"aerm_gap(n, D, {PREFIX}) <= {DEVIATION}/10",),
         slack=(3,),
     ),
-    Theorem(
+    Rate(
         "stability_gives_consistency",
         "Sridharan, Theorem 6 (consistency)",
         "An average-RO stable AERM is consistent",
         f"{EXCESS_RISK} <= {AVERAGE_RO} + {AERM_GAP}",
-        over=TWO_PROBLEMS,
-        ranges=ANY_RULE,
         stronger=(f"{EXCESS_RISK} <= {AVERAGE_RO}/4 + {AERM_GAP}",),
     ),
-    Theorem(
+    Corrected(
         "stability_gives_generalization",
         "Sridharan, Theorem 6 (generalisation)",
         "An average-RO stable AERM generalises",
         f"{GENERALIZATION} <= {AVERAGE_RO} + 2*{AERM_GAP} + 2*{DEVIATION}",
         PROPER,
-        status=CORRECTED,
-        note=FOR_IMPROPER,
-        over=TWO_PROBLEMS,
-        ranges=ANY_RULE,
         stronger=(f"{GENERALIZATION} <= {AVERAGE_RO} + 2*{AERM_GAP}",),
         mistakes={
             "printed": {
@@ -201,30 +194,26 @@ ENTRIES = [
         },
         slack=(1.3,),
     ),
-    Theorem(
+    Corrected(
         "consistent_aerm_is_stable",
         "Sridharan, Theorem 7",
         "A universally consistent AERM is average-RO stable",
         f"{AVERAGE_RO} <= {AERM_GAP} + 3*{UNIVERSAL} + 4*{DEVIATION}",
         f"{PROPER} and n >= 16",
-        status=CORRECTED,
         note=f"{FOURTH_ROOT} {FOR_IMPROPER}",
-        over=TWO_PROBLEMS,
         ranges=LARGE_SAMPLES,
         mistakes={"printed": improper.THEOREM_7},
         stronger=(f"{AVERAGE_RO} <= {AERM_GAP} + {DEVIATION}/4",),
         slack=(0.66,),
     ),
-    Theorem(
+    Corrected(
         "consistent_generalizer_is_aerm",
         "Sridharan, Theorem 8",
         "A universally consistent rule that generalises is an AERM",
         f"{AERM_GAP} <= {GENERALIZATION} + 3*{UNIVERSAL} + 4*{DEVIATION}",
         f"{PROPER} and n >= 16",
-        status=CORRECTED,
         note=f"{FOURTH_ROOT} {NO_ESTIMATE}",
         mistakes={"printed": improper.THEOREM_8},
-        over=TWO_PROBLEMS,
         ranges=LARGE_SAMPLES
         | {
             "rule": spaces.depending(
@@ -259,18 +248,17 @@ ENTRIES = [
         },
         stronger=(f"excess_risk(n, D, rule=A) == {EXCESS_RISK}",),
     ),
-    Theorem(
+    Rate(
         "subsample_generalizes",
         "Sridharan, Lemma 11 (first two items)",
         "A rule run on a random subsample stays consistent, and generalises",
         f"excess_risk(n, D, {SUBSAMPLE}) == excess_risk({ROOT}, D) "
         f"and generalization_gap(n, D, {SUBSAMPLE}) <= 4*{DEVIATION}",
-        over=TWO_PROBLEMS,
         ranges=ON_A_ROOT,
         stronger=(f"generalization_gap(n, D, {SUBSAMPLE}) <= {DEVIATION}/2",),
         slack=(1.4,),
     ),
-    Theorem(
+    Rate(
         "subsample_is_stable_aerm",
         "Sridharan, Theorem 10 and Lemma 11 (last two items)",
         "A rule run on a random subsample is strongly-uniform-RO stable, and an always AERM",
@@ -279,7 +267,6 @@ ENTRIES = [
         PROPER,
         status=ADAPTED,
         note=AS_PROPER,
-        over=TWO_PROBLEMS,
         ranges=ON_A_ROOT_WITHOUT_D,
         stronger=(
             f"2*{SUBSAMPLED} <= stability({ROOT}, 'uniform-ro')",
@@ -287,7 +274,7 @@ ENTRIES = [
         ),
         slack=(0, 0.12),
     ),
-    Theorem(
+    Rate(
         "generic_rule",
         "Sridharan, Theorem 12",
         "The generic rule learns whenever any rule does",
@@ -295,18 +282,15 @@ ENTRIES = [
         PROPER,
         status=ADAPTED,
         note=AS_PROPER,
-        over=TWO_PROBLEMS,
         ranges={"n": (1, 4, 9)},
         stronger=("excess_risk(n, rule=generic(P, n)) <= minimax_excess_risk(n)",),
         slack=(2.9,),
     ),
-    Theorem(
+    Rate(
         "stability_is_average_generalization",
         "Sridharan, Lemma 13",
         "Average-RO stability is on-average generalisation",
         f"{AVERAGE_RO} == {ON_AVERAGE}",
-        over=TWO_PROBLEMS,
-        ranges=ANY_RULE,
         mistakes={"not on average": {"claim": f"{AVERAGE_RO} == {GENERALIZATION}"}},
     ),
     Theorem(
@@ -319,16 +303,12 @@ ENTRIES = [
         ranges={"n": (1, 2, 9), "D": spaces.distributions(4)},
         stronger=(f"uniform_convergence(n, distribution=D) <= 9/10*{DEVIATION}",),
     ),
-    Theorem(
+    Corrected(
         "aerm_generalizes",
         "Sridharan, Lemma 16",
         "An AERM that generalises on average generalises",
         f"{GENERALIZATION} <= {ON_AVERAGE} + 2*{AERM_GAP} + 2*{DEVIATION}",
         PROPER,
-        status=CORRECTED,
-        note=FOR_IMPROPER,
-        over=TWO_PROBLEMS,
-        ranges=ANY_RULE,
         stronger=(f"{GENERALIZATION} <= {ON_AVERAGE} + 2*{AERM_GAP}",),
         mistakes={
             "printed": {
@@ -338,39 +318,31 @@ ENTRIES = [
         },
         slack=(1.3,),
     ),
-    Theorem(
+    Rate(
         "aerm_is_consistent",
         "Sridharan, Lemma 17",
         "An AERM that generalises on average is consistent",
         f"{EXCESS_RISK} <= {ON_AVERAGE} + {AERM_GAP}",
-        over=TWO_PROBLEMS,
-        ranges=ANY_RULE,
         stronger=(f"{EXCESS_RISK} <= {ON_AVERAGE}/4 + {AERM_GAP}",),
     ),
-    Theorem(
+    Corrected(
         "main_converse",
         "Sridharan, Lemma 18",
         "On a learnable problem, the least empirical risk estimates the least risk",
         f"{MINIMUM_GAP} <= 2*minimax_excess_risk(m) + 2*{DEVIATION} + 2*loss_bound*m^2/n",
         f"{PROPER} and 2 <= m <= n/2",
-        status=CORRECTED,
         note=NO_ESTIMATE,
         mistakes={"printed": improper.LEMMA_18},
-        over=TWO_PROBLEMS,
         ranges={"n": (4, 100), "m": (2, 3), "D": spaces.distributions(2)},
         stronger=(f"{MINIMUM_GAP} <= {DEVIATION}/4",),
         slack=(0.49,),
     ),
-    Theorem(
+    Corrected(
         "consistent_aerm_generalizes",
         "Sridharan, Lemma 19 and Corollary 21",
         "On a learnable problem, a consistent AERM generalises",
         f"{GENERALIZATION} <= {MINIMUM_GAP} + {AERM_GAP} + {EXCESS_RISK}",
         PROPER,
-        status=CORRECTED,
-        note=FOR_IMPROPER,
-        over=TWO_PROBLEMS,
-        ranges=ANY_RULE,
         stronger=(f"{GENERALIZATION} <= {AERM_GAP} + {EXCESS_RISK}",),
         mistakes={
             "printed": {
@@ -382,23 +354,20 @@ ENTRIES = [
             }
         },
     ),
-    Theorem(
+    Rate(
         "generalizer_is_aerm",
         "Sridharan, Lemma 20 and Corollary 21",
         "On a learnable problem, a consistent rule that generalises is an AERM",
         f"{AERM_GAP} <= {MINIMUM_GAP} + {GENERALIZATION} + {EXCESS_RISK}",
-        over=TWO_PROBLEMS,
-        ranges=ANY_RULE,
         stronger=(f"{AERM_GAP} <= ({MINIMUM_GAP} + {GENERALIZATION})/4 + {EXCESS_RISK}",),
     ),
-    Theorem(
+    Rate(
         "prefix_rule",
         "Sridharan, Lemma 22",
         "A rule run on a prefix of the sample stays consistent, generalises and is stable",
         f"excess_risk(n, D, {PREFIX}) == excess_risk({ROOT}, D) "
         f"and generalization_gap(n, D, {PREFIX}) <= 3*{DEVIATION} "
         f"and stability(n, 'uniform-ro', {PREFIX}) <= 2*{DEVIATION}",
-        over=TWO_PROBLEMS,
         ranges=ON_A_ROOT | {"n": (1, 4)},
         stronger=(
             f"generalization_gap(n, D, {PREFIX}) <= {DEVIATION}/2",
