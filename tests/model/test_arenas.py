@@ -15,7 +15,8 @@ from tests.support.oracles.games import LOSSES
 from theorytools.checkers.adversaries import mistake_arena, supervised_arena
 from theorytools.core import problem
 from theorytools.core.interval import Interval
-from theorytools.model.arenas import General, expected
+from theorytools.model.arenas import General
+from theorytools.model.mixtures import expected
 
 HALF = Fraction(1, 2)
 NAMES = "cab"  # out of order, so that no name can be taken for its position

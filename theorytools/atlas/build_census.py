@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import classes
-from ..claims.language.binding import Statement, read_statement
+from ..claims.language.binding import about_class
 from ..claims.language.class_arrays import Classes
 from ..claims.language.evaluation import Evaluator
 from ..claims.language.vectorised import Cases, Vectorised
@@ -55,16 +55,13 @@ def notable() -> list[FunctionClass]:
     ]
 
 
-def _statement(name: str) -> Statement:
-    return read_statement(name, {"F": "class"}, {"class": "F"})
-
-
 def _values(name: str, pool: Pool, members: np.ndarray) -> list[Any]:
     """A column, for classes of one size that are given as rows of places in the pool."""
     starts = np.arange(len(members) + 1) * members.shape[1]
     batch = ClassBatch(pool.codes[members.ravel()], starts, pool.labels)
     cases = Cases(len(members), {"F": Classes.of_batch(batch)})
-    return list(Vectorised(Evaluator().of_arguments).numbers(_statement(name).node, cases).tolist())
+    values = Vectorised(Evaluator().of_arguments).numbers(about_class(name).node, cases)
+    return list(values.tolist())
 
 
 def _orbits(pool: Pool, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -80,7 +77,7 @@ def _orbits(pool: Pool, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def least_classes(points: int, names: Sequence[str], sizes: Iterable[int]) -> Iterator[Record]:
     """For each of these sizes, a class on so many points for each vector of values."""
     pool = binary_pool(points)
-    ignore_flips = {name for name in names if "flip" in _statement(name).symmetries}
+    ignore_flips = {name for name in names if "flip" in about_class(name).symmetries}
     flips = len(ignore_flips) == len(names)
     symmetries = frozenset(["points", "flip", "reverse"] if flips else ["points"])
     for size in sizes:

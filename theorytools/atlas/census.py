@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..claims.language.binding import as_text, read_statement
+from ..claims.language.binding import about_class, as_text, read_statement
 from ..claims.language.evaluation import Evaluator
 from ..claims.language.syntax import parse
 from ..claims.language.vocabulary import CONSTANTS
@@ -129,14 +129,9 @@ def lookup(condition: Any, recompute: bool = False) -> FunctionClass | None:
         raise TypeError(f"the condition is {brief(condition)}; give text or a sympy relation")
     for F in _matches(text):
         with suppress(ArithmeticError, Undecided):
-            if not recompute or _is_true(text, F):
+            if not recompute or Evaluator().truth(about_class(text).node, {"F": F}):
                 return F
     return None
-
-
-def _is_true(condition: str, F: FunctionClass) -> bool:
-    node = read_statement(condition, {"F": "class"}, {"class": "F"}).node
-    return Evaluator().truth(node, {"F": F})
 
 
 def suggestions(condition: str) -> Iterator[FunctionClass]:

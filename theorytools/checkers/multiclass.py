@@ -9,6 +9,7 @@ from ..core.arguments import require_binary, require_numeric
 from ..core.function_class import FunctionClass
 from ..core.labels import STAR, Label, Point, Row
 from ..core.result import Proved, Result, require
+from .one_inclusion import lines
 from .recursion import recomputed
 from .rowsets import everything, functions_by_label
 from .shattering import check_vc_dimension, no_larger_set
@@ -75,15 +76,9 @@ def check_dual_vc_dimension(result: Result[int], F: FunctionClass) -> Proved:
 
 def _core(traces: set[Row]) -> set[Row]:
     """The union of the pseudo-cubes: drop each trace that lacks a neighbour in some direction."""
-    while True:
-        lines: dict[tuple[int, Row], list[Row]] = {}
-        for trace in traces:
-            for i in range(len(trace)):
-                lines.setdefault((i, trace[:i] + trace[i + 1 :]), []).append(trace)
-        lonely = {line[0] for line in lines.values() if len(line) == 1}
-        if not lonely:
-            return traces
+    while lonely := {line[0] for _, line in lines(traces) if len(line) == 1}:
         traces = traces - lonely
+    return traces
 
 
 def check_ds_dimension(result: Result[int], F: FunctionClass) -> Proved:

@@ -12,13 +12,13 @@ from ..core.numbers import Rational, rational
 from ..core.result import Proved, Result, require
 
 
-def _edges(rows: Iterable[Row]) -> list[tuple[int, list[Row]]]:
-    """Each position, with two or more functions that agree everywhere else."""
-    lines: dict[tuple[int, Row], list[Row]] = {}
+def lines(rows: Iterable[Row]) -> list[tuple[int, list[Row]]]:
+    """Each position, with functions that agree everywhere else. Two or more make an edge."""
+    found: dict[tuple[int, Row], list[Row]] = {}
     for f in rows:
         for i in range(len(f)):
-            lines.setdefault((i, f[:i] + f[i + 1 :]), []).append(f)
-    return [(i, line) for (i, _), line in lines.items() if len(line) > 1]
+            found.setdefault((i, f[:i] + f[i + 1 :]), []).append(f)
+    return [(i, line) for (i, _), line in found.items()]
 
 
 def _density(F: FunctionClass, subclass: FunctionClass | None) -> Rational | None:
@@ -28,13 +28,13 @@ def _density(F: FunctionClass, subclass: FunctionClass | None) -> Rational | Non
         return None if len(F) else 0
     require(isinstance(subclass, FunctionClass) and len(subclass), "the subclass is missing")
     require(subclass.points == F.points and set(subclass) <= set(F), "this is not a subclass of F")
-    return Fraction(sum(len(line) - 1 for _, line in _edges(subclass)), len(subclass))
+    return Fraction(sum(len(line) - 1 for _, line in lines(subclass)), len(subclass))
 
 
 def _outdegree(F: FunctionClass, shares: Mapping[tuple[Row, Point], Rational]) -> Rational:
     """The most that a function misses of its edges. ``shares[f, x]`` is its part of one."""
     missed: dict[Row, Rational] = dict.fromkeys(F, 0)
-    for i, line in _edges(F):
+    for i, line in (edge for edge in lines(F) if len(edge[1]) > 1):
         parts = [rational(shares.get((f, F.points[i]), 0)) for f in line]
         require(min(parts) >= 0 and sum(parts) == 1, "an edge is not given out exactly once")
         for f, part in zip(line, parts):

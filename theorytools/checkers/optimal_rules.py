@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ..core.interval import Interval
@@ -11,9 +12,9 @@ from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..model.distributions import Distribution, is_symbolic, read_distribution, read_family
-from ..model.mixtures import Number, Rule, Sample, apply_rule, is_declared_symmetric, mixture_losses
+from ..model.mixtures import Rule, Sample, apply_rule, is_declared_symmetric, mixture_losses
 from .means import Columns, Cuts, Draws, ceiling, largest_mean
-from .rates import comparators, empirical_risk, excess_branches, least_empirical_risk, risk
+from .rates import comparators, empirical_excess, excess_branches, risk, sample_columns
 
 Prior = tuple[tuple[Rational, dict[Any, Rational]], ...]
 """Distributions over the instances, each after its weight."""
@@ -127,12 +128,9 @@ def check_generic_objective(result: Result[Any], problem: LearningProblem, n: in
     k = len(problem.instances)
 
     def multiset(sample: Sample) -> Columns:
-        require(len(sample) == n, f"the sample {sample} does not have {n} instances")
-        return tuple(sorted(map(problem.column, sample)))
+        return tuple(sorted(sample_columns(problem, sample, n)))
 
-    def gap(losses: Sequence[Number], S: Columns) -> Number:
-        return empirical_risk(losses, S) - least_empirical_risk(problem, S)
-
+    gap = partial(empirical_excess, problem)
     # A maximum is at least any mean, and the weighted sum of means parts by sample.
     costs: dict[Columns, list[Any]] = defaultdict(lambda: [0] * len(problem.hypotheses))
     for weight, (_, sample) in zip(_weights(witness.gaps), witness.gaps):

@@ -78,6 +78,10 @@ def least_empirical_risk(problem: LearningProblem, S: Columns) -> Number:
     return min(empirical_risk(h, S) for h in comparators(problem))
 
 
+def empirical_excess(problem: LearningProblem, losses: Sequence[Number], S: Columns) -> Number:
+    return empirical_risk(losses, S) - least_empirical_risk(problem, S)
+
+
 def _rule_losses(
     problem: LearningProblem, rule: Rule, n: int
 ) -> tuple[Callable[[Columns], Sequence[Number]], Draws]:
@@ -121,7 +125,7 @@ def _prove_worst(
     return Proved(lower, _highest(every).upper if result.exact else None)
 
 
-def _columns(problem: LearningProblem, sample: Sample, n: int) -> Columns:
+def sample_columns(problem: LearningProblem, sample: Sample, n: int) -> Columns:
     require(len(sample) == n, f"the witness lists {len(sample)} instances, not {n}")
     return tuple(map(problem.column, sample))
 
@@ -137,15 +141,15 @@ def _check_uniform(
         return abs(A(_without(S, i) if new is None else _replaced(S, i, new))[z] - A(S)[z])
 
     def attained(witness: WorstSample) -> Number:
-        S, i = _columns(problem, witness.sample, n), witness.position
+        S, i = sample_columns(problem, witness.sample, n), witness.position
         z = problem.column(witness.instance)
         if notion == "uniform-ro":
-            new = _columns(problem, witness.replacements or (), n)
+            new = sample_columns(problem, witness.replacements or (), n)
             return mean(change(S, i, new[i], z) for i in range(n))
         require(i in positions, f"position {i} is not one that this notion changes")
         assert i is not None
         if notion == "strongly-uniform-ro":
-            return change(S, i, _columns(problem, witness.replacements or (), 1)[0], z)
+            return change(S, i, sample_columns(problem, witness.replacements or (), 1)[0], z)
         require(notion == "uniform" or z == S[i], "the loss is not on the instance left out")
         return change(S, i, None, z)
 
@@ -208,39 +212,21 @@ def excess_branches(problem: LearningProblem, rule: Rule, n: int) -> tuple[Draws
 
 
 def check_excess_risk(
-    result: Result[Any],
-    problem: LearningProblem,
-    rule: Rule,
-    n: int,
-    distribution: Any,
-    **_: object,
+    result: Result[Any], problem: LearningProblem, rule: Rule, n: int, distribution: Any, **_: Any
 ) -> Proved:
     return prove_mean(result, problem, distribution, *excess_branches(problem, rule, n))
 
 
 def check_generalization_gap(
-    result: Result[Any],
-    problem: LearningProblem,
-    rule: Rule,
-    n: int,
-    distribution: Any,
-    **_: object,
+    result: Result[Any], problem: LearningProblem, rule: Rule, n: int, distribution: Any, **_: Any
 ) -> Proved:
     A, draws = _rule_losses(problem, rule, n)
-
-    def gap(S: Columns, p: Distribution) -> Any:
-        return abs(risk(A(S), p) - empirical_risk(A(S), S))
-
-    return prove_mean(result, problem, distribution, draws, [gap])
+    gaps: list[Branch] = [lambda S, p: abs(risk(A(S), p) - empirical_risk(A(S), S))]
+    return prove_mean(result, problem, distribution, draws, gaps)
 
 
 def check_on_average_generalization_gap(
-    result: Result[Any],
-    problem: LearningProblem,
-    rule: Rule,
-    n: int,
-    distribution: Any,
-    **_: object,
+    result: Result[Any], problem: LearningProblem, rule: Rule, n: int, distribution: Any, **_: Any
 ) -> Proved:
     A, draws = _rule_losses(problem, rule, n)
     gaps = _either_sign(lambda S, p: risk(A(S), p) - empirical_risk(A(S), S))
@@ -248,19 +234,11 @@ def check_on_average_generalization_gap(
 
 
 def check_aerm_gap(
-    result: Result[Any],
-    problem: LearningProblem,
-    rule: Rule,
-    n: int,
-    distribution: Any,
-    **_: object,
+    result: Result[Any], problem: LearningProblem, rule: Rule, n: int, distribution: Any, **_: Any
 ) -> Proved:
     A, draws = _rule_losses(problem, rule, n)
-
-    def gap(S: Columns, p: Distribution) -> Number:
-        return empirical_risk(A(S), S) - least_empirical_risk(problem, S)
-
-    return prove_mean(result, problem, distribution, draws, [gap])
+    gaps: list[Branch] = [lambda S, p: empirical_excess(problem, A(S), S)]
+    return prove_mean(result, problem, distribution, draws, gaps)
 
 
 def check_always_aerm_gap(
@@ -269,10 +247,12 @@ def check_always_aerm_gap(
     A, draws = _rule_losses(problem, rule, n)
 
     def gap(S: Columns) -> Number:
-        return empirical_risk(A(S), S) - least_empirical_risk(problem, S)
+        return empirical_excess(problem, A(S), S)
 
     every = (gap(S) for S, _ in draws.samples(range(draws.k)))
-    return _prove_worst(result, lambda witness: gap(_columns(problem, witness.sample, n)), every)
+    return _prove_worst(
+        result, lambda witness: gap(sample_columns(problem, witness.sample, n)), every
+    )
 
 
 def check_worst_drift(result: Result[Any], problem: LearningProblem, rule: Rule, n: int) -> Proved:
@@ -282,7 +262,7 @@ def check_worst_drift(result: Result[Any], problem: LearningProblem, rule: Rule,
         return sum(A(S)[y] - A((*S, z))[y] for y in S)
 
     def attained(witness: WorstSample) -> Number:
-        S = _columns(problem, witness.sample, n)
+        S = sample_columns(problem, witness.sample, n)
         return sum(term(S[:i], S[i]) for i in range(1, n))
 
     def every() -> Iterator[Number]:

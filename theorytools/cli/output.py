@@ -67,7 +67,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, set | frozenset):
         return sorted(map(plain, value), key=repr)
     if isinstance(value, Result):
-        parts = {"quantity": value.quantity, "arguments": further_arguments(value)}
+        parts = {"quantity": value.quantity, "arguments": dict([*value.arguments.items()][1:])}
         number = value.value if value.exact else None
         bounds = {"exact": value.exact, "value": number, "lower": value.lower, "upper": value.upper}
         return plain(parts | bounds | {"witness": value.witness})
@@ -85,8 +85,3 @@ def plain(value: Any) -> Any:
     if is_dataclass(value) and not hasattr(value, "radicand"):
         return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
     return repr(value) if isinstance(value, FunctionClass) else exact(value)
-
-
-def further_arguments(result: Any) -> dict[str, Any]:
-    """A result's arguments after the class or problem."""
-    return dict(list(result.arguments.items())[1:])

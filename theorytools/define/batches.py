@@ -1,11 +1,15 @@
 """A batch of classes as sets of places in one pool, so that a definition is tabulated once."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..core.batch import ClassBatch
 from ..core.function_class import FunctionClass
 from ..core.storage import Dense
 from ..runtime.jit import kernel
+from ..runtime.status import HARD
+from .tables import Table
 
 MOST_LISTED = 1 << 16
 """With up to so many possible rows, an array with a slot for each finds the distinct ones."""
@@ -22,6 +26,24 @@ def pool_of(batch: ClassBatch) -> tuple[FunctionClass, np.ndarray]:
     points = tuple(range(codes.shape[1]))
     pool = FunctionClass.from_storage(Dense(rows), points, batch.labels, distinct=True)
     return pool, places.ravel()
+
+
+def masked(values: np.ndarray) -> np.ndarray:
+    """Without those that are ``HARD``, which a sweep then finds one by one."""
+    return np.ma.masked_equal(values, HARD) if values.min(initial=0) == HARD else values
+
+
+def split_values(
+    quick: Callable[..., np.ndarray], table: Table, places: np.ndarray, starts: np.ndarray
+) -> np.ndarray:
+    """What ``quick_sizes`` or ``quick_depths`` gives each class, for a table of splits."""
+    low, high = table.matrix[np.array(table.nodes, np.intp).reshape(-1, 2).T].view(np.int8)
+    codes = np.ascontiguousarray((low + 2 * high - 1).T)  # by function and node: the side, or -1
+    # As in ``Sides.halves``: no entry is -1, and no two functions have the same row.
+    halves = codes.min(initial=0) >= 0 and len({row.tobytes() for row in codes}) == len(codes)
+    rows = codes.take(places, axis=0)
+    rows.flags.writeable = False  # as a class's codes are, so that the kernel is the same
+    return masked(quick(rows, starts, np.array([1, 2]), bool(halves)))
 
 
 @kernel

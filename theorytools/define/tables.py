@@ -69,16 +69,6 @@ class Table:
         pairs = all(len(n) == 2 and not members[n[0]] & members[n[1]] for n in self.nodes)
         return pairs and self.is_unweighted
 
-    def split_codes(self) -> tuple[np.ndarray, bool]:
-        """For a table of splits, ``[function, node]``: the side, 0 or 1, or else -1.
-
-        The flag is ``Sides.halves``: no entry is -1, and no two functions have the same row.
-        """
-        low, high = self.matrix[np.array(self.nodes, np.intp).reshape(-1, 2).T].view(np.int8)
-        codes = np.ascontiguousarray((low + 2 * high - 1).T)
-        total = codes.min(initial=0) >= 0
-        return codes, bool(total and len({row.tobytes() for row in codes}) == len(codes))
-
 
 def as_words(sets: Iterable[int], size: int) -> np.ndarray:
     """Subsets of ``size`` rows, with a row of words for each."""

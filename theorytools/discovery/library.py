@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from .. import atlas
-from ..claims.language.binding import Statement, read_statement
+from ..claims.language.binding import about_class
 from ..claims.language.syntax import Node
 from ..claims.search.cases import INEQUALITIES
 from ..claims.spaces.kinds import ClassSpace
@@ -32,10 +32,6 @@ class Source(NamedTuple):
     def __str__(self) -> str:
         hypotheses = f" if {self.where}" if self.where else ""
         return f"{self.claim}{hypotheses} ({self.source})"
-
-
-def about_class(claim: Any) -> Statement:
-    return read_statement(claim, {"F": "class"}, {"class": "F"})
 
 
 def resolved(claim: Any) -> Node:

@@ -18,6 +18,7 @@ import numpy as np
 
 from ..atlas import census
 from ..claims.language import reals
+from ..claims.language.binding import about_class
 from ..claims.language.syntax import parse
 from ..claims.search import local_search
 from ..claims.search.entry_points import check
@@ -31,7 +32,7 @@ from ..core.function_class import FunctionClass
 from ..core.labels import Label
 from ..core.run import Run, Stop
 from . import relations, samples
-from .library import Source, about_class, resolved
+from .library import Source, resolved
 from .linear import Inequality
 from .relations import Relation
 from .samples import PATIENT, TIGHT, UNKNOWN, VIOLATED, Sample

@@ -1,6 +1,7 @@
 """The witness and the proof of a tree or of queries, in the terms of their definition."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from ..checkers.definitions import Condition, weighted_nodes
@@ -8,6 +9,7 @@ from ..claims.wording import counted
 from ..core.function_class import FunctionClass
 from ..core.mistake_tree import MistakeTree
 from ..core.result import Result
+from ..encodings.bitsets import members
 from . import words
 from .blocks import MORE, Block, Fork, Note, Options, Table
 from .labels import joined
@@ -38,12 +40,12 @@ def witness(result: Result[Any], options: Options) -> Iterator[Block]:
         shared = points.pop() if len(points) == 1 else None
         at_one_point = shared is not None and len(shared) == 1
         edges: list[tuple[str, State]] = []
-        for number, (members, weight) in enumerate(nodes[fork.point]):
+        for number, (functions, weight) in enumerate(nodes[fork.point]):
             text = _side_text(F, sides[number], number, at_one_point)
             if weight != 1:
                 text = joined(text, f" (weight {words.word(weight, 12)})")
             if number in fork.children:
-                edges.append((text, (fork.children[number], alive & members)))
+                edges.append((text, (fork.children[number], alive & functions)))
             elif result.checker == "tree":
                 edges.append((text, None))
         label = words.word(shared[0]) if shared and at_one_point else f"node {fork.point}"
@@ -74,10 +76,7 @@ def _side_text(F: FunctionClass, side: Condition, number: int, bare: bool) -> st
 
 
 def _names(F: FunctionClass, alive: int, most: int) -> str:
-    names: list[str] = []
-    while alive and len(names) < most:
-        names.append(function_name(F, (alive & -alive).bit_length() - 1))
-        alive &= alive - 1
+    names = (function_name(F, row) for row in islice(members(alive), most))
     return joined(*names, between=", ") or "none"
 
 

@@ -28,19 +28,15 @@ from .scene import (
     Text,
 )
 
+_GAP = " \\\\ \\noalign{\\smallskip}\n"
+
 
 def latex(value: object, **options: Any) -> str:
     """One box, ready for a ``figure`` or a ``center`` environment."""
     blocks = describe(value, typeset=True, **options)
     with setting(DOLLARS, options.get("math", False)):
         parts = [_block(block) for block in blocks]
-    if len(parts) == 1:
-        return parts[0]
-    return (
-        "\\begin{tabular}{@{}c@{}}\n"
-        + " \\\\ \\noalign{\\smallskip}\n".join(parts)
-        + "\n\\end{tabular}"
-    )
+    return parts[0] if len(parts) == 1 else _tabular("@{}c@{}", [_GAP.join(parts)])
 
 
 def _typeset(text: str) -> str:

@@ -220,9 +220,8 @@ class _Colouring:
             for place, (d, weight) in enumerate(conflict):
                 at.setdefault(self.signs[d][:t], []).append((self.values[d][t], weight, place))
             for entries in at.values():
-                excess = sum(
-                    weight for _, weight, _ in entries
-                )  # the weight above, less that below
+                # The weight above, less that below.
+                excess = sum(weight for _, weight, _ in entries)
                 for _, weight, place in sorted(entries):
                     multipliers[place].append(max(-weight, min(weight, weight - excess)))
                     excess -= 2 * weight

@@ -23,6 +23,7 @@ from ..core.mistake_tree import MistakeTree
 from ..core.numbers import Rational
 from ..core.result import Result
 from ..core.trampoline import Steps, trampoline
+from ..encodings.bitsets import members
 from .document import Bounds, Fact, Theorem
 from .masks import Masks, halves, set_bound, tree_bound, weighted_sides
 from .syntax import NotExportable, lines, listing, memo, term
@@ -69,8 +70,8 @@ class _Table:
             raise NotExportable("a claim about a side that is a predicate", "export its result")
         return self.one_of(side)
 
-    def one_of(self, members: int) -> str:
-        return f"oneOf {self.name} {term([i for i in range(len(self.F)) if members >> i & 1])}"
+    def one_of(self, functions: int) -> str:
+        return f"oneOf {self.name} {term(list(members(functions)))}"
 
     def tabled(self) -> str:
         """A proof of ``Shape.Tabled``."""

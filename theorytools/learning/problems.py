@@ -123,10 +123,8 @@ def missing_coordinates(
     ((1, 0), (0, 1), (0, 0))
     """
     d, steps = whole_number(d, "d", 1), whole_number(steps, "steps", 1)
-    epsilon, curvature = (
-        rational(epsilon, "epsilon"),
-        rational(strong_convexity, "strong_convexity"),
-    )
+    epsilon = rational(epsilon, "epsilon")
+    curvature = rational(strong_convexity, "strong_convexity")
     if min(epsilon, curvature) < 0:
         raise ValueError(f"epsilon is {epsilon} and strong_convexity {curvature}; give 0 or more")
     instances = _bit_vectors(d, d * steps + 1)

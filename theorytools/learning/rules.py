@@ -114,12 +114,8 @@ def surrogate_erm(
     >>> surrogate_erm(P, linear, {0: "1/4", 1: "1/4"})((1, 0))
     Fraction(1, 2)
     """
-    regularizer = {} if regularizer is None else regularizer
-    penalties, order = (
-        _read_penalties(read_problem(problem), regularizer),
-        _read_ties(problem, ties),
-    )
-    if order == "uniform":
+    penalties = _read_penalties(read_problem(problem), {} if regularizer is None else regularizer)
+    if (order := _read_ties(problem, ties)) == "uniform":
         raise ValueError(
             "ties is 'uniform', but a surrogate needs one played hypothesis; use 'first'"
         )

@@ -21,7 +21,7 @@ from ..core.numbers import Rational, rational
 from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.run import ticking
-from .mixtures import Number, Rule, is_declared_symmetric, read_output, read_weights
+from .mixtures import Number, Rule, expected, is_declared_symmetric, read_output, read_weights
 
 Play = tuple[Sequence[Number], Sequence[Sequence[Rational]]]
 """A play's probabilities, and for each move that may answer it, the loss of each outcome."""
@@ -95,17 +95,6 @@ def read_learner(
             else "learner takes a point, but a problem has none; use worst_case_supervised_regret"
         )
     return learner
-
-
-def expected(probabilities: Sequence[Number], losses: Sequence[Rational]) -> Number:
-    """The sum of p_i * loss_i, as loss_0 plus the sum of p_i * (loss_i - loss_0).
-
-    The two agree as the p_i sum to 1, and the second keeps equal losses exact under ``Interval``s.
-    """
-    first = losses[0]
-    return first + sum(
-        p * (loss - first) for p, loss in zip(probabilities, losses) if loss != first
-    )
 
 
 class Arena:

@@ -1,6 +1,6 @@
 """What a rule or a learner plays: a hypothesis, or a distribution over hypotheses."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..core.errors import TooLarge, Unfinished, brief
@@ -69,13 +69,20 @@ def apply_rule(problem: LearningProblem, rule: Rule, sample: Sample) -> Mixture:
         ) from None
 
 
+def expected(probabilities: Sequence[Number], losses: Sequence[Rational]) -> Number:
+    """The sum of p_i * loss_i, as loss_0 plus the sum of p_i * (loss_i - loss_0).
+
+    The two agree as the p_i sum to 1, and the second keeps equal losses exact under ``Interval``s.
+    """
+    first = losses[0]
+    return first + sum(
+        p * (loss - first) for p, loss in zip(probabilities, losses) if loss != first
+    )
+
+
 def mixture_losses(problem: LearningProblem, mixture: Mixture) -> tuple[Number, ...]:
     """The expected loss on each instance."""
     if len(mixture) == 1:
         return problem.losses[mixture[0][0]]
-    columns = zip(*(problem.losses[row] for row, _ in mixture))
-    return tuple(
-        # Measuring from one loss keeps a column of equal losses exact under Interval weights.
-        first + sum(p * (loss - first) for (_, p), loss in zip(mixture[1:], rest) if loss != first)
-        for first, *rest in columns
-    )
+    rows, weights = zip(*mixture)
+    return tuple(expected(weights, losses) for losses in zip(*(problem.losses[i] for i in rows)))

@@ -11,7 +11,8 @@ from ..core.function_class import FunctionClass
 from ..core.labels import STAR, Point
 from ..core.numbers import Rational
 from ..core.problem import LearningProblem
-from .protocols import ProtocolTable
+from ..encodings.bitsets import members
+from .protocols import ProtocolTable, own_actions
 
 State = tuple[Rational, ...] | int
 
@@ -53,10 +54,9 @@ class RegretGame:
 
     @staticmethod
     def of_class(table: ProtocolTable, F: FunctionClass) -> "RegretGame":
-        if missing := [y for y in F.labels if y not in table.actions]:
-            raise ValueError(f"a function f acts f(x), but {missing[0]!r} is no action; add it")
+        action = dict(zip(F.labels, own_actions(F.labels, table.actions, "with realizable=False")))
         columns = zip(F.points, zip(*F))
-        return RegretGame(table, {x: list(map(table.actions.index, ys)) for x, ys in columns})
+        return RegretGame(table, {x: [action[y] for y in ys] for x, ys in columns})
 
     def names(self, state: Any) -> dict[str, Any]:
         return {"L": state}
@@ -90,7 +90,7 @@ class RealizableGame:
                     self.allowing[x][y] |= 1 << i
 
     def names(self, state: Any) -> dict[str, Any]:
-        return {"F": self.F.take(i for i in range(len(self.F)) if state >> i & 1)}
+        return {"F": self.F.take(members(state))}
 
     def least_at_the_end(self, state: Any) -> Rational:
         return 0

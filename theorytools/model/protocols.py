@@ -40,6 +40,18 @@ class ProtocolTable(Record):
     possible: tuple[tuple[int, ...], ...]
 
 
+def own_actions(labels: Sequence[Label], actions: Sequence[Any], where: str) -> list[int]:
+    """The position of each label among the actions."""
+    position = {action: a for a, action in enumerate(actions)}
+    for label in labels:
+        if label not in position:
+            raise ValueError(
+                f"{where} a function f acts f(x), but the label {brief(label)} is not an action; "
+                "add it to the actions"
+            )
+    return [position[label] for label in labels]
+
+
 class Setting(NamedTuple):
     """The arguments of a call, read. ``rounds`` is None for the supremum over horizons."""
 

@@ -119,6 +119,11 @@ def read_statement(claim: Any, kinds: Mapping[str, str], subjects: Mapping[str, 
     return Statement(_predicate(claim, kinds, subjects), None, title, NONE)
 
 
+def about_class(claim: Any) -> Statement:
+    """A statement whose only name in scope is the class F."""
+    return read_statement(claim, {"F": "class"}, {"class": "F"})
+
+
 def _predicate(
     function: Callable[..., Any], kinds: Mapping[str, str], subjects: Mapping[str, str]
 ) -> Node:

@@ -22,22 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FAMILY",
         help='a catalogue entry, such as intervals or "small_sets(n, 2)"',
     )
-    add(
-        "--from",
-        dest="first",
-        type=arguments.count,
-        default=1,
-        metavar="N",
-        help="the first n (default: 1)",
-    )
-    add(
-        "--to",
-        dest="last",
-        type=arguments.count,
-        default=16,
-        metavar="N",
-        help="the last n (default: 16)",
-    )
+    for flag, name, n in ("--from", "first", 1), ("--to", "last", 16):
+        text = f"the {name} n (default: {n})"
+        add(flag, dest=name, type=arguments.count, default=n, metavar="N", help=text)
     arguments.add_timeout(parser, 60)
 
 

@@ -10,7 +10,7 @@ from ...core.config import require_memory
 from ...encodings.bitsets import members
 from ...runtime.memo import new_table
 from ...runtime.packed_sets import unpack
-from ...runtime.status import HARD
+from ..batches import split_values
 from ..small_tables import quick_depths
 from ..tables import Table, as_words
 from .game import Game, weighted
@@ -25,11 +25,7 @@ Owners = tuple[int, ...] | None
 
 def tree_values(table: Table, places: np.ndarray, starts: np.ndarray) -> np.ndarray | None:
     if table.owners is None and table.is_splits:
-        codes, halves = table.split_codes()
-        rows = codes.take(places, axis=0)
-        rows.flags.writeable = False  # as a class's codes are, so that the kernel is the same
-        depths = quick_depths(rows, starts, np.array([1, 2]), halves)
-        return np.ma.masked_equal(depths, HARD) if depths.min(initial=0) == HARD else depths
+        return split_values(quick_depths, table, places, starts)
     return heaviest_trees(len(table.F), weighted(table), places, starts, table.owners)
 
 

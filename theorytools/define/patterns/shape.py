@@ -21,7 +21,7 @@ from ...core.run import Run, ticking
 from ...core.watchdog import interruptibly
 from ...runtime.status import HARD, OPEN, YES
 from ..backtracking import classes_as_words
-from ..batches import pool_of
+from ..batches import masked, pool_of
 from ..declaration import declare
 from .search import PatternSearch, entries_swap
 
@@ -156,7 +156,7 @@ class _Description:
                 asked = np.flatnonzero((values == 0) & (sizes >= len(rows)))
                 answers = search.answers(rows, d, classes[asked])
                 values[asked[answers == YES]], values[asked[answers == OPEN]] = d, HARD
-        return np.ma.masked_equal(values, HARD) if values.min(initial=0) == HARD else values
+        return masked(values)
 
     def symmetries(self, pool: FunctionClass, /, **arguments: Any) -> frozenset[str]:
         """A relabelling is one if it takes the rows to themselves, perhaps read backwards."""

@@ -19,8 +19,16 @@ from ...core.labels import Point
 from ...core.numbers import Rational, common_denominator, lowest
 from ...core.run import ticking
 from ...encodings.bitsets import as_set, members
-from ...model.protocols import Next, Play, ProtocolLearner, ProtocolTable, RepeatedPoint, Setting
-from .tables import own_actions, signals
+from ...model.protocols import (
+    Next,
+    Play,
+    ProtocolLearner,
+    ProtocolTable,
+    RepeatedPoint,
+    Setting,
+    own_actions,
+)
+from .tables import signals
 
 Stage = int | tuple[int, ...] | None
 """What is still to come: a number of rounds, the columns in order, or None for no horizon."""
@@ -173,11 +181,8 @@ class Game:
     @property
     def bounds(self) -> tuple[int, int]:
         """What the total lies between, before any search."""
-        rounds, costly, most = (
-            self.setting.rounds,
-            self.costly_rounds[len(self.F)],
-            self.scores.most,
-        )
+        rounds, most = self.setting.rounds, self.scores.most
+        costly = self.costly_rounds[len(self.F)]
         if rounds is None:
             return 0, costly * most
         return rounds * self.scores.least, min(rounds * most, costly * max(most, 0))

@@ -9,7 +9,7 @@ from ...core.errors import brief
 from ...core.labels import Label, label_order
 from ...core.numbers import is_number, rational
 from ...core.run import ticking
-from ...model.protocols import ProtocolTable
+from ...model.protocols import ProtocolTable, own_actions
 
 Names = Iterable[Any] | Callable[[tuple[Label, ...]], Iterable[Any]] | None
 OfRound = Callable[[Any, Any], Any]
@@ -78,18 +78,6 @@ def _comparable(value: Any, what: str) -> Any:
     if value != value:
         raise ValueError(f"{what} is {brief(value)}, which does not equal itself; give None")
     return value
-
-
-def own_actions(labels: Sequence[Label], actions: Sequence[Any], where: str) -> list[int]:
-    """The position of each label among the actions."""
-    position = {action: a for a, action in enumerate(actions)}
-    for label in labels:
-        if label not in position:
-            raise ValueError(
-                f"{where} a function f acts f(x), but the label {brief(label)} is not an action; "
-                "add it to the actions"
-            )
-    return [position[label] for label in labels]
 
 
 def signals(feedback: Iterable[Any]) -> tuple[int, ...]:

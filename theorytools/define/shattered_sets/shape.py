@@ -16,6 +16,7 @@ from ...core.run import Run, ticking
 from ...runtime.status import HARD, NO, YES
 from ...solvers.splits import Sides, require_room
 from ..backtracking import FIRST_BUDGET, classes_as_words, first_solution
+from ..batches import masked, split_values
 from ..declaration import Shape, define
 from ..small_tables import quick_sizes
 from ..tables import Table, as_words
@@ -174,13 +175,8 @@ def _on_batch(table: Table, places: np.ndarray, starts: np.ndarray) -> np.ndarra
         return None
     _require_unweighted(table)
     if table.is_splits:
-        codes, halves = table.split_codes()
-        codes = codes.take(places, axis=0)
-        codes.flags.writeable = False  # as a class's are, so that the kernel is the same
-        values = quick_sizes(codes, starts, np.array([1, 2]), halves)
-    else:
-        values = _general_values(NodeSearch(table), places, starts)
-    return np.ma.masked_equal(values, HARD) if values.min(initial=0) == HARD else values
+        return split_values(quick_sizes, table, places, starts)
+    return masked(_general_values(NodeSearch(table), places, starts))
 
 
 def _general_values(search: NodeSearch, places: np.ndarray, starts: np.ndarray) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import NoReturn
 
 from ...core.errors import brief
 from ...core.labels import NamedPoint
@@ -10,8 +9,9 @@ from ...core.numbers import Rational
 from ..options import Options
 from . import cells
 from .cells import Kind
-from .grid import Grid, present
+from .grid import Grid
 from .layout import NAME_HEADING, extent, layout
+from .reading import Body
 from .values import check_numerals
 
 _LABEL_HEADING = re.compile(r"label|class|target", re.I)
@@ -21,29 +21,18 @@ def read(text: str, options: Options) -> list[tuple[Rational, ...]]:
     """The rows of numbers. Numbers are coordinates, unless a heading such as "id" is above them."""
     grid = Grid.of_text(text, options)
     found = layout(grid, _with_margins(grid, options))
-    ids = grid.ids[found.rows][:, found.columns]
-    used = present(ids, len(grid.texts)).tolist()
-    texts = [grid.texts[i] for i in used]
-
-    def refuse(culprits: list[str], complaint: str) -> NoReturn:
-        row, column = divmod(ids.ravel().tolist().index(grid.texts.index(culprits[0])), len(ids.T))
-        key = brief(found.points[column]) if found.has_header else found.columns[column]
-        raise ValueError(
-            f"line {grid.lines[found.rows[row]]} has {brief(culprits[0])} in column {key}, "
-            + complaint.format(column=key)
-        )
-
-    if strays := [t for t in texts if cells.kind(t) != Kind.VALUE or t in ("*", "+", "-")]:
-        refuse(strays, "which is not a number; correct it, or give drop_columns={column}")
-    check_numerals(texts, options, grid.delimiter, refuse)
+    body = Body(grid, found, grid.ids[found.rows][:, found.columns], grid.texts)
+    if strays := [t for t in body.seen if cells.kind(t) != Kind.VALUE or t in ("*", "+", "-")]:
+        body.refuse(strays, "which is not a number; correct it, or give drop_columns={column}")
+    check_numerals(body.seen, options, grid.delimiter, body.refuse)
     for heading in found.points if options.header is None else ():
         if _LABEL_HEADING.fullmatch(str(heading)):
             raise ValueError(
                 f"the column {brief(heading)} may hold labels; leave it out with "
                 f"drop_columns={brief(heading)}, or keep it as a coordinate with header=True"
             )
-    value = dict(zip(used, map(cells.value, texts)))
-    rows = [tuple(map(value.__getitem__, row)) for row in ids.tolist()]
+    value = dict(zip(body.used.tolist(), map(cells.value, body.seen)))
+    rows = [tuple(map(value.__getitem__, row)) for row in body.ids.tolist()]
     if found.names is None or found.names == list(range(len(rows))):  # those only count the rows
         return rows
     return [NamedPoint.of(row, str(name)) for row, name in zip(rows, found.names)]

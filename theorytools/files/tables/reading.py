@@ -37,7 +37,7 @@ def table(
     ids = grid.ids[found.rows]
     if len(found.columns) < ids.shape[1]:
         ids = ids.take(found.columns, axis=1)
-    body = _Body(grid, found, ids, grid.texts)
+    body = Body(grid, found, ids, grid.texts)
     if options.format == "bits" or (options.format is None and body.holds_bit_strings()):
         body, may_list_sets = body.cut_into_characters(), False
     values = read_values(body.seen, options, grid.delimiter, body.refuse)
@@ -73,7 +73,7 @@ def _says_nothing_of_a_table(options: Options) -> bool:
     return all(option is None for option in only_for_tables)
 
 
-def _may_list_sets(body: "_Body") -> bool:
+def _may_list_sets(body: "Body") -> bool:
     """Whether the rows are sets of one size: different whole numbers, and not all the same ones."""
     height, width = body.ids.shape
     if body.found.has_header or body.found.names is not None or min(height, width) < 2:
@@ -93,7 +93,7 @@ def _may_list_edges(found: Layout, values: list[Label]) -> bool:
     return len(values) > _FEW_LABELS and all(isinstance(y, int) and y >= 0 for y in values)
 
 
-class _Body:
+class Body:
     """The cells that hold values. ``used`` has their distinct ids, and ``seen`` their texts."""
 
     def __init__(self, grid: Grid, found: Layout, ids: np.ndarray, texts: list[str]) -> None:
@@ -129,7 +129,7 @@ class _Body:
             self.refuse(self.seen, DIGITS_OR_NUMBER)
         return False
 
-    def cut_into_characters(self) -> "_Body":
+    def cut_into_characters(self) -> "Body":
         """The table with a point for each character of a row."""
         rows = ["".join(map(self.texts.__getitem__, row)) for row in self.ids.tolist()]
         lines = self.grid.lines[self.found.rows]
@@ -143,4 +143,4 @@ class _Body:
         columns = list(range(ids.shape[1]))
         found = self.found._replace(columns=columns, points=columns, has_header=False)
         texts = [chr(code) for code in range(int(ids.max(initial=0)) + 1)]
-        return _Body(self.grid, found, ids, texts)
+        return Body(self.grid, found, ids, texts)

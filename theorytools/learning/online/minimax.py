@@ -204,11 +204,8 @@ class _Randomized(_General):
             above, vertex = self.games.solve(weight, values)
             if plans is None:
                 return above, vertex.scale
-            below, p, q = (
-                vertex.scale,
-                self.games.response(weight, values, vertex),
-                vertex.mixture,
-            )
+            below, q = vertex.scale, vertex.mixture
+            p = self.games.response(weight, values, vertex)
         if plans is not None:
             plans.append((self.on_hypotheses(tuple(p)).copy(), self.on_moves(tuple(q)).copy()))
         return above, below

@@ -92,12 +92,8 @@ class _Supervised(Game):
     def __init__(self, run: Run[Any], F: FunctionClass, loss: str, realizable: bool) -> None:
         cost, count = read_loss(F, loss, "minimax_supervised_regret"), len(F.labels)
         require_memory(48 * count * (count + len(F) * len(F.points)), "the losses of this class")
-        self.run, self.F, self.solve_point, self.knockout = (
-            run,
-            F,
-            _ONE_POINT_GAMES[loss],
-            realizable,
-        )
+        self.run, self.F, self.knockout = run, F, realizable
+        self.solve_point = _ONE_POINT_GAMES[loss]
         numbered = list(range(count)), 1
         self.labels, self.scale = numbered if loss == "zero-one" else common_denominator(F.labels)
         self.unit = Fraction(1, self.scale ** (2 if loss == "squared" else 1))

@@ -12,8 +12,8 @@ from ...core.interval import Interval
 from ...core.numbers import Rational, lowest
 from ...core.problem import LearningProblem
 from ...core.records import Record
-from ...model.arenas import Arena, General, expected, read_learner, read_pair, sees_points
-from ...model.mixtures import Number
+from ...model.arenas import Arena, General, read_learner, read_pair, sees_points
+from ...model.mixtures import Number, expected
 
 
 @dataclass(frozen=True)
