@@ -144,3 +144,13 @@ def test_projection_and_one_inclusion_graph():
 def test_bad_input_names_the_cause(build, message):
     with pytest.raises((ValueError, TypeError), match=message):
         build()
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", ">i2", "i8", "u8"])
+@pytest.mark.parametrize("rare", [-128, -1, 2, 126, 127, 255, 256, 1 << 40])
+def test_one_rare_value_in_a_large_array_is_seen(dtype, rare):
+    table = np.eye(70, 12, dtype=dtype)
+    table[33, 5] = np.int64(rare).astype(dtype)
+    rows = list(dict.fromkeys(map(tuple, table.tolist())))
+    assert list(FunctionClass(table)) == rows
+    assert FunctionClass(table).labels == tuple(sorted({y for row in rows for y in row}))

@@ -199,7 +199,14 @@ def _characters(row: str, number: int) -> list[Any]:
 def _number_array(table: np.ndarray) -> tuple[np.ndarray, Sequence[Any]]:
     """The distinct values of a numeric array, and each cell's position among them."""
     if table.size and table.dtype.kind != "f":
-        low, high = int(table.min()), int(table.max())
+        # Each pass over the table is slow, and a sample shows most values without one.
+        seen = set(table.flat[:: table.size >> 7 | 1].tolist())
+        # Read without a sign, a negative number is at least 128. So one pass may give both ends.
+        unsigned = table.view(table.dtype.str.replace("i", "u"))
+        if min(seen) == 0 and max(seen) < 127 and (high := int(unsigned.max())) < 127:
+            low = 0
+        else:
+            low, high = int(table.min()), int(table.max())
         # In a narrow range, a value is found by its offset from the least, with no sorting.
         if high - low < 127 and abs(low) < 1 << 62:
             # The cast wraps around, and so does the subtraction, which undoes it.
@@ -209,7 +216,7 @@ def _number_array(table: np.ndarray) -> tuple[np.ndarray, Sequence[Any]]:
             present = [
                 offset
                 for offset in range(high - low + 1)
-                if offset in (0, high - low) or (offsets == offset).any()
+                if offset in (0, high - low) or low + offset in seen or (offsets == offset).any()
             ]
             if len(present) <= high - low:
                 offsets = np.searchsorted(present, np.arange(127)).astype(np.int8)[offsets]

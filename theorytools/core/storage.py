@@ -56,7 +56,9 @@ class Dense:
         # The last four bytes may overlap the word before. That spares a padded copy of the table.
         words, last = raw[:, : raw.shape[1] // 4 * 4].view(np.uint32), raw[:, -4:].view(np.uint32)
         weights = scramble(np.arange(words.shape[1] + 1))
-        return np.einsum("ij,j->i", words, weights[1:]) + last[:, 0] * weights[0]
+        # NumPy pays for each run of its inner loop, so short rows are read column by column.
+        digests = np.einsum("ij,j->i", words, weights[1:], order="F" if len(weights) < 13 else "C")
+        return digests + last[:, 0] * weights[0] if raw.shape[1] % 4 else digests
 
     def weighted_sums(self, weights: np.ndarray) -> np.ndarray:
         """Each row's sum of code times weight, modulo 2^64."""
