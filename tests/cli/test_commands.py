@@ -147,6 +147,7 @@ def test_the_status_of_a_search(shell, words, status):
         (["compute", "ldim", "absent.csv"], "absent.csv: No such file"),
         (["compute", "ldim", "."], "directory"),
         (["compute", "ldim", "t.csv"], "give --header or --no-header"),
+        (["compute", "ldim", "named.csv"], "give --comments or --no-comments"),
         (["compute", "ldim", "hexagon"], "two labels"),
         (["compute", "1 / (vc - 1)", "thresholds(2)"], "zero"),
         (["compute", "vc + 1", "cube(2)", "--save", "r.json"], "single quantity"),
@@ -161,6 +162,7 @@ def test_the_status_of_a_search(shell, words, status):
 )
 def test_a_mistake_gets_one_message_and_status_2(shell, tmp_path, words, message):
     (tmp_path / "t.csv").write_text("1,2,3\n0,0,1\n0,1,1\n")
+    (tmp_path / "named.csv").write_text("name,a,b\nf,0,1\n#1,0,0\ng,1,1\n")
     status, _, err = shell(*words)
     assert status == 2
     assert message in err and "Traceback" not in err

@@ -14,7 +14,7 @@ from tests.support.solved import BUILT_IN
 from theorytools.checkers.families import MODULES, SHAPES, find_checker
 from theorytools.core.records import Record
 from theorytools.files.json.encoding import encode
-from theorytools.files.json.tags import RECORDS, record_class, tag_of
+from theorytools.files.json.tags import RECORDS, read_tag, record_class, tag_of
 
 SAMPLES = Path(__file__).parent / "samples"
 NAMES = sorted(path.relative_to(SAMPLES).as_posix()[:-5] for path in SAMPLES.rglob("*.json"))
@@ -48,8 +48,7 @@ def test_a_sample_verifies_the_same_sides_before_and_after_it_is_saved_again(nam
 
 def test_every_record_of_format_1_has_a_sample():
     types = {body["type"] for body in saved("record")}
-    assert types == {kind.format_1 for kind in RECORDS.values()} - {None}
-    assert len(types) == 82
+    assert len(types) == len(set(map(read_tag, types))) == 82
 
 
 def test_every_quantity_of_format_1_has_a_sample():
@@ -62,8 +61,8 @@ def test_every_quantity_of_format_1_has_a_sample():
 
 def test_every_later_record_quantity_and_checker_has_a_sample():
     """To add one, see ``tests/support/samples.py``."""
-    added = {tag for tag, kind in RECORDS.items() if kind.format_1 is None}
-    assert added - {body["type"] for body in saved("record", 2)} == set()
+    records = [*saved("record"), *saved("record", 2)]
+    assert RECORDS.keys() - {read_tag(body["type"]) for body in records} == set()
     results = [*saved("result"), *saved("result", 2)]
     checked = {q.name for q in BUILT_IN if q.checker}
     assert checked - {body["quantity"] for body in results} == set()

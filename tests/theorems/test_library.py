@@ -101,6 +101,11 @@ def test_on_a_class_of_ones_own():
     assert get("sauer").check(tt.spaces.classes(points=5), timeout=0).status == "unknown"
 
 
+def test_an_entry_takes_every_option_of_a_search():
+    options = {"method": "local", "local_steps": 20, "known_examples": False}
+    assert tt.theorems.get("sauer").check(**options).status == "unknown"
+
+
 def test_a_refuted_entry_can_still_be_checked_on_other_cases():
     assert get("ample_dual").check(tt.classes.cube(2)).status == "holds"
     assert get("cover_below_packing").check(p=1).status == "holds"

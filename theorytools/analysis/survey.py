@@ -7,11 +7,11 @@ from fractions import Fraction
 from time import monotonic
 from typing import Any, NamedTuple
 
-from ..checkers.steps import Profile
 from ..core.config import settings
 from ..core.errors import CertificateError, TooLarge, Unfinished
 from ..core.quantities import Quantity
 from ..core.result import Result
+from ..core.step_functions import Profile
 from ..display.words import bounds, word
 from .plan import Call, Line, halving_scales
 

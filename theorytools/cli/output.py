@@ -20,8 +20,8 @@ class Status(IntEnum):
 
 # The library's messages name its keywords. These are the same options in a shell.
 _SPELLINGS = {
-    r"\bheader=True": "--header",
-    r"\bheader=False": "--no-header",
+    r"\b(header|comments)=True": r"--\1",
+    r"\b(header|comments)=False": r"--no-\1",
     r"\brow_names=True": "--row-names",
     r"\brow_names=False": "--no-row-names",
     r"\bformat='edgelist'": "--graph",

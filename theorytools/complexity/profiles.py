@@ -10,7 +10,6 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, TypeVar
 
-from ..checkers.steps import Profile, Step
 from ..core.arguments import read_tolerance, require_numeric
 from ..core.config import require_memory
 from ..core.function_class import FunctionClass
@@ -18,6 +17,7 @@ from ..core.numbers import Rational, lowest
 from ..core.quantities import Quantity
 from ..core.roots import Scale, read_scale
 from ..core.run import Run, Stop, ticking
+from ..core.step_functions import Profile, Step
 from ..covers.scales import Unlisted
 
 TOLERANCE = Fraction(1, 10**6)

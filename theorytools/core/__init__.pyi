@@ -14,4 +14,5 @@ from .quantities import quantity as quantity
 from .result import Result as Result
 from .roots import Root as Root
 from .run import Run as Run
+from .step_functions import Profile as Profile
 from .tree import Tree as Tree

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..checkers.steps import Profile, Step
 from ..core.errors import brief
 from ..core.interval import Interval
 from ..core.numbers import rational
 from ..core.records import Record
 from ..core.result import Result
+from ..core.step_functions import Profile, Step
 from . import texwords, words
 from .blocks import MORE, Block, Note, Options, Plot, Series, Table
 from .labels import formula, in_figures

@@ -9,7 +9,6 @@ from typing import Any
 
 from ..checkers.games import Strategies, SupervisedStrategies
 from ..checkers.shattering import Shattered, Strategy
-from ..checkers.steps import Profile
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.hooks import Displayable
@@ -18,6 +17,7 @@ from ..core.mistake_tree import MistakeTree
 from ..core.problem import LearningProblem
 from ..core.records import Record
 from ..core.result import Result
+from ..core.step_functions import Profile
 from ..core.tree import Tree
 from . import (
     covers,

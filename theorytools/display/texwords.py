@@ -7,11 +7,11 @@ from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from typing import Any
 
-from ..checkers.steps import Profile
 from ..core.function_class import FunctionClass
 from ..core.latex_text import escaped
 from ..core.quantities import find_quantity
 from ..core.result import Result
+from ..core.step_functions import Profile
 from . import words
 from .calls import LONGEST_ARGUMENT, Argument, call_of
 from .labels import formula, in_figures, joined

@@ -6,13 +6,14 @@ import inspect
 import math
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..claims.language.syntax import Node, call, constant, parse, show
 from ..claims.search import entry_points
 from ..claims.search.cases import INEQUALITIES, inequalities
+from ..claims.search.plan import Options
 from ..claims.search.verdicts import Optimum, Verdict
 from ..claims.spaces.kinds import StagedSpace
 from ..claims.wording import sketch
@@ -39,7 +40,7 @@ FALSE = "false"  # the status of a variant, which is not listed in the library
 
 PRUNED = "The searches prune with this bound, so a check of it is not an independent test."
 
-_OPTIONS = ("method", "symmetries", "symmetry", "certify", "executor", "checkpoint", "seed")
+_OPTIONS = tuple(option.name for option in fields(Options) if option.name != "timeout")
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from ..core.errors import Undecided
-from ..core.interval import Interval
-from ..core.numbers import Rational
-from ..core.records import Record
-from ..core.roots import Scale, read_scale
+from .errors import Undecided
+from .interval import Interval
+from .numbers import Rational
+from .records import Record
+from .roots import Scale, read_scale
 
 
 @dataclass(frozen=True, repr=False)
