@@ -166,7 +166,7 @@ def test_a_mistake_gets_one_message_and_status_2(shell, tmp_path, words, message
     status, _, err = shell(*words)
     assert status == 2
     assert message in err and "Traceback" not in err
-    assert [path.name for path in tmp_path.iterdir()] == ["t.csv"]
+    assert {path.name for path in tmp_path.iterdir()} == {"t.csv", "named.csv"}
 
 
 def test_a_bug_is_not_mistaken_for_a_refutation(shell, declare):
