@@ -2,6 +2,7 @@ from . import spaces as spaces
 from . import symbols as symbols
 from . import testing as testing
 from .language.recursions import recursion as recursion
+from .sat.conditions import Ladder as Ladder
 from .search.entry_points import check as check
 from .search.entry_points import evaluate as evaluate
 from .search.entry_points import find as find

@@ -2,6 +2,7 @@
 
 from itertools import combinations, product
 
+import networkx as nx
 import pytest
 
 import theorytools as tt
@@ -106,6 +107,24 @@ def test_swapping_the_points_of_a_given_class_loses_no_subclass(term):
         for size, value in product(range(2, 7), (1, 2)):
             found = tt.find(f"size == {size} and {term} == {value}", space, method="sat")
             assert (found.status == "found") == ((size, value) in reached)
+
+
+def test_renamings_of_subclasses_leave_a_graph_of_each_isomorphism_type():
+    pairs = list(combinations(range(6), 2))
+    space = subclasses(tt.FunctionClass.from_sets(pairs, range(6)))
+    query = read_query("find", "size >= 1", space, None, {})
+    conditions, left = Conditions(Run(), query, query.stages[0]), []
+    with Solver(conditions.formula) as solver:
+        while (model := solver.solve(Run())) is not None:
+            (edges,) = conditions.members(model)
+            conditions.exclude((edges,))
+            left.append(nx.Graph(pairs[i] for i in edges))
+    types: list[nx.Graph] = []
+    for graph in left:
+        if not any(nx.is_isomorphic(graph, other) for other in types):
+            types.append(graph)
+    # There are 156 graphs on 6 vertices, one of them with no edge, and 32,768 labelled ones.
+    assert len(types) == 155 and len(left) < 2 * 155
 
 
 def test_a_proof_about_subclasses_swaps_points_only_if_the_claim_allows():

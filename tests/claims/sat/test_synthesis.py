@@ -8,7 +8,7 @@ from tests.support.cases import BINARY, MANY, as_class, random_rows, seeds
 from tests.support.oracles import shattering
 from theorytools.encodings import unknown_class
 from theorytools.encodings.formula import FALSE, TRUE, Formula
-from theorytools.encodings.unknown_class import Circuit, Ladder, UnknownClass
+from theorytools.encodings.unknown_class import Circuit, UnknownClass
 
 classes = tt.spaces.classes
 
@@ -103,7 +103,9 @@ def test_a_quantity_can_declare_an_encoding():
     @covered.provides("encoding")
     def _(F):
         ones = [F.some(F.having(x, [1])) for x in range(len(F.points))]
-        return Ladder(range(len(ones) + 1), F.circuit.formula.counter(ones, len(ones)).__getitem__)
+        return tt.Ladder(
+            range(len(ones) + 1), F.circuit.formula.counter(ones, len(ones)).__getitem__
+        )
 
     encoded = tt.check("covered >= vc", classes(6), certify=True)
     assert (plain.status, encoded.status, encoded.verify()) == ("holds", "holds", {"exhaustion"})
@@ -124,7 +126,7 @@ def test_an_encoding_may_guess_a_witness_for_one_side():
                 formula.implies(literal, F.members[row])
             return F.circuit.any_of(chosen.values())
 
-        return Ladder(range(len(F.points) + 1), at_least, below=lambda k: TRUE)
+        return tt.Ladder(range(len(F.points) + 1), at_least, below=lambda k: TRUE)
 
     for claim in ("heaviest >= vc", "heaviest <= 2", "heaviest != 2 or size < 7", "heaviest < 4"):
         by_sat, by_sweep = (tt.check(claim, classes(3), method=m) for m in ("sat", "sweep"))
@@ -139,7 +141,7 @@ def test_a_model_is_never_taken_on_trust():
     def zero(F):
         return 0
 
-    zero.provides("encoding")(lambda F: Ladder([0, 1], lambda k: TRUE))
+    zero.provides("encoding")(lambda F: tt.Ladder([0, 1], lambda k: TRUE))
     assert tt.find("zero == 1", classes(2), method="sat").example is None
 
 

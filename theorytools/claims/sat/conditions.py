@@ -21,7 +21,8 @@ from ...encodings import unknown_class
 from ...encodings.formula import FALSE, TRUE, Formula
 from ...encodings.invariant_shapes import InvariantShapes, Move
 from ...encodings.table_shapes import Pattern, Tree
-from ...encodings.unknown_class import Circuit, Ladder, UnknownClass, gap_splits
+from ...encodings.unknown_class import Circuit, UnknownClass, gap_splits
+from ...encodings.unknown_class import Ladder as Ladder
 from ..language.evaluation import (
     Opaque,
     Question,

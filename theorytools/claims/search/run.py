@@ -213,7 +213,7 @@ def _by_sat(
     invariant = options.symmetry is not None
     symmetries = frozenset() if invariant else _usable_symmetries(query, stage)
     try:
-        if not invariant and stage[query.staged[0]].renamings(query.symmetries):
+        if not invariant and any(stage[query.staged[0]].renamings(query.symmetries)):
             symmetries = frozenset({"points"})
         with CubeWorkers(options.executor, options.checkpoint) as workers:
             if step.method == "table":

@@ -30,6 +30,8 @@ MAX_PERMUTED_LABELS = 6
 """Every permutation of the labels is listed. With more labels than this, only reversal is used."""
 MAX_SWAPPED_POINTS = 24
 """Each pair of points of a given class is tested, by a pass over its table."""
+MAX_SWAPS_AT_ONCE = 3
+"""Products of four made proofs no shorter."""
 COUNTLESS = 1 << 200
 """Stands for any count that is far out of reach, so that no time goes on computing it."""
 
@@ -169,16 +171,19 @@ class Pool:
             digits = np.array(relabelings)[np.arange(len(order)), digits]
         return digits @ self._weights
 
-    def renamings(self, symmetries: frozenset[str]) -> list[list[int]]:
-        """The swaps and 3-cycles of points that take a ``source`` to itself."""
+    def renamings(self, symmetries: frozenset[str]) -> Iterator[list[int]]:
+        """Some of the permutations of the points that take a ``source`` to itself.
+
+        They are the products of disjoint swaps that each do so, the shortest first. To bound a
+        uniform family these took a quarter of the conflicts that swaps and 3-cycles did.
+        """
         if self.source is None or "points" not in symmetries:
-            return []
-        swaps, points = self._swaps, range(len(self.points))
-        cycles = [{x: y, y: x} for x, y in swaps]
-        for (x, y), (v, z) in product(swaps, swaps):
-            if v == y:
-                cycles += [{x: y, y: z, z: x}, {x: z, y: x, z: y}]
-        return [[cycle.get(x, x) for x in points] for cycle in cycles]
+            return
+        for count in range(1, MAX_SWAPS_AT_ONCE + 1):
+            for swaps in ticking(combinations(self._swaps, count)):
+                images = dict(swaps) | {y: x for x, y in swaps}
+                if len(images) == 2 * count:
+                    yield [images.get(x, x) for x in range(len(self.points))]
 
     @cached_property
     def _swaps(self) -> list[tuple[int, int]]:
