@@ -10,7 +10,7 @@ from tests.support.oracles.teaching import isomorphic
 
 @pytest.mark.parametrize("flips", [False, True])
 def test_it_agrees_with_the_oracle(flips, monkeypatch):
-    monkeypatch.setattr("theorytools.classes.isomorphism.BLOCK_CELLS", 8)
+    monkeypatch.setattr("theorytools.solvers.symmetry.graphs.SLICE", 1)
     verdicts = set()
     for rng in seeds(150):
         labels, most = rng.choice([((0, 1), 4), ((0, 1, 2), 3)])

@@ -23,6 +23,7 @@ from ...encodings.invariant_shapes import InvariantShapes, Move
 from ...encodings.table_shapes import Pattern, Tree
 from ...encodings.unknown_class import Circuit, UnknownClass, gap_splits
 from ...encodings.unknown_class import Ladder as Ladder
+from ...solvers.symmetry.orbits import orbit_leaders
 from ..language.evaluation import (
     Opaque,
     Question,
@@ -34,7 +35,7 @@ from ..language.evaluation import (
 from ..language.syntax import Node
 from ..search.query import Query, Stage
 from ..search.verdicts import Members
-from ..spaces.pools import Pool, orbit_leaders, same_pool
+from ..spaces.pools import Pool, same_pool
 from .diagrams import Diagrams
 from .table_encodings import encoding_of, far_apart
 
@@ -150,7 +151,7 @@ def orbits_of(pool: Pool, generators: Sequence[Move]) -> list[int]:
         same = tuple(range(pool.letters))
         relabelings = [pool.reversal if x in flipped else same for x in range(len(order))]
         images.append(pool.moved(order, relabelings if flipped else ()))
-    return list(orbit_leaders(images).tolist())
+    return list(orbit_leaders(pool.function_count, images).tolist())
 
 
 Shapes = Callable[[Question], Ladder | None]

@@ -23,6 +23,7 @@ from ...core.function_class import FunctionClass
 from ...core.labels import Label, Point
 from ...core.run import Run, ticking
 from ...core.storage import Dense
+from ...solvers.symmetry.orbits import orbit_leaders
 
 MAX_TABLE = 1 << 23
 """Entries in the table of a group, at 2 bytes each. The whole group of 6 binary points fits."""
@@ -235,7 +236,7 @@ class Pool:
 
     def _fixed_classes(self, image: np.ndarray) -> int:
         """A class is fixed if it is a union of cycles, so count those by their total length."""
-        lengths = Counter(Counter(orbit_leaders([image]).tolist()).values())
+        lengths = Counter(Counter(orbit_leaders(len(image), [image]).tolist()).values())
         if self.min_size == 1 and self.sizes.stop > self.function_count:
             return 2 ** lengths.total() - 1
         ways = [1] + [0] * (self.sizes.stop - 1)
@@ -247,16 +248,6 @@ class Pool:
 def same_pool(a: Any, b: Any) -> bool:
     """Whether two pools, or two unknown classes, list the same functions in the same order."""
     return (a.points, a.labels) == (b.points, b.labels) and np.array_equal(a.codes, b.codes)
-
-
-def orbit_leaders(generators: Sequence[np.ndarray]) -> np.ndarray:
-    """The least member of each element's orbit."""
-    leaders = np.arange(len(generators[0]))
-    while True:
-        lowered = np.minimum.reduce([leaders, *(leaders[image] for image in generators)])
-        if (lowered == leaders).all():
-            return leaders
-        leaders = lowered
 
 
 def _signed_partitions(total: int, longest: int, signs: int) -> Iterator[list[tuple[int, int]]]:

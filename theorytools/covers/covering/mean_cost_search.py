@@ -136,7 +136,8 @@ class MeanCostSearch:
             for d, y in cells.items():
                 edges += [(d, up, y - low), (d, up + 1, high - y)]
         colours = np.concatenate([self.spent, np.full(2 * len(self.columns), -1)])
-        return graph_group(self.run, colours, *zip(*edges))
+        tails, heads, gaps = zip(*edges)
+        return graph_group(self.run, colours, tails, heads, np.unique(gaps, return_inverse=True)[1])
 
     def refute(self, size: int) -> Iterator[NoAssignment | None]:
         """Yields None after each step, and then the proof, unless a sharing has passed."""

@@ -11,8 +11,8 @@ import numpy as np
 
 from ...core.run import Run
 from ...runtime.status import NO, OPEN, YES
-from ...solvers.automorphisms import NONE, Symmetries
 from ...solvers.splits import Sides, radius, without_repeats
+from ...solvers.symmetry.sides import NONE, Symmetries
 from ..backtracking import FIRST_BUDGET, first_solution
 from .cells import CHOSEN, SetWorker, new_worker, smaller_sides
 from .kernels import advance

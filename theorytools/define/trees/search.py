@@ -13,8 +13,8 @@ from ...runtime.bitset import to_words
 from ...runtime.memo import grown, new_table
 from ...runtime.parallel import work_together
 from ...runtime.status import NO, OPEN, YES
-from ...solvers.automorphisms import Symmetries
 from ...solvers.splits import Sides, radius, without_repeats
+from ...solvers.symmetry.sides import Symmetries
 from .kernels import advance
 from .stack import RECORDS, SHARED, TreeWorker, begin, new_worker
 

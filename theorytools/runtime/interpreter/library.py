@@ -108,6 +108,12 @@ def _arange(*limits: Any, dtype: NumberType = INT64) -> Array:
     return Array(np.arange(*map(int, limits)).astype(dtype.dtype))
 
 
+def _argsort(array: Array, kind: str = "quicksort") -> Array:
+    if kind != "mergesort":
+        raise NeedsCompiling("a sort whose order of equal entries is Numba's own")
+    return Array(np.argsort(array.entries, kind="stable"))
+
+
 def _word(value: Any) -> int:
     return int(UINT64.converted(value))
 
@@ -204,6 +210,7 @@ SUBSTITUTES: dict[Any, Callable[..., Any]] = {
     min: partial(_extreme, min),
     range: _range,
     np.arange: _arange,
+    np.argsort: _argsort,
     np.empty: _zeros,
     np.float32: _Single,
     np.full: _full,

@@ -15,14 +15,12 @@ from typing import Any
 
 import numpy as np
 
-from ...core.config import settings
 from ...core.run import Run
 from ...encodings.branching_proofs import OrbitalStep
-from ...runtime.packed_sets import pack, unpack
-from ..symmetry.groups import graph_group, orbits_of
+from ...runtime.packed_sets import pack, stretches, unpack
+from ..symmetry.groups import Group, graph_group, is_affordable
 from ..symmetry.orbital_branching import Case, orbital_branching
-
-MOST_VERTICES = 2048  # the edges are listed, and a larger graph may have too many
+from ..symmetry.orbits import classes_of, orbit_leaders
 
 # Beyond these, listing the choices of blocks, or searching one from each orbit, is not tried.
 MOST_CHOICES, MOST_ORBITS = 1 << 12, 16
@@ -33,10 +31,18 @@ class SymmetricGraph:
 
     def __init__(self, run: Run[Any], graph: np.ndarray) -> None:
         self.run, self.graph, size = run, graph, len(graph)
-        # Symmetry is optional, so it is not sought where it might break the memory cap.
-        fits = size <= MOST_VERTICES and 64 * size * size <= settings.memory
-        self.tails, self.heads = np.nonzero(np.triu(unpack(graph, size), 1) if fits else [[]])
-        self.group = graph_group(run, np.arange(size) * (not fits), self.tails, self.heads)
+        self.group = Group(run, None, np.zeros(size))
+        edges = (int(np.bitwise_count(graph).sum()) - size) // 2
+        # The complement has the same group, and is listed if the graph has too many edges.
+        dense = not is_affordable(size, edges)
+        if not dense or is_affordable(size, comb(size, 2) - edges):
+            places = [
+                block.start * size
+                + np.flatnonzero(np.triu(unpack(graph[block], size) != dense, block.start + 1))
+                for block in stretches(run, size, size)
+            ]
+            self.tails, self.heads = np.divmod(np.concatenate(places), size)
+            self.group = graph_group(run, np.zeros(size), self.tails, self.heads)
 
     @cached_property
     def branching(self) -> tuple[np.ndarray, tuple[OrbitalStep, ...]]:
@@ -63,14 +69,17 @@ class SymmetricGraph:
         more than one component. Vertices that few symmetries can part thus stay together.
         """
         size, tails, heads = len(self.graph), self.tails, self.heads
-        number = np.empty((size, size), np.int32)
-        number[tails, heads] = number[heads, tails] = edges = np.arange(len(tails))
-        images = ((edges, number[moved[tails], moved[heads]]) for moved in self.group.generators)
-        orbits = orbits_of(self.run, len(edges), images)
+
+        def keys(u: np.ndarray, v: np.ndarray) -> np.ndarray:
+            return np.minimum(u, v).astype(np.int64) * size + np.maximum(u, v)
+
+        edges = keys(tails, heads)  # they rise
+        images = (np.searchsorted(edges, keys(g[tails], g[heads])) for g in self.group.generators)
+        orbits = orbit_leaders(len(edges), images)
         lengths, blocks = np.bincount(orbits)[orbits], np.arange(size)
         for length in np.unique(lengths):
             short = lengths <= length
-            joined = orbits_of(self.run, size, [(tails[short], heads[short])])
+            joined = classes_of(size, [(tails[short], heads[short])])
             if not joined.any():
                 break
             blocks = joined
@@ -82,10 +91,10 @@ class SymmetricGraph:
         if comb(len(firsts), j) > MOST_CHOICES:
             return []
         every = list(combinations(range(len(firsts)), j))
-        number, pairs = {choice: i for i, choice in enumerate(every)}, []
+        number, moves = {choice: i for i, choice in enumerate(every)}, []
         for moved in self.group.generators:
             self.run.tick()
             images = np.sort(self.blocks[moved[firsts]][np.array(every)]).tolist()
-            pairs.append((range(len(every)), [number[tuple(image)] for image in images]))
-        found = np.unique(orbits_of(self.run, len(every), pairs))
+            moves.append([number[tuple(image)] for image in images])
+        found = np.unique(orbit_leaders(len(every), moves))
         return [every[i] for i in found] if len(found) <= MOST_ORBITS else []

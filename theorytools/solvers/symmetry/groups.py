@@ -1,18 +1,16 @@
 """The automorphism group of a coloured graph or of a table, its orbits and its stabilisers."""
 
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from ...core.config import require_memory
+from ...core.config import require_memory, settings
 from ...core.run import Run
-from .generators import find_generators
-from .refinement import MOST_VERTICES, Graph, fill, join
+from .graphs import Graph, graph_bytes, new_graph
+from .orbits import Items
+from .search import find_generators
 
-MOST_EDGES = 1 << 22  # a refinement cannot be interrupted, so a larger graph gets the trivial group
-
-Vertices = Sequence[int] | np.ndarray
+MOST_EDGES = 1 << 22  # a larger graph would take seconds, and gets the trivial group
 
 
 class Group:
@@ -47,7 +45,7 @@ class Group:
     def orbit(self, vertex: int) -> np.ndarray:
         return np.flatnonzero(self.orbits == self.orbits[vertex])
 
-    def stabiliser(self, run: Run[Any], *sets: Vertices) -> "Group":
+    def stabiliser(self, run: Run[Any], *sets: Items) -> "Group":
         """Automorphisms that take each of these sets of vertices to itself.
 
         They also take each orbit of this group to itself. So in orbital branching the orbits that
@@ -61,53 +59,55 @@ class Group:
         return Group(run, self._graph, colours)
 
 
-def orbits_of(run: Run[Any], size: int, pairs: Iterable[tuple[Vertices, Vertices]]) -> np.ndarray:
-    """The least of each item's class, if the i-th of each first list goes with the i-th of its
-    second. For lists of items and of their images, the classes are the orbits."""
-    least = np.arange(size, dtype=np.int32)
-    for items, images in pairs:
-        run.tick()
-        join(least, np.array(items, np.int32), np.array(images, np.int32))
-    return least
+def is_affordable(vertices: int, edges: int) -> bool:
+    """Symmetry is optional, so it is sought only where that takes half of the memory or less."""
+    return edges <= MOST_EDGES and graph_bytes(vertices, edges) <= settings.memory // 2
 
 
 def graph_group(
-    run: Run[Any], colours: Vertices, tails: Vertices, heads: Vertices, labels: Vertices | int = 0
+    run: Run[Any], colours: Items, tails: Items, heads: Items, labels: Items | int = 0
 ) -> Group:
-    """The group of the undirected graph with an edge between each ``tails[i]`` and ``heads[i]``.
-
-    It keeps the integer ``colours`` of the vertices and ``labels`` of the edges. Give each edge
-    once.
-    """
-    colours, edges = np.asarray(colours, np.int64), len(tails)
-    if edges > MOST_EDGES or len(colours) > MOST_VERTICES:
+    """The group of ``new_graph`` that keeps the integer ``colours`` of its vertices."""
+    colours = np.asarray(colours, np.int64)
+    if not is_affordable(len(colours), len(tails)):
         return Group(run, None, colours)
-    require_memory(48 * edges + 100 * len(colours), "looking for symmetries")
-    starts = np.zeros(len(colours) + 1, np.int64)
-    graph = Graph(starts, np.empty(2 * edges, np.int32), np.empty(2 * edges, np.int64))
-    labels = np.full(edges, labels, np.int64)
-    fill(graph, np.array(tails, np.int32), np.array(heads, np.int32), labels)
-    return Group(run, graph, colours)
+    return Group(run, new_graph(len(colours), tails, heads, labels), colours)
+
+
+def table_graph(table: np.ndarray, relabel: bool = False) -> tuple[Graph, np.ndarray]:
+    """A graph and its colours, whose isomorphisms permute the rows and the columns of a table.
+
+    For n rows, row i is the vertex i, and column j is n + j. Rows have the lowest colour. With
+    ``relabel`` the values may also be permuted in each column by itself, and each value that a
+    column has is a further vertex. A negative entry is undefined, and stays so.
+    """
+    n, m = table.shape
+    require_memory(graph_bytes(n + m, table.size), "the search for a renaming")
+    defined = table >= 0
+    rows = np.repeat(np.arange(n, dtype=np.int32), defined.sum(axis=1))
+    columns = np.broadcast_to(np.arange(n, n + m, dtype=np.int32), (n, m))
+    if not relabel:
+        graph = new_graph(n + m, rows, columns[defined], table[defined])
+        return graph, np.repeat([0, 1], [n, m])
+    # Each column's values are numbered in rising order, after those of the columns before it.
+    order = np.argsort(table, axis=0, kind="stable")
+    ordered = np.take_along_axis(table, order, axis=0)
+    is_new = ordered >= 0
+    is_new[1:] &= ordered[1:] != ordered[:-1]
+    counts, cells = is_new.sum(axis=0), np.empty((n, m), np.int32)
+    np.put_along_axis(cells, order, is_new.cumsum(axis=0, dtype=np.int32), axis=0)
+    cells += n + m - 1 + counts.cumsum() - counts
+    del order, ordered
+    colours = np.repeat([0, 1, 2], [n, m, counts.sum()])
+    tails = np.concatenate([rows, np.arange(n, n + m).repeat(counts)], dtype=np.int32)
+    heads = np.concatenate([cells[defined], np.arange(n + m, len(colours))], dtype=np.int32)
+    del rows, cells
+    return new_graph(len(colours), tails, heads), colours
 
 
 def table_group(run: Run[Any], table: np.ndarray, relabel: bool = False) -> Group:
-    """The permutations of the rows and of the columns that together keep a table of small integers.
-
-    With ``relabel`` the values may also be permuted in each column by itself. A negative entry is
-    undefined, and stays so. For n rows, m columns and values below k, the vertices are: row i at i,
-    column j at n + j, and the value y of column j at n + m + j * k + y.
-    """
-    (n, m), k = table.shape, int(table.max(initial=-1)) + 1
-    require_memory(8 * (n + m + m * k), "looking for symmetries")
-    if table.size + m * k > MOST_EDGES:
-        return Group(run, None, np.zeros(n + m + m * k, np.int64))
-    require_memory(48 * (table.size + m * k), "looking for symmetries")
-    rows, columns = np.nonzero(table >= 0)
-    cells = columns * k + table[rows, columns]
-    kinds = np.tile(np.arange(k), m)
-    if relabel:  # the values that a column lacks are numbered, since permuting them moves nothing
-        lacking = np.bincount(cells, minlength=m * k).reshape(m, k) == 0
-        kinds = (lacking.cumsum(axis=1) * lacking).ravel()
-    colours = np.concatenate([np.full(n, -2), np.full(m, -1), kinds])
-    tails = np.concatenate([rows, n + np.arange(m).repeat(k)])
-    return graph_group(run, colours, tails, n + m + np.concatenate([cells, np.arange(m * k)]))
+    """The group of ``table_graph``."""
+    values = min(len(table), int(table.max(initial=0)) + 1) * table.shape[1] if relabel else 0
+    if not is_affordable(sum(table.shape) + values, table.size + values):
+        return Group(run, None, np.zeros(sum(table.shape), np.int64))
+    return Group(run, *table_graph(table, relabel))

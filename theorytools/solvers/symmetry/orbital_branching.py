@@ -17,7 +17,7 @@ from ...encodings.branching_proofs import OrbitalStep
 from .groups import Group
 
 LEAST_ORBIT = 3  # on smaller orbits, a search's own choice of item gains more than symmetry does
-MOST_CASES = 4096
+MOST_CASES, MOST_FLAGS = 4096, 1 << 23  # a case has a flag for each item
 
 # The stabilisers are found in advance, so their cost is bounded: each is charged the graph's edges.
 MOST_GROUPS, MOST_EDGES = 256, 1 << 22
@@ -38,8 +38,9 @@ def orbital_branching(
     """
     cases, steps = [Case([], np.zeros(items, bool))], []
     pending = [(-group.order, 0, group)]  # the case with the most symmetry is split first
+    most = min(MOST_CASES, MOST_FLAGS // max(items, 1))
     for _ in range(min(MOST_GROUPS, 1 + MOST_EDGES // (1 + group.edges))):
-        if not pending or len(cases) > MOST_CASES:
+        if not pending or len(cases) >= most:
             break
         _, number, above = heappop(pending)
         taken, banned = cases[number]
@@ -48,7 +49,7 @@ def orbital_branching(
         rank[taken] = -1
         sizes = np.bincount(orbits[rank >= 0], minlength=items)
         firsts = np.flatnonzero(sizes >= LEAST_ORBIT)
-        firsts = firsts[np.lexsort((-rank[firsts], -sizes[firsts]))].tolist()
+        firsts = firsts[np.lexsort((-rank[firsts], -sizes[firsts]))][: most - len(cases)].tolist()
         for item in firsts:
             if (order := group.order // int(sizes[item])) >= LEAST_ORBIT:
                 heappush(pending, (-order, len(cases), group))

@@ -1,20 +1,23 @@
-"""Equitable partitions of a graph with labelled edges, and the exact test of an automorphism.
+"""Equitable partitions of a graph with labelled edges, and the exact test of an isomorphism.
 
-A partition is ordered, and is kept as an array of colours: a vertex's colour is the number of
-vertices in earlier cells. Refinement never looks at the names of vertices, so it commutes with
-every automorphism. It compares hashes, and a collision only leaves two cells together.
+Refinement compares hashes, and a collision only leaves two cells together.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...core.config import require_memory
+from ...core.run import Run
 from ...runtime.bitset import ONE, ZERO
 from ...runtime.hashing import mix
 from ...runtime.jit import kernel
+from .orbits import Items
 
-MOST_VERTICES = 1 << 23  # a colour and 40 bits of a hash make one key for sorting
-_HASH_BITS, _OTHER_BITS = np.uint64(40), np.uint64(24)
+# A key for sorting has a colour in its high half, and a hash in its low half.
+_HALF = np.uint64(32)
+
+SLICE = 1 << 20  # the edges that a refinement follows between two checks of the deadline
 
 
 class Graph(NamedTuple):
@@ -24,9 +27,43 @@ class Graph(NamedTuple):
     ends: np.ndarray
     labels: np.ndarray
 
+    def refine(self, run: Run[Any], colours: np.ndarray, vertex: int) -> int:
+        """Make a partition equitable. Unless ``vertex`` is -1, it must have been so before."""
+        waiting, trace = np.zeros(len(colours), bool), 0
+        if vertex < 0:
+            waiting[colours] = True
+        else:
+            colours[vertex] += np.count_nonzero(colours == colours[vertex]) - 1
+            waiting[colours[vertex]] = True
+        budget = SLICE * (1 + (len(colours) >> 17))  # each call also goes through the vertices
+        while np.count_nonzero(waiting):
+            run.tick()
+            trace = hash((trace, _refine(self, colours, waiting, budget)))
+        return trace
+
+    def match(self, other: "Graph", ours: np.ndarray, theirs: np.ndarray) -> np.ndarray | None:
+        moved = np.empty(len(ours), np.int32)
+        alike = len(self.ends) == len(other.ends)
+        return moved if alike and _match(self, other, other is self, ours, theirs, moved) else None
+
+
+def graph_bytes(vertices: int, edges: int) -> int:
+    """The room to make a graph from lists of its edges, with those lists, and to refine it."""
+    return 100 * vertices + 40 * edges
+
+
+def new_graph(vertices: int, tails: Items, heads: Items, labels: Items | int = 0) -> Graph:
+    """An undirected edge joins each ``tails[i]`` and ``heads[i]``, once. Labels have 32 bits."""
+    edges = len(tails)
+    require_memory(graph_bytes(vertices, edges), "the search for a renaming")
+    graph = Graph(np.zeros(vertices + 1, np.int64), *np.empty((2, 2 * edges), np.int32))
+    ends = (np.ascontiguousarray(column, np.int32) for column in (tails, heads))
+    _fill(graph, *ends, np.full(edges, np.asarray(labels, np.int32)))
+    return graph
+
 
 @kernel
-def fill(graph: Graph, tails: np.ndarray, heads: np.ndarray, labels: np.ndarray) -> None:
+def _fill(graph: Graph, tails: np.ndarray, heads: np.ndarray, labels: np.ndarray) -> None:
     """List each edge at both of its ends. ``starts`` must be zero."""
     starts = graph.starts
     for edge in range(len(tails)):
@@ -51,35 +88,31 @@ def _by_colour(colours: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def refine(graph: Graph, colours: np.ndarray, vertex: int) -> np.uint64:
-    """Give ``vertex`` a cell of its own in an equitable partition, and make it equitable again.
+def _refine(graph: Graph, colours: np.ndarray, waiting: np.ndarray, budget: int) -> np.uint64:
+    """Split cells by their edges to each ``waiting`` cell. Returns a hash of the splits.
 
-    With a vertex of -1 the partition may be any. Returns a hash of the splits that were made.
     This is Hopcroft's method: when a cell splits, its largest part need not split others.
     """
     n = len(colours)
     sizes = np.zeros(n, np.int32)
     for v in range(n):
         sizes[colours[v]] += 1
-    stack, waiting, top = np.empty(n, np.int32), np.zeros(n, np.bool_), 0
-    if vertex >= 0:
-        sizes[colours[vertex]] -= 1
-        colours[vertex] += sizes[colours[vertex]]
-        sizes[colours[vertex]] = 1
+    stack, top = np.empty(n, np.int32), 0
     for cell in range(n):
-        if sizes[cell] and (vertex < 0 or cell == colours[vertex]):
-            stack[top], waiting[cell] = cell, True
+        if waiting[cell]:
+            stack[top] = cell
             top += 1
     order, place = _by_colour(colours), np.empty(n, np.int32)
     for at in range(n):
         place[order[at]] = at
     sums, seen = np.zeros(n, np.uint64), np.zeros(n, np.bool_)
     touched, keys, trace = np.empty(n, np.int32), np.empty(n, np.uint64), ZERO
-    while top:
+    while top and budget > 0:
         top -= 1
         splitter, count = stack[top], 0
         waiting[splitter] = False
         for at in range(splitter, splitter + sizes[splitter]):
+            budget -= graph.starts[order[at] + 1] - graph.starts[order[at]]
             for edge in range(graph.starts[order[at]], graph.starts[order[at] + 1]):
                 w = graph.ends[edge]
                 if sizes[colours[w]] > 1:
@@ -89,9 +122,9 @@ def refine(graph: Graph, colours: np.ndarray, vertex: int) -> np.uint64:
                         count += 1
         for i in range(count):
             w = touched[i]
-            keys[i] = np.uint64(colours[w]) << _HASH_BITS | mix(ONE, sums[w]) >> _OTHER_BITS
+            keys[i] = np.uint64(colours[w]) << _HALF | mix(ONE, sums[w]) >> _HALF
             sums[w], seen[w] = ZERO, False
-        ranked, i = np.argsort(keys[:count]), 0
+        ranked, i = np.argsort(keys[:count], kind="mergesort"), 0
         while i < count:
             # The touched vertices of a cell go to its end, and each key starts a new cell there.
             cell = colours[touched[ranked[i]]]
@@ -124,37 +157,28 @@ def refine(graph: Graph, colours: np.ndarray, vertex: int) -> np.uint64:
 
 
 @kernel
-def match(graph: Graph, ours: np.ndarray, theirs: np.ndarray, moved: np.ndarray) -> bool:
+def _match(
+    graph: Graph, other: Graph, same: bool, ours: np.ndarray, theirs: np.ndarray, moved: np.ndarray
+) -> bool:
     """Whether pairing off the cells of two partitions, in rising order, keeps every edge.
 
-    The permutation is left in ``moved``. It takes each labelled edge to one, and is one to one, so
-    it is an automorphism. An edge between two fixed vertices needs no test.
+    The map is left in ``moved``. It is one to one, so between graphs with equally many edges it is
+    an isomorphism. If they are the ``same`` graph, an edge between fixed vertices needs no test.
     """
     n = len(ours)
     sources, images = _by_colour(ours), _by_colour(theirs)
     for at in range(n):
         moved[sources[at]] = images[at]
-    next_to, label = np.full(n, -1, np.int32), np.empty(n, np.int64)
-    for v in range(n):
-        if moved[v] != v:
-            for edge in range(graph.starts[moved[v]], graph.starts[moved[v] + 1]):
-                next_to[graph.ends[edge]], label[graph.ends[edge]] = v, graph.labels[edge]
+    next_to, label = np.full(n, -1, np.int32), np.empty(n, np.int32)
+    # A wrong map fails in a cell of several vertices, so the first of each cell is tested last.
+    for step in range(2 * n):
+        at = step if step < n else step - n
+        v = sources[at]
+        if (ours[v] == at) == (step >= n) and (moved[v] != v or not same):
+            for edge in range(other.starts[moved[v]], other.starts[moved[v] + 1]):
+                next_to[other.ends[edge]], label[other.ends[edge]] = v, other.labels[edge]
             for edge in range(graph.starts[v], graph.starts[v + 1]):
                 w = moved[graph.ends[edge]]
                 if next_to[w] != v or label[w] != graph.labels[edge]:
                     return False
     return True
-
-
-@kernel
-def join(least: np.ndarray, tails: np.ndarray, heads: np.ndarray) -> None:
-    """Merge the classes of each tail and its head. ``least[v]`` is the first of v's class."""
-    for pair in range(len(tails)):
-        a, b = least[tails[pair]], least[heads[pair]]
-        while least[a] != a:
-            least[a] = a = least[least[a]]
-        while least[b] != b:
-            least[b] = b = least[least[b]]
-        least[max(a, b)] = min(a, b)
-    for v in range(len(least)):
-        least[v] = least[least[v]]

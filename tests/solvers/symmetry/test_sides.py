@@ -12,7 +12,7 @@ from theorytools.define.trees import search as splits
 from theorytools.dimensions.gaps import at_scale, gap_sides
 from theorytools.runtime.bitset import transposed
 from theorytools.runtime.packed_sets import pack
-from theorytools.solvers.automorphisms import Symmetries
+from theorytools.solvers.symmetry.sides import Symmetries
 
 
 @pytest.fixture
@@ -77,7 +77,8 @@ def test_known_groups_are_found():
     grid = list(product(range(4), repeat=2))
     boxes = [[a <= x <= b and c <= y <= d for x, y in grid] for a, b in squares for c, d in squares]
     assert len(images_of(tt.FunctionClass(boxes))[1]) == 8 - 1
-    assert len(images_of(tt.classes.intervals(70))[1]) == 2 - 1
+    for F in tt.classes.intervals(70), tt.classes.intervals(150), tt.classes.interval_unions(20, 2):
+        assert len(images_of(F)[1]) == 2 - 1
     assert images_of(tt.FunctionClass(np.random.default_rng(0).random((200, 70)) < 0.5))[1] == []
 
 
