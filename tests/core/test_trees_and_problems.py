@@ -1,12 +1,15 @@
 import pickle
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
+import numpy as np
 import pytest
 
 import theorytools as tt
 from tests.support.cases import random_levels, seeds
 from theorytools import LearningProblem, MistakeTree, Tree
+from theorytools.core.tree import listed_tree
 
 
 def test_a_tree_is_its_levels():
@@ -75,3 +78,14 @@ def test_supervised_losses():
         LearningProblem.supervised(F, loss).losses[0] for loss in ("zero-one", "squared", max)
     ]
     assert losses == [(0, 1, 1, 0), (0, 9, 9, 0), (0, 3, 3, 3)]
+
+
+@pytest.mark.parametrize("depth", range(5))
+def test_a_tree_held_as_an_array_is_like_any_other(depth):
+    codes = np.random.default_rng(depth).integers(0, 2, 2**depth - 1)
+    levels = [["ab"[c] for c in codes[2**t - 1 : 2 ** (t + 1) - 1]] for t in range(depth)]
+    z, listed = Tree(levels), partial(listed_tree, codes, "ab".__getitem__)
+    assert listed() == z and hash(listed()) == hash(z) and repr(listed()) == repr(z)
+    assert pickle.loads(pickle.dumps(listed())) is z
+    assert Tree.join("c", listed(), listed()) is Tree.join("c", z, z)
+    assert not hasattr(listed(), "leaves")

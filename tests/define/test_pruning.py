@@ -1,5 +1,6 @@
 """The rules that prune the searches for trees and sets, on tables where each of them applies."""
 
+from bisect import bisect_left
 from functools import cache
 from itertools import combinations
 
@@ -52,6 +53,51 @@ def test_trees_with_narrow_sides_and_sets_of_one_word(top, scale):
         result = tt.sequential_fat_shattering_dimension.solve(F, scale)
         assert (result.value, result.verify()) == (depth, {"lower"})
         assert tt.sequential_fat_shattering_dimension(F, scale) == depth
+
+
+def first_tree(table, depth):
+    """The tree with the most even split that works at each node, as nested lists, or None."""
+    columns = [sum(1 << row for row in np.flatnonzero(x).tolist()) for x in table.T]
+
+    @cache
+    def tree(alive, depth):
+        if alive.bit_count() < 2**depth or not depth:
+            return None if depth or not alive else ()
+        sizes = [min((alive & x).bit_count(), (alive & ~x).bit_count()) for x in columns]
+        for x in sorted(range(len(columns)), key=lambda x: -sizes[x]):
+            if sizes[x] < 2 ** (depth - 1):
+                return None
+            high = tree(alive & columns[x], depth - 1)
+            if high is not None and (low := tree(alive & ~columns[x], depth - 1)) is not None:
+                return x, low, high
+        return None
+
+    return tree(2 ** len(table) - 1, depth)
+
+
+def nested(z):
+    return (z.root, nested(z.left), nested(z.right)) if z.depth else ()
+
+
+@pytest.mark.parametrize("clusters", [1, 2, 5])
+def test_no_split_that_works_is_dropped_for_a_failure_beside_it(clusters):
+    """Each class only just reaches its depth, so its tree comes after many failures."""
+    for rng in seeds(12):
+        numbers = np.random.default_rng(rng.getrandbits(32))
+        points = rng.randint(12, 20)
+        centres = (numbers.random((clusters, points)) < 0.5)[numbers.integers(0, clusters, 1500)]
+        noise = numbers.random(centres.shape) < rng.uniform(0.1, 0.25)
+        table = np.array(tt.FunctionClass(centres ^ noise))
+        depth = tt.littlestone_dimension(tt.FunctionClass(table))
+
+        def reaches(size, table=table, depth=depth):
+            return tt.littlestone_dimension.at_least(depth, tt.FunctionClass(table[:size]))
+
+        size = bisect_left(range(len(table)), True, lo=1, key=reaches)
+        assert first_tree(table[: size - 1], depth) is None
+        result = tt.littlestone_dimension.solve(tt.FunctionClass(table[:size]), certify=True)
+        assert nested(result.witness) == first_tree(table[:size], depth)
+        assert result.verify() == {"lower", "upper"}
 
 
 def test_a_word_with_too_many_splits_is_left_to_the_general_search():

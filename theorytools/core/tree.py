@@ -6,6 +6,7 @@ import operator
 import weakref
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from types import MethodType
 from typing import Any
@@ -79,6 +80,10 @@ class Tree(Displayable):
             )
         if isinstance(root, _NUMPY_VALUES):
             root = root.item()
+        if type(left) is _Listed:
+            left = left.linked
+        if type(right) is _Listed:
+            right = right.linked
         key = type(root), root, id(left), id(right)
         known = _SHARED.get(key)
         if known is None or (tree := known()) is None:
@@ -248,6 +253,47 @@ class Tree(Displayable):
         if len(nodes) <= 200:
             return f"Tree.from_nodes({nodes!r})"
         return f"<Tree of depth {self.depth} with {len(nodes)} distinct subtrees>"
+
+
+class _Listed(Tree):
+    """A tree that is held as an array. Its subtrees become objects when one is first asked for."""
+
+    __slots__ = ("_codes", "_value", "linked")
+    _codes: np.ndarray
+    _value: Callable[[int], Any]
+    linked: Tree  # the equal tree that ``join`` makes, which alone may be a subtree of another
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("root", "left", "right", "_hash", "linked"):
+            raise AttributeError(f"'Tree' object has no attribute {name!r}")
+        object.__setattr__(
+            self, name, self._link() if name == "linked" else getattr(self.linked, name)
+        )
+        return getattr(self, name)
+
+    def _link(self) -> Tree:
+        # From the leaves up: the distinct subtrees of a level, and which of them each node has.
+        trees, below, value = [EMPTY], [0] * (1 << self.depth), cache(self._value)
+        for t in reversed(range(self.depth)):
+            number: dict[tuple[int, int, int], int] = {}
+            parts = zip(self._codes[(1 << t) - 1 : (2 << t) - 1].tolist(), below[::2], below[1::2])
+            below = [number.setdefault(part, len(number)) for part in parts]
+            trees = [Tree.join(value(c), trees[a], trees[b]) for c, a, b in _paced(list(number))]
+        return trees[0]
+
+
+def listed_tree(codes: np.ndarray, value: Callable[[int], Any]) -> Tree:
+    """The tree that has ``value(code)`` for each of these codes, which come level by level.
+
+    It takes over the array. An object for each node can cost more than finding the tree did.
+    """
+    if not len(codes):
+        return EMPTY
+    tree = object.__new__(_Listed)
+    _set_depth(tree, len(codes).bit_length())
+    object.__setattr__(tree, "_codes", codes)
+    object.__setattr__(tree, "_value", value)
+    return tree
 
 
 # These go around ``Tree.__setattr__``, which refuses every change.

@@ -46,7 +46,7 @@ def gap_splits(codes: np.ndarray, above: np.ndarray) -> np.ndarray:
     present, seen, count = np.empty(min(top, height), np.int64), np.full(top, -1), 0
     for column in range(width):
         found = 0
-        for row in range(height):
+        for row in range(-1, height - 1):  # in a sorted table the last row is least like the first
             code = codes[row, column]
             if code >= 0 and seen[code] != column:
                 seen[code] = column

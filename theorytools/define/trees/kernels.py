@@ -3,7 +3,8 @@
 A set reaches depth 0 if it is not empty, and depth d if both sides of some split reach d - 1.
 The kernel follows this recursion depth first, the most balanced split first, with a memo. It is
 complete because it drops a split only if a side has under 2**(d - 1) rows, is known to fail, or
-lies inside a set that has failed. Sets of at most 64 rows go to ``one_word.py``.
+lies inside a set that has failed. Sets of at most 64 rows go to ``one_word.py``, and
+``siblings.py`` has two steps for splits that cover all rows.
 
 A set's memo key is the set of sides that contain it, whose intersection it is. What is found for
 a large set is stored for its images under the table's symmetries too. Workers share nothing but
@@ -19,6 +20,7 @@ from ...runtime.memo import new_table, recall, remember
 from ...runtime.status import BUSY, HARD, NO, OPEN, YES
 from ...solvers.splits import Sides
 from .one_word import search_word
+from .siblings import drop_refuted, other_looks_weaker
 from .stack import (
     ALL_LOW,
     ANSWER,
@@ -32,6 +34,8 @@ from .stack import (
     MEMO,
     NARROW,
     NODE,
+    PLAIN,
+    PLAIN_LOW,
     PUT_OFF,
     RECORDS,
     SECOND,
@@ -42,6 +46,7 @@ from .stack import (
     SPLITS,
     TO_TRY,
     TRIES,
+    TURNED,
     TreeWorker,
     begin,
     best_split,
@@ -56,9 +61,12 @@ from .stack import (
 
 # The parts of a memo value, by their lowest bit.
 _REACHED = 0  # 8 bits: a depth that the set reaches
-_FAILED = 8  # 8 bits: a depth that it does not reach, or 0 if none is known
+_FAILED = 8  # 7 bits: a depth that it does not reach, or 0 if none is known
+_PLAINLY = 15  # 1 bit: it fails plainly at that depth, and so at any greater one
 _BUSY = 16  # 1 bit: a worker has begun on it. This only changes the order of the search
 _ASKED = 17  # the depth last asked. It is the highest part, so shallow sets are evicted first
+
+_TURN = -11  # an answer of ``_enter``: search the other side of the parent's split first
 
 # These change only the speed. A frame shallower than each is too cheap to repay the step.
 _MEMO_DEPTH = 3  # using the memo
@@ -70,7 +78,7 @@ _REPACK_TRIES = 3  # repacking costs some ten children, so a shallow frame waits
 @inlined
 def _verdict(worker: TreeWorker, known: int, depth: int) -> int:
     """What a memo value says about this depth. The worker that records must find its own trees."""
-    reached, failed = (known >> _REACHED) & 255, (known >> _FAILED) & 255
+    reached, failed = (known >> _REACHED) & 255, (known >> _FAILED) & 127
     # The top of a tree is a tree, so failure passes to greater depths and success to lesser ones.
     if 0 < failed <= depth:
         return NO
@@ -121,6 +129,7 @@ def _look_up(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, level: in
     known = recall(memo, key)
     answer = _verdict(worker, known, depth)
     if answer != OPEN:
+        frame[PLAIN] = (known >> _PLAINLY) & 1
         return answer
     if known & (1 << _BUSY) and frame[MAY_WAIT]:
         return BUSY
@@ -134,7 +143,7 @@ def _look_up(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, level: in
 def _enter(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, level: int) -> int:
     """Answer for a new frame, if counting or the memo is enough."""
     frame = worker.frames[level]
-    depth = frame[DEPTH]
+    depth, frame[PLAIN] = frame[DEPTH], False
     # The 2**depth leaves of a tree have different rows.
     if frame[SIZE] >> depth == 0:
         return NO
@@ -147,6 +156,12 @@ def _enter(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, level: int)
     # Among halves any two rows reach depth 1, so a wide split is a tree of depth 2.
     if not worker.state[RECORDS] and depth <= 1 + worker.state[HALVES]:
         return YES
+    if worker.state[HALVES] and level:
+        parent = worker.frames[level - 1]
+        if not parent[SECOND] and not parent[TURNED] and other_looks_weaker(worker, level):
+            return _TURN
+        drop_refuted(worker, level)
+    frame[PLAIN] = worker.state[HALVES]
     return _look_up(worker, memo, images, level) if depth >= _MEMO_DEPTH else OPEN
 
 
@@ -159,7 +174,21 @@ def _close(
     if frame[MEMO]:
         field = _REACHED if answer == YES else _FAILED
         others = frame[MEMO] & ~(255 << field)
-        _store(worker, memo, images, level, others | (frame[DEPTH] << field))
+        plainly = frame[PLAIN] << _PLAINLY if answer == NO else 0
+        _store(worker, memo, images, level, others | (frame[DEPTH] << field) | plainly)
+
+
+@inlined
+def _drop_failed(worker: TreeWorker, level: int, side: int, plainly: int) -> None:
+    """Drop the split of a side that has failed."""
+    frame, sets, split = worker.frames[level], worker.sets[level], split_of(side)
+    sets[TO_TRY, split >> 6] &= ~bit(split)
+    sets[PUT_OFF, split >> 6] &= ~bit(split)
+    if plainly:
+        sets[PLAIN_LOW + ((side >> 3) & 1), split >> 6] |= bit(split)
+    # Only here can a split be dropped while a side with under half of the rows is not refuted.
+    if 2 * worker.counts[level, side] > frame[SIZE]:
+        frame[PLAIN] = False
 
 
 @inlined
@@ -167,7 +196,7 @@ def _peek(worker: TreeWorker, memo: np.ndarray, level: int, side: int) -> int:
     """What the memo says of a frame's side, without the cost of counting within it.
 
     The frame's key with this side added is the side's key, unless more sides contain it. Then
-    no set has that key, and the answer is just OPEN.
+    no set has that key, and the answer is just OPEN. If it is NO, the side's split is dropped.
     """
     frame, key = worker.frames[level], worker.keys[level + 1]
     if frame[DEPTH] - 1 < _MEMO_DEPTH:
@@ -175,7 +204,22 @@ def _peek(worker: TreeWorker, memo: np.ndarray, level: int, side: int) -> int:
     number = 2 * worker.ids[frame[IDS], split_of(side)] + ((side >> 3) & 1)
     for word in range(len(key)):
         key[word] = worker.keys[level, word] | (bit(number) if word == number >> 6 else ZERO)
-    return _verdict(worker, recall(memo, key), frame[DEPTH] - 1)
+    known = recall(memo, key)
+    answer = _verdict(worker, known, frame[DEPTH] - 1)
+    if answer == NO:
+        _drop_failed(worker, level, side, (known >> _PLAINLY) & 1)
+    return answer
+
+
+@hot
+def _peek_at_all(worker: TreeWorker, memo: np.ndarray, level: int) -> None:
+    """Learn which smaller sides have failed plainly, in time for the others to gain by it."""
+    for word in range(words_for(worker.frames[level, SPLITS])):
+        rest = worker.sets[level, TO_TRY, word]
+        while rest:
+            side = smaller_side(worker.counts[level], 64 * word + lowest_bit(rest))
+            _peek(worker, memo, level, side)
+            rest &= rest - ONE
 
 
 @inlined
@@ -194,12 +238,11 @@ def _choose(worker: TreeWorker, memo: np.ndarray, level: int) -> int:
         second = NO if first == NO else _peek(worker, memo, level, smaller ^ 8)
         if second != NO:
             break
-        sets[TO_TRY, split >> 6] &= ~bit(split)
-        sets[PUT_OFF, split >> 6] &= ~bit(split)
     if worker.state[RECORDS]:
         worker.tree[frame[NODE]] = worker.ids[frame[IDS], split]
     frame[SIDE] = smaller ^ 8 if first == YES else smaller
     frame[SECOND] = first != second  # one is YES and the other OPEN
+    frame[TURNED] = False
     return YES if first == second == YES else OPEN
 
 
@@ -218,6 +261,7 @@ def advance(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, budget: in
                 answer, work = search_word(worker, level)
                 budget -= work
                 if answer != OPEN:
+                    worker.frames[level, PLAIN] = False  # that search does not keep track
                     _close(worker, memo, images, level, answer)
         if answer != OPEN:
             if level == 0:
@@ -229,13 +273,16 @@ def advance(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, budget: in
                 _close(worker, memo, images, level, answer)
                 continue
             frame[SIDE], frame[SECOND] = frame[SIDE] ^ 8, 1
+        elif answer == _TURN:
+            frame[SIDE], frame[TURNED] = frame[SIDE] ^ 8, 1
         else:
             if answer == BUSY:
                 split = split_of(frame[SIDE])
                 sets[TO_TRY, split >> 6] ^= bit(split)
                 sets[PUT_OFF, split >> 6] |= bit(split)
             elif answer == NO:
-                # A side inside the one that failed fails too. This drops the split just tried.
+                _drop_failed(worker, level, frame[SIDE], worker.frames[level + 1, PLAIN])
+                # A side inside the one that failed fails too.
                 for word in range(words_for(frame[SPLITS])):
                     sets[TO_TRY, word] &= ~worker.sets[level + 1, INSIDE, word]
                     sets[PUT_OFF, word] &= ~worker.sets[level + 1, INSIDE, word]
@@ -245,6 +292,8 @@ def advance(worker: TreeWorker, memo: np.ndarray, images: np.ndarray, budget: in
             if answer == NO and worker.frames[level + 1, NARROW] and not frame[SIFTED]:
                 frame[SIFTED] = True
                 budget -= shrink(worker, level) + sift(worker, level)
+            if answer == NO and frame[TRIES] == 1 and worker.frames[level + 1, PLAIN]:
+                _peek_at_all(worker, memo, level)
             frame[TRIES] += 1
             answer = _choose(worker, memo, level)
             if answer != OPEN:

@@ -21,7 +21,7 @@ from .stack import RECORDS, SHARED, TreeWorker, begin, new_worker
 FIRST_BUDGET = 1 << 18
 """Word operations: enough for a small question to end before any thread starts."""
 
-MOST_BRIEF = 1 << 24  # word operations for a question of ``descend``: about a millisecond
+MOST_BRIEF = 1 << 24  # word operations for a question of ``probe``: about a millisecond
 
 
 class SplitSearch:
@@ -40,9 +40,13 @@ class SplitSearch:
         self.limit = radius(sides, sides.size.bit_length() - 1) if sides.size else -1
         self.words = (sides.size + 63) // 64
         self.everything = (1 << sides.size) - 1
+        self._all_rows = to_words(self.everything, self.words)
         self._memo = new_table(256, (2 * sides.splits + 63) // 64)
         self._symmetries = Symmetries(sides)
         self._workers: dict[tuple[int, bool], TreeWorker] = {}
+        self._recorded: tuple[int, None] | None = (
+            None  # the depth and rows of a tree from ``probe``
+        )
 
     def reaches(self, run: Run[Any], depth: int, rows: int | None = None) -> bool:
         """Whether ``rows``, a bitset that is an intersection of sides, reaches ``depth``."""
@@ -53,32 +57,45 @@ class SplitSearch:
 
         It is the same tree for any memo and any number of threads.
         """
-        # Threads share a search best when none has to keep to the order, so that comes second.
-        if not self.reaches(run, depth, rows):
-            return None
-        self._ask(run, depth, rows, records=True)
+        if (depth, rows) != self._recorded:
+            # Threads share a search best when none has to keep to the order, so that comes second.
+            if not self.reaches(run, depth, rows):
+                return None
+            self._recorded = None
+            self._ask(run, depth, rows, records=True)
         return self._numbers[self._worker(0, True).tree[1 : 1 << depth]]
 
-    def descend(self, run: Run[Any]) -> int:
-        """A depth that is reached, from brief questions down from ``limit``, which they may lower.
+    def probe(self, run: Run[Any]) -> int:
+        """A depth that is reached, from brief questions, which may also lower ``limit``.
 
         Most depths are settled at once, and a tree that is found spares asking for shallower ones.
+        So it goes down from ``limit``, and only then up from 0.
         """
-        worker, mask = self._worker(0, False), to_words(self.everything, self.words)
-        depth = self.limit
+        depth, reached = self.limit, 0
         # The least depth that fails is often hard to refute, so it goes one past an open question.
         while depth >= max(1, self.limit - 1):
-            run.tick()
-            begin(worker, self._distinct, mask, depth)
-            # This is about what it takes to find a tree without a wrong turn.
-            budget = min(FIRST_BUDGET + (6 * self._distinct.splits << depth), MOST_BRIEF)
-            if (answer := self._advance(worker, budget)) == YES:
+            if self._briefly(run, depth, records=run.wants_witness):
                 return depth
             depth -= 1
-            if answer == NO:
-                self.limit = depth
+        while reached < depth and self._briefly(run, reached + 1, records=False):
+            reached += 1
+        return reached
+
+    def _briefly(self, run: Run[Any], depth: int, records: bool) -> bool:
+        """Whether a short search finds that all the rows reach ``depth``."""
+        run.tick()
+        worker = self._worker(0, records)
+        begin(worker, self._distinct, self._all_rows, depth)
+        # This is about what it takes to find a tree without a wrong turn.
+        budget = min(FIRST_BUDGET + (6 * self._distinct.splits << depth), MOST_BRIEF)
+        answer = self._advance(worker, budget)
+        if records:
+            self._recorded = (depth, None) if answer == YES else None
+        if answer == NO:
+            self.limit = depth - 1
+        elif answer == OPEN:
             self._memo = grown(self._memo)
-        return 0
+        return answer == YES
 
     def _worker(self, number: int, records: bool) -> TreeWorker:
         if (number, records) not in self._workers:
@@ -88,7 +105,7 @@ class SplitSearch:
     def _ask(self, run: Run[Any], depth: int, rows: int | None, records: bool) -> bool:
         if depth > self.limit:
             return False
-        mask = to_words(self.everything if rows is None else rows, self.words)
+        mask = self._all_rows if rows is None else to_words(rows, self.words)
         first = self._worker(0, records)
         begin(first, self._distinct, mask, depth)
         for budget in self._symmetries.trial(run, FIRST_BUDGET):

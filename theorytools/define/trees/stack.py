@@ -46,6 +46,8 @@ MAY_WAIT = 10  # whether it may be put off if another worker is searching it
 MEMO = 11  # its memo value before it was searched, or 0 if it is too shallow to store
 SIFTED = 12  # whether ``sift`` has been through its splits
 NARROW = 13  # whether counting its sides was enough to show that it fails
+PLAIN = 14  # whether it fails plainly (see ``siblings.py``), or so far may
+TURNED = 15  # whether it has left SIDE ^ 8 for later, because SIDE looks weaker
 
 # The fields of ``state``.
 LEVEL = 0  # the current frame
@@ -61,6 +63,8 @@ PUT_OFF = 1  # those to try last, because another worker was on one of their sid
 INSIDE = 2  # those of the parent that have a side inside this set, in the parent's numbering
 ALL_LOW = 3  # those whose low side contains this set
 ALL_HIGH = 4  # those whose high side does
+PLAIN_LOW = 5  # some of those whose low side fails plainly
+PLAIN_HIGH = 6  # likewise for the high side
 
 MOST_SIFTED = 1 << 26  # word operations for one ``sift``, which nothing can interrupt
 
@@ -103,12 +107,12 @@ def new_worker(sides: Sides, records: bool) -> TreeWorker:
         np.empty((7, 2), np.uint64),  # 64 rows have no tree deeper than 6
         np.empty((min(levels, 7), splits + 8), np.int64),
         np.zeros((min(4 * sides.size + 1, 512), 2), np.uint64),
-        np.zeros((levels, 14), np.int64),
+        np.zeros((levels, 16), np.int64),
         ids,
         np.empty((levels, words + 1), np.int64),
         np.empty((levels, words + 8), np.uint64),
         np.empty((levels, 2 * splits + 16), np.int64),
-        np.empty((levels, 5, words_for(splits)), np.uint64),
+        np.empty((levels, 7, words_for(splits)), np.uint64),
         np.empty((levels, words_for(2 * splits)), np.uint64),
     )
 
@@ -160,6 +164,7 @@ def count_sides(worker: TreeWorker, level: int) -> bool:
             all_high |= reaching(high, size) << shift
         sets[TO_TRY, word], sets[PUT_OFF, word], sets[INSIDE, word] = wide, ZERO, inside
         sets[ALL_LOW, word], sets[ALL_HIGH, word] = all_low, all_high
+        sets[PLAIN_LOW, word] = sets[PLAIN_HIGH, word] = ZERO
         any_wide |= wide
     # No split occurs twice on a branch.
     return any_wide != ZERO and live >= frame[DEPTH]
@@ -281,6 +286,7 @@ def _drop_constant(worker: TreeWorker, level: int, new_stride: int) -> None:
             put_off |= (sets[PUT_OFF, at] >> down & ONE) << up
             ids[split] = old_ids[old]
         sets[TO_TRY, word], sets[PUT_OFF, word] = to_try, put_off
+        sets[PLAIN_LOW, word] = sets[PLAIN_HIGH, word] = ZERO  # to forget them costs only time
     frame[SPLITS], frame[IDS] = count, frame[IDS] + 1
 
 

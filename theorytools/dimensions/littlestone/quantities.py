@@ -1,7 +1,7 @@
 """Littlestone dimension, and its form with a scale."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from ...core.function_class import FunctionClass
 from ...core.quantities import quantity
 from ...core.roots import Scale
 from ...core.run import Later, Run
-from ...core.tree import EMPTY, Tree
+from ...core.tree import EMPTY, Tree, listed_tree
 from ...define.small_tables import quick_depths
 from ...define.thin_tables import is_large_for_trees
 from ...define.trees.search import SplitSearch
@@ -88,7 +88,7 @@ Labelled = Callable[[Callable[[int], Any]], Tree]
 Describe = Callable[[FunctionClass, np.ndarray, Labelled], Tree | Shattered]
 """Makes a witness, given the class, its splits and a tree of them."""
 
-QUICK_DEPTH = 14  # a witness this deep is built in a tenth of a second
+QUICK_DEPTH = 14  # a witness this deep is built, even node by node, in a tenth of a second
 
 
 def _points(F: FunctionClass, splits: np.ndarray, tree: Labelled) -> Tree:
@@ -123,7 +123,7 @@ def deepen(
     size = search.size
     run.bound_below(0 if size else -1, describe(EMPTY.map) if size and run.wants_witness else None)
     run.bound_above(search.limit)
-    reached = search.descend(run) if isinstance(search, SplitSearch) and run.target is None else 0
+    reached = search.probe(run) if isinstance(search, SplitSearch) and run.target is None else 0
     run.bound_above(search.limit)
     while not run.exact:
         depth = max(reached, run.next_question())
@@ -133,27 +133,11 @@ def deepen(
                 continue
         elif (found := search.tree(run, depth)) is not None:
             if depth > QUICK_DEPTH:
-                run.bound_below(depth, describe(partial(_tree, run, found)))
+                run.bound_below(depth, describe(partial(listed_tree, found)))
             else:
-                run.bound_below(depth, Later(partial(describe, partial(_tree, None, found))))
+                run.bound_below(depth, Later(partial(describe, partial(listed_tree, found))))
             continue
         run.bound_above(depth - 1)
-
-
-def _tree(run: Run[int] | None, splits: np.ndarray, label: Callable[[int], Any]) -> Tree:
-    """The tree whose splits are listed level by level, with equal subtrees built once."""
-    # From the leaves up: the distinct subtrees of a level, and which of them each node has.
-    trees, below = [EMPTY], [0] * (len(splits) + 1)
-    label = cache(label)
-    for level in reversed(range(len(splits).bit_length())):
-        roots = splits[(1 << level) - 1 : (2 << level) - 1].tolist()
-        number: dict[tuple[int, int, int], int] = {}
-        parts = zip(roots, below[::2], below[1::2])
-        below = [number.setdefault(part, len(number)) for part in parts]
-        trees = [Tree.join(label(root), trees[left], trees[right]) for root, left, right in number]
-        if run is not None:
-            run.tick()
-    return trees[0]
 
 
 def _side_sets(sides: Sides) -> list[tuple[int, int]]:
