@@ -49,6 +49,30 @@ def test_what_could_mean_two_things_is_refused(arguments, message):
         tt.prove(*arguments)
 
 
+@pytest.mark.parametrize(
+    ("fields", "proved"),
+    [
+        (("proved", "pi^2 + 1 >= 2*pi", None, (), ("pi",)), "exhaustion"),
+        (("proved", "pi*pi >= pi", None, ("pi",), ()), "exhaustion"),
+        (("proved", "pi + pi_ > 1", "pi > 1 and pi_ > 0", (), ("pi", "pi_")), "exhaustion"),
+        (("refuted", "π^2 > 1", None, (), ("π",), (), (), {"π": 1}), "example"),
+        (("proved", "x*e >= x", "(x>0) and (e>=1)", (), ("x",)), "exhaustion"),
+        (("proved", "e(x) <= e(x) + 1", None, (), ("x",)), "exhaustion"),
+        (("proved", "pi >= 3", None, (), ("pi",)), None),
+        (("proved", "e >= 2", None, (), ("e",)), None),
+    ],
+)
+def test_a_proof_of_the_first_release_verifies_as_it_was_meant(fields, proved):
+    """There ``pi`` was a variable, and ``e`` was Euler's number wherever it stood."""
+    proof = tt.Proof(*fields)
+    assert "3.14" not in str(proof)
+    if proved:
+        assert proof.verify() == {proved}
+    else:
+        with pytest.raises(tt.CertificateError):
+            proof.verify()
+
+
 def test_a_proof_says_when_e_is_eulers_number():
     assert "e is Euler's number" in str(tt.prove("log(x) >= 1", "x >= e"))
     proof = tt.prove("Sum(e, (e, 1, 3)) == 6")

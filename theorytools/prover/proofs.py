@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -30,7 +31,7 @@ from .statements import (
     has_name,
     is_arbitrary,
     read_arguments,
-    require_one_meaning,
+    require_one_spelling,
     variables_of,
 )
 from .translation import conjuncts_of, to_premises, to_relation
@@ -105,8 +106,28 @@ class Proof(HasStatus, Record, Verifiable):
 
     def question(self) -> Question:
         """The statement, read again from its text."""
-        statement = read_arguments(self.claim, self.assuming, self.whole, self.via)
+        proof = self._renamed()
+        statement = Statement(proof.claim, proof.assuming, proof.whole, proof.via)
         return Question(Run("verify"), statement)
+
+    def _renamed(self) -> Proof:
+        """With a new name for a variable ``pi``, which was no constant in release 0.2.0."""
+        if not (old := {"pi", "π"} & {*self.whole, *self.real}):
+            return self
+        suffix = "_" * (1 + max(map(len, (*self.whole, *self.real))))
+
+        def renamed(text: str) -> str:
+            return re.sub(r"\w+", lambda word: word[0] + suffix * (word[0] in old), text)
+
+        return replace(
+            self,
+            claim=renamed(self.claim),
+            assuming=self.assuming and renamed(self.assuming),
+            whole=tuple(sorted(map(renamed, self.whole))),
+            real=tuple(sorted(map(renamed, self.real))),
+            via=tuple(map(renamed, self.via)),
+            point=self.point and {renamed(name): x for name, x in self.point.items()},
+        )
 
     def _verify(self) -> set[str]:
         """As for a verdict: "example" by evaluating the point, or "exhaustion" by the certificate.
@@ -119,9 +140,9 @@ class Proof(HasStatus, Record, Verifiable):
         require(fits, "a proof has a point if it is refuted, and only then")
         if self.status == "unknown":
             return set()
-        question = self.question()
+        question, proof = self.question(), self._renamed()
         # What is printed must be the question that is answered below.
-        asked = replace(self, status="unknown", rules=(), point=None, certificate=())
+        asked = replace(proof, status="unknown", rules=(), point=None, certificate=())
         require(asked == question.unknown, "the statement or its variables have changed")
         with question.run:
             if self.status == "proved":
@@ -129,7 +150,7 @@ class Proof(HasStatus, Record, Verifiable):
                 fits = not self.certificate or self.rules == _rules(self.certificate)
                 require(fits, "the rules are not those of the certificate")
                 return {"exhaustion"}
-            require(question.is_refuted_at(self.point), "the point does not refute the claim")
+            require(question.is_refuted_at(proof.point), "the point does not refute the claim")
             return {"example"}
 
     def __repr__(self) -> str:
@@ -142,7 +163,8 @@ class Proof(HasStatus, Record, Verifiable):
     def __str__(self) -> str:
         said = f"{self.claim} for {self.scope}"
         parsed = [parse(text) for text in (self.claim, self.assuming) if text]
-        used = [name for name in MEANINGS if any(has_name(node, name) for node in parsed)]
+        constants = (name for name in MEANINGS if name not in (*self.whole, *self.real))
+        used = [name for name in constants if any(has_name(node, name) for node in parsed)]
         if used:
             said += ", where " + " and ".join(f"{name} is {MEANINGS[name]}" for name in used)
         if self.status == "proved":
@@ -228,7 +250,7 @@ class Question:
         claim, where, whole, via = statement
         relations = [claim] if where is None else [claim, where]
         parsed = {text: parse(text) for text in (*relations, *via)}
-        require_one_meaning(statement, parsed)
+        require_one_spelling(parsed)
         self.claim = parsed[claim]
         self.where = None if where is None else parsed[where]
 

@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..claims.language.syntax import Node, refuse
+from ..claims.language.syntax import Node, parse, refuse
 from ..claims.language.vocabulary import CONNECTIVES, CONSTANTS, RELATIONS, WORDS
 from ..core.errors import brief
 from ..core.quantities import find_quantity
@@ -65,7 +65,9 @@ def read_arguments(
     if len(premises) > 1:
         premises = [f"({text})" for text in premises]
     where = " and ".join(premises) or None
-    return Statement(claim, where, tuple(map(_as_parsed, names)), steps)
+    statement = Statement(claim, where, tuple(map(_as_parsed, names)), steps)
+    _require_one_meaning(statement)
+    return statement
 
 
 def _listed(given: object) -> list[object]:
@@ -202,8 +204,10 @@ def has_name(node: Node, name: str) -> bool:
     return any(has_name(child, name) for child in (node.args[:1] if binds else node.children))
 
 
-def require_one_meaning(statement: Statement, parsed: dict[str, Node]) -> None:
-    """Refuse a name that is used for two things. ``parsed`` has the tree of each text."""
+def _require_one_meaning(statement: Statement) -> None:
+    """Refuse a name that its writer may have meant as something else than it is read as."""
+    texts = filter(None, (statement.claim, statement.assuming, *statement.via))
+    parsed = {text: parse(text) for text in texts}
     for name, meaning in MEANINGS.items():
         remedy = f"{name} is {meaning}; give a variable another name"
         if name in statement.whole:
@@ -218,12 +222,17 @@ def require_one_meaning(statement: Statement, parsed: dict[str, Node]) -> None:
     numbers = {
         node.value for tree in parsed.values() for node in tree.walk() if node.form == "name"
     }
-    spellings: dict[str, str] = {}
     for text, tree in parsed.items():
         for node in filter(is_arbitrary, tree.walk()):
             if node.value in (*numbers, *CONSTANTS):
                 hint = f"write {node.value}*(...) for a product, or call another letter"
                 refuse(text, node.at, f"{node.value} is both a number and a function; {hint}")
+
+
+def require_one_spelling(texts: Iterable[str]) -> None:
+    """Refuse two names that look different, but that the parser reads as one."""
+    spellings: dict[str, str] = {}
+    for text in texts:
         for word in re.finditer(r"[^\W\d]\w*", text):
             read = _as_parsed(word[0])
             other = read if read in CONSTANTS else spellings.setdefault(read, word[0])
