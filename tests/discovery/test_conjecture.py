@@ -177,17 +177,16 @@ def test_a_quantity_is_not_taken_for_another_with_its_name():
 
         return declared_twice
 
+    replaced, _ = declared(), declared()
+    with pytest.raises(ValueError, match="under a new name"):
+        tt.conjecture([replaced, "vc"], timeout=0)
+
     @tt.quantity
     def size(F):
         return 0
 
-    for mine in (size, declared(), declared())[:2]:
-        with pytest.raises(ValueError, match="under a new name"):
-            tt.conjecture([mine, "vc"], timeout=0)
-    with pytest.raises(ValueError, match="under a new name"):
-        tt.evaluate(size, tt.classes.cube(2))
-    with pytest.raises(ValueError, match="also a quantity of yours"):
-        tt.check("vc <= size", tt.spaces.classes(2))
+    with pytest.warns(UserWarning), pytest.raises(ValueError, match="under a new name"):
+        tt.conjecture([size, "vc"], timeout=0)
 
 
 def test_well_known_bounds_are_theorems():

@@ -276,29 +276,38 @@ def test_a_symbol_named_e_is_not_eulers_number():
         tt.check(tt.symbols.vc <= sympy.Symbol("e"), tt.classes.cube(1))
 
 
-def test_the_users_own_pi_and_len_keep_their_meaning():
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [(name, name) for name in ("pi", "e", "size", "warmuth")]
+    + [(name, f"{name}(F)") for name in ("len", "depth", "majority", "log2")],
+)
+def test_a_users_quantity_comes_before_a_built_in_name_with_a_warning(name, text):
+    F = tt.classes.cube(2)
+    own = tt.quantity(claim=name)(lambda F: 7)
+    with pytest.warns(UserWarning, match=f"{name} is now yours"):
+        assert tt.evaluate(f"({text}, max(x for x in points))", F) == (7, 1)
+    assert tt.evaluate(name, F, **{name: 5}) == 5
+    withdraw([own])
+    assert tt.evaluate("(len(F), size, floor(pi + e))", F) == (4, 4, 5)
+
+
+def test_a_users_quantity_changes_no_statement_that_is_not_in_the_users_words():
     import sympy
 
-    F, space = tt.classes.cube(2), tt.spaces.classes(max_points=3)
-    assert tt.evaluate("(len(F), floor(pi))", F) == (4, 3)
+    @tt.quantity
+    def size(F):
+        return 0
 
     @tt.quantity
     def pi(F):
         return 0
 
-    @tt.quantity(claim="len")
-    def length(F):
-        return 7
-
-    try:
-        assert tt.check("vc <= pi", space).status == "refuted"
-        assert tt.evaluate("(len(F), pi, floor(π))", F) == (7, 0, 3)
-        assert tt.maximize(pi, space).value == 0
-        with pytest.raises(ValueError, match="would hide the constant pi"):
-            tt.check(tt.symbols.vc <= sympy.pi, space)
-    finally:
-        withdraw([pi, length])
-    assert tt.check(tt.symbols.vc <= sympy.pi, space).status == "holds"
+    with pytest.raises(ValueError, match="would hide the constant pi"):
+        tt.check(tt.symbols.vc <= sympy.pi, tt.spaces.classes(2))
+    relation = next(r for r in tt.atlas.relations.values() if "size" in r.claim)
+    for statement in tt.theorems..check, relation.examine:
+        with pytest.raises(ValueError, match="needs the built-in size"):
+            statement()
 
 
 @pytest.mark.parametrize("last", ["max(points)", "max(x for x in points)"])

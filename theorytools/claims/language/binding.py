@@ -5,15 +5,16 @@ from __future__ import annotations
 import difflib
 import inspect
 import math
+import warnings
 from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from ...core.errors import TooLarge, brief
-from ...core.quantities import Quantity, all_quantities, find_quantity, loaded_quantity
+from ...core.quantities import Quantity, all_quantities, find_quantity
 from .evaluation import Evaluator
-from .operators import Operator, find_operator, operator_names, redefined_names
+from .operators import Operator, find_operator, hiding, operator_names
 from .parameters import PLAIN_NAMES, is_flag, is_plain, is_scalar, may_be_sequence
 from .syntax import Node, call, constant, parse, refuse
 from .vocabulary import (
@@ -27,7 +28,6 @@ from .vocabulary import (
     OF_A_CLASS,
     POINTS,
     SOURCES,
-    UNRESERVED,
     WORDS,
     Word,
 )
@@ -92,7 +92,7 @@ def as_text(claim: Any, kinds: Mapping[str, str] | None = None) -> Any:
 
     classes = [name for name, kind in (kinds or {"F": "class"}).items() if kind == "class"]
     conversion.require_classes_unsimplified(claim, classes)
-    conversion.require_constants_visible(claim, redefined_names())
+    conversion.require_constants_visible(claim, list(filter(hiding, CONSTANTS)))
     if kinds is not None:
         conversion.require_constants_distinct(claim, kinds)
     return conversion.to_text(claim)
@@ -145,10 +145,6 @@ def _predicate(
     return Node("predicate", function, tuple(Node("name", name) for name in first), keywords)
 
 
-_LIKE_QUANTITIES = (OF_A_CLASS | CONSTANTS.keys()) - UNRESERVED
-"""Words that are written as a quantity is, so that nothing would show which of the two was read."""
-
-
 class _Binder:
     """Gives each part a kind, and keeps the symmetries that commute with every part so far."""
 
@@ -168,23 +164,21 @@ class _Binder:
             return node, "value"
         if node.form == "over":
             return self.quantifier(node, kinds)
-        if name in _LIKE_QUANTITIES and name not in kinds and loaded_quantity(name) is not None:
-            self.refuse(
-                node,
-                f"{name} is a word of the claim language, and also a quantity of yours; "
-                "restart Python, and declare yours under a new name",
-            )
-        if node.form == "name":
-            if name in kinds:
-                return node, kinds[name]
-            if name in CONSTANTS and name not in redefined_names():
-                return constant(CONSTANTS[name]), "value"
-            if name == "P" and "problem" in self.subjects:
-                return self.subject(node, "problem"), "problem"
+        if node.form == "name" and name in kinds:
+            return node, kinds[name]
         if node.form == "call" and kinds.get(name) == "function":
-            node = call("value at", Node("name", name), *node.args, at=node.at)
-            name = node.value
-        if node.function == "len" and name not in redefined_names():
+            applied = call("value at", Node("name", name), *node.args, at=node.at)
+            return self.word(applied, WORDS["value at"], kinds)
+        if (own := hiding(name)) is not None:
+            warnings.warn(f"in claims, {name} is now yours, and not the built-in one", stacklevel=1)
+            if isinstance(own, Quantity):
+                return self.quantity(node, own, kinds)
+            return self.operator(node, own, kinds)
+        if node.form == "name" and name in CONSTANTS:
+            return constant(CONSTANTS[name]), "value"
+        if node.form == "name" and name == "P" and "problem" in self.subjects:
+            return self.subject(node, "problem"), "problem"
+        if node.function == "len":
             return self.word(replace(node, value="size"), WORDS["size"], kinds)
         if name in CONNECTIVES:
             word = Word(bool, CONNECTIVES[name], math.inf)

@@ -1,7 +1,4 @@
-"""The functions of classes and trees that claims can call: ours, the catalogue's and a user's.
-
-Unlike the words of ``vocabulary.py``, an operator is hidden by a quantity of the same name.
-"""
+"""The functions of classes and trees that claims can call: ours, the catalogue's and a user's."""
 
 from __future__ import annotations
 
@@ -16,11 +13,12 @@ from ...checkers.shattering import is_shattered
 from ...core.errors import brief
 from ...core.function_class import FunctionClass
 from ...core.hooks import load
-from ...core.quantities import find_quantity, loaded_quantity, read_symmetries
+from ...core.quantities import Quantity, find_quantity, loaded_quantity, read_symmetries
 from ...core.tree import Tree
 from . import operations
 from .parameters import is_plain
-from .vocabulary import CLASS_VALUED, EVERY, NONE, POINTS, UNRESERVED, is_reserved
+from .syntax import parse
+from .vocabulary import CLASS_VALUED, EVERY, NONE, POINTS, is_word
 
 Operands = Sequence[tuple[str, str]]
 """For each argument of a call, the name of its parameter and its kind."""
@@ -125,9 +123,24 @@ def find_operator(name: str) -> Operator | None:
     return found
 
 
-def redefined_names() -> set[str]:
-    """The unreserved names that the user has given to a quantity or an operator."""
-    return {name for name in UNRESERVED if name in _USERS or loaded_quantity(name) is not None}
+def hiding(name: str) -> Quantity[Any] | Operator | None:
+    """The user's quantity or operator of this name, if the name is also built in."""
+    if name == "tuple" or keyword.iskeyword(name):  # the parser gives these names to syntax
+        return None
+    is_built_in = is_word(name) or name in _OURS or name in load("classes").__all__
+    found = (loaded_quantity(name) or _USERS.get(name)) if is_built_in else None
+    return None if found is None or found.builtin else found
+
+
+def require_built_in_names(*texts: str | None) -> None:
+    """For the package's own statements, whose meaning no definition of a user's may change."""
+    for text in filter(None, texts):
+        for node in parse(text).walk():
+            if node.form in ("name", "call") and hiding(node.value):
+                raise ValueError(
+                    f"{text} needs the built-in {node.value}, which your own hides; restart "
+                    "Python, and declare yours under a new name"
+                )
 
 
 def operator_names() -> list[str]:
@@ -143,10 +156,10 @@ def gives_a_class(name: str) -> bool:
 
 
 def require_free_name(name: Any) -> None:
-    """Refuse a name for a formula or an operator that a claim could not reach."""
+    """Refuse a name for a formula or an operator that is no identifier, or is a word."""
     if not isinstance(name, str) or not name.isidentifier() or keyword.iskeyword(name):
         raise ValueError(f"{brief(name)} cannot be a name in claims; use letters, digits and _")
-    if is_reserved(name):
+    if is_word(name):
         raise ValueError(f"{name} is a word of the claim language; choose another name")
 
 

@@ -288,10 +288,7 @@ IMPLICIT_FIRST = {
 
 CLASS_VALUED = ("|", "dual", "product", "restrict", "without", "where", "loss_class", "subclasses")
 
-UNRESERVED = {"pi", "π", "len"}
-"""These have their usual meaning only if the user has defined nothing of the same name."""
 
-
-def is_reserved(name: str) -> bool:
-    """Whether the name means the same in every claim, so that nothing else can be given it."""
-    return name in {*WORDS, *CONNECTIVES, *CONSTANTS, "sum", "Sum"} - UNRESERVED
+def is_word(name: str) -> bool:
+    """Whether the name is part of the language itself, unlike a quantity or an operator."""
+    return name in {*WORDS, *CONNECTIVES, *CONSTANTS, *SOURCES, "len", "sum", "Sum"}

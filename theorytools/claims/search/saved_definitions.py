@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from ...core.quantities import Quantity, find_quantity, register, withdraw
 from ...core.result import Result
 from ..language.operators import find_operator
-from ..language.vocabulary import WORDS
+from ..language.vocabulary import is_word
 from .evidence import same
 from .verdicts import Evidence
 
@@ -33,7 +33,7 @@ def saved_definitions(evidence: Evidence | None) -> Iterator[None]:
         claim = re.split(r"\W", text)[0]
         names = result.quantity, claim
         # A file may not give a meaning of its own to a name that already has one.
-        taken = any(find_quantity(name) or find_operator(name) or name in WORDS for name in names)
+        taken = any(find_quantity(name) or find_operator(name) or is_word(name) for name in names)
         if result.definition is not None and not taken:
             saved.setdefault(names, []).append(result)
     made = [_from_tables(*names, results) for names, results in saved.items()]
