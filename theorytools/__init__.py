@@ -58,11 +58,7 @@ _FOLDERS = (
 
 def __getattr__(name: str) -> object:
     if name == "__all__":
-        # help() would print the whole page of each name, some thousands of lines in all.
-        from inspect import currentframe
-
-        caller = getattr(currentframe(), "f_back", None)
-        return [] if caller and caller.f_globals.get("__name__") == "pydoc" else __dir__()
+        return __dir__()
     if name in _NAMESPACES:
         return import_module(f"{__name__}.{name}")
     for folder in _FOLDERS:
