@@ -11,8 +11,9 @@ from typing import Any
 
 from ..claims.language.syntax import Node
 from ..claims.search.cases import CaseEvaluator
-from ..claims.search.evidence import as_text, same
+from ..claims.search.evidence import same
 from ..claims.search.rechecking import example_of
+from ..claims.search.stated_bounds import as_text
 from ..claims.search.verdicts import Unsaved, Verdict
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
@@ -21,6 +22,8 @@ from ..core.result import Result
 from .document import Bounds, Theorem
 from .games import loss_table
 from .syntax import NotExportable, rational, term
+
+SECONDS_FOR_A_VALUE = 30
 
 RELATIONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "!=": "≠"}
 CONNECTIVES = {"and": " ∧ ", "or": " \N{LOGICAL OR} "}
@@ -151,6 +154,8 @@ class Refutation:
             for result in (evidence.quantities.values() if evidence else ())
             if result.quantity == q.name and same(dict(result.arguments), arguments)
         ]
+        if results and not results[0].exact and q.builtin:  # the claim may have needed one side
+            results = [q.solve(**given, certify=True, timeout=SECONDS_FOR_A_VALUE)]
         # Symmetries are derived for just those definitions that do not take ``functions``.
         if results and results[0].definition is not None and "symmetries" not in q.parts:
             raise NotExportable(f"a claim about {q.name}", "its nodes depend on the class")

@@ -126,7 +126,7 @@ FORMULAS = [
 def test_a_formula_has_true_symmetries_and_batches(text, monkeypatch):
     q, space = tt.define.formula("some_formula", text), tt.spaces.classes(3, max_size=5)
     table = tt.tabulate(q, space, symmetries=())
-    monkeypatch.setattr(evaluation, "FEWEST_BATCHED", 99)
+    monkeypatch.setattr(evaluation.Evaluator, "fewest_batched", 99)
     values = {F: tt.evaluate(text, F) for F in space}
     assert table == Counter(values.values())
     moves = {
@@ -141,7 +141,7 @@ def test_a_formula_has_true_symmetries_and_batches(text, monkeypatch):
 
 @pytest.mark.parametrize("text", FORMULAS[:-2])
 def test_batched_quantifiers_agree_with_plain_ones(text, monkeypatch):
-    monkeypatch.setattr(evaluation, "FEWEST_BATCHED", 99)
+    monkeypatch.setattr(evaluation.Evaluator, "fewest_batched", 99)
     node = read_statement(text, {"F": "class"}, {"class": "F"}).node
     rng = random.Random(text)
     for points in ("abcd", [3, 1, 0, 2]):
@@ -305,7 +305,7 @@ def test_a_users_quantity_changes_no_statement_that_is_not_in_the_users_words():
     with pytest.raises(ValueError, match="would hide the constant pi"):
         tt.check(tt.symbols.vc <= sympy.pi, tt.spaces.classes(2))
     relation = next(r for r in tt.atlas.relations.values() if "size" in r.claim)
-    for statement in tt.theorems..check, relation.examine:
+    for statement in tt.theorems.get("sauer").check, relation.examine:
         with pytest.raises(ValueError, match="needs the built-in size"):
             statement()
 

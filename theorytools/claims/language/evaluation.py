@@ -28,8 +28,6 @@ from .vectorised import GIVING_UP, Vectorised, can_vectorise
 from .vocabulary import CLASS_VALUED, CONSTANTS, MAKERS, RELATIONS, SOURCES, WORDS, Function, number
 
 MEMO_ENTRIES = 1 << 15
-FEWEST_BATCHED = 5
-"""A batch repays its set-up from the subsets of so many points, or of so many functions."""
 COUNTS_OF_A_CLASS = ("size", "points", "labels")
 
 UNDEFINED = (Undefined, ZeroDivisionError)
@@ -106,6 +104,9 @@ def _key(value: Any) -> Any:
 
 class Evaluator:
     """Evaluates resolved claims. It remembers recent quantities, so a repeated one is free."""
+
+    fewest_batched = 5
+    """A batch repays its set-up from the subsets of so many points, or of so many functions."""
 
     def __init__(self) -> None:
         self._memo: dict[Any, tuple[Any, Any]] = {}
@@ -279,7 +280,7 @@ class Evaluator:
         F = self.value(source.args[0], scope)
         if not isinstance(F, FunctionClass):
             return False
-        if len(F.points if source.value == "subsets" else F) < FEWEST_BATCHED:
+        if len(F.points if source.value == "subsets" else F) < self.fewest_batched:
             return False
         # A quantity without batches is better asked ``at_least``, case by case.
         quantities = [part.value for part in over.walk() if part.form == "quantity"]

@@ -7,7 +7,8 @@ Where those settle the comparison, no search runs.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -15,127 +16,146 @@ from typing import Any
 
 import numpy as np
 
-from ...core.errors import Undecided
+from ...core.errors import CertificateError, Undecided
 from ...core.function_class import FunctionClass
 from ...core.interval import Interval
+from ...core.quantities import SIDES
 from ...core.result import Result, require
 from ...core.run import Run, Stop
 from ..language import reals
 from ..language.at_least import Bounds
-from ..language.evaluation import UNSETTLED, Scope
-from ..language.syntax import Node, show
-from ..language.vocabulary import CONSTANTS, RELATIONS
-from ..wording import sketch
-from .cases import CaseEvaluator, Outcome
+from ..language.evaluation import Scope
+from ..language.vocabulary import RELATIONS
+from .cases import Outcome
 from .query import Query
+from .stated_bounds import NO_VALUE, StatedBounds, as_text, outermost
 from .verdicts import Comparison, Evidence
 
 EVIDENCE_SECONDS = 2.0
-"""Without ``certify=True``. A proof of a value can cost far more than the comparison did."""
+"""For whole values with their proofs, which can cost far more than the comparison did."""
 MAX_RESULTS = 256
 """A quantifier may ask for a quantity on every subset. Later ones get no result."""
 
-# A part that the search never reached may be anything, such as ldim of a class with three labels.
-_NO_VALUE = (*UNSETTLED, ValueError, TypeError)
+_NO_BOUND = {"lower": -math.inf, "upper": math.inf}
 
-
-class _Prepared(CaseEvaluator):
-    """Calls ``prepare(text, bounds)`` before it first uses each quantity of one case."""
-
-    def __init__(self, query: Query, case: Scope, prepare: Callable[[str, Bounds], None]) -> None:
-        super().__init__(query)
-        self._case, self._prepare = case, prepare
-        self._prepared: dict[tuple[str, int], Bounds] = {}
-
-    def _bounds_in(self, quantity: Node, scope: Scope) -> Bounds:
-        bounds = super()._bounds_in(quantity, scope)
-        names = sorted(quantity.free_names())
-        inner = [n for n in names if n not in self._case or scope[n] is not self._case[n]]
-        values = ", ".join(f"{name} = {sketch(scope[name])}" for name in inner)
-        text = f"{as_text(quantity)} (for {values})" if inner else as_text(quantity)
-        if (text, id(bounds)) not in self._prepared:
-            self._prepare(text, bounds)
-            self._prepared[text, id(bounds)] = bounds
-        return bounds
-
-    def prepare_outermost(self) -> None:
-        """Reach each quantity outside the quantifiers, even one that ``or`` would skip."""
-        for node in _outermost(self.query):
-            if node.form == "quantity":
-                with suppress(*_NO_VALUE):
-                    self._bounds_in(node, self._case)
-
-
-def _outermost(query: Query) -> Iterator[Node]:
-    def outside(node: Node) -> Iterator[Node]:
-        yield node
-        for child in () if node.form == "over" else node.children:
-            yield from outside(child)
-
-    for statement in query.statements:
-        yield from outside(statement.node)
-
-
-def as_text(node: Node) -> str:
-    return show(_as_written(node))
-
-
-def _as_written(node: Node) -> Node:
-    """With quantities as calls, and without the class where the claim left it understood."""
-
-    def is_written(part: Node) -> bool:
-        return not (part.form == "name" and part.at == node.at and node.form != "over")
-
-    if node.form == "quantity":
-        parts = [(name, _as_written(part)) for name, part in node.keywords if is_written(part)]
-        leading = list(node.value.parameters)[:1]
-        args = tuple(part for name, part in parts if name in leading)
-        keywords = tuple((name, part) for name, part in parts if name not in leading)
-        return Node("call" if parts else "name", node.value.claim, args, keywords)
-    if node.form == "constant" and (names := [k for k, v in CONSTANTS.items() if v is node.value]):
-        return Node("name", names[0])
-    if node.function in ("size", "points", "labels") and not any(map(is_written, node.args)):
-        return Node("name", node.value)
-    return replace(node, args=tuple(map(_as_written, node.args))) if node.args else node
-
-
-def _start_from(bounds: Bounds, result: Result[Any], sides: set[str]) -> None:
-    if bounds.known:
-        return
-    if result.exact and sides == {"lower", "upper"}:
-        bounds.lower = bounds.upper = result.value
-        bounds.known = True
-        return
-    # Only a quantity with whole values is compared by its bounds.
-    if "lower" in sides and type(result.lower) is int:
-        bounds.lower = max(bounds.lower, result.lower)
-    if "upper" in sides and type(result.upper) is int:
-        bounds.upper = min(bounds.upper, result.upper)
+Results = dict[str, Result[Any]]
 
 
 def evidence_for(query: Query, case: Scope, seconds: float, certify: bool) -> Evidence | None:
     """What can be had in ``seconds``. It is None if the claim has no quantity or comparison."""
-    results: dict[str, Result[Any]] = {}
-    run = Run[Any](query.goal, seconds if certify else min(seconds, EVIDENCE_SECONDS))
+    results: Results = {}
+    comparisons: tuple[Comparison, ...] = ()
+    with Run[Any](query.goal, seconds) as run:
+        with Run[Any](run.name, EVIDENCE_SECONDS) as brief, suppress(Stop, *NO_VALUE):
+            _add_values(brief, query, case, results)
+        if certify:
+            with suppress(Stop, *NO_VALUE):
+                _add_needed_sides(run, query, case, results)
+        with Run[Any](run.name, EVIDENCE_SECONDS), suppress(Stop, *NO_VALUE):
+            comparisons = tuple(_comparisons(query, case, results))
+    return Evidence(results, comparisons) if results or comparisons else None
 
+
+def _share(run: Run[Any]) -> float:
+    """Half of what is left, so that one hard quantity leaves time for the others."""
+    run.tick()
+    return run.remaining() / 2
+
+
+def _add_values(run: Run[Any], query: Query, case: Scope, results: Results) -> None:
     def solve(text: str, bounds: Bounds) -> None:
-        run.tick()
+        share = _share(run)
         if len(results) >= MAX_RESULTS:
             raise Stop
         if text not in results:
-            # Half of what is left, so that one hard quantity leaves time for the others.
-            share = None if run.remaining() == math.inf else run.remaining() / 2
             results[text] = bounds.q.solve(**bounds.arguments, timeout=share, certify=True)
-            _start_from(bounds, results[text], {"lower", "upper"})
+            _start_from(bounds, results[text])
 
-    comparisons: tuple[Comparison, ...] = ()
-    with run, suppress(Stop, *_NO_VALUE):
-        evaluator = _Prepared(query, case, solve)
-        evaluator.prepare_outermost()
-        if any(node.form == "over" for node in query.nodes):
-            evaluator.outcome(case)
-        comparisons = tuple(_comparisons(query, case, results))
-    return Evidence(results, comparisons) if results or comparisons else None
+    evaluator = StatedBounds(query, case, solve)
+    evaluator.prepare_outermost()
+    if any(node.form == "over" for node in query.nodes):
+        evaluator.outcome(case)
+
+
+def _add_needed_sides(run: Run[Any], query: Query, case: Scope, results: Results) -> None:
+    """Prove each side that the claim uses, and leave out the other sides that have no proof."""
+    reached: dict[str, Bounds] = {}
+
+    def start(text: str, bounds: Bounds) -> None:
+        if (result := _result_for(results, text, bounds)) is not None:
+            _start_from(bounds, result)
+        if result is not None or (text not in results and len(reached) < MAX_RESULTS):
+            reached.setdefault(text, bounds)
+
+    evaluator, used = StatedBounds(query, case, start), defaultdict(set)
+    evaluator.prepare_outermost()
+    evaluator.outcome(case)
+    for bounds, side in evaluator.used:
+        used[bounds].add(side)
+    for text, bounds in reached.items():
+        provable = bounds.q.certifies(**bounds.arguments)
+        needed = used[bounds] & provable
+        for result in _attempts(run, bounds, needed, results.get(text)):
+            proved = _proved_sides(result, provable)
+            if all(side in proved and _reaches(result, bounds, side) for side in needed):
+                unproved = provable - proved if proved else ()
+                results[text] = replace(result, **{side: _NO_BOUND[side] for side in unproved})
+                break
+
+
+def _attempts(
+    run: Run[Any], bounds: Bounds, needed: Set[str], first: Result[Any] | None
+) -> Iterator[Result[Any]]:
+    """Results that may prove the needed sides of these bounds, the cheapest first."""
+    q, arguments = bounds.q, bounds.q.bind(**bounds.arguments)
+    if first is not None:
+        yield first
+    if len(needed) == 1 and (first is None or not first.exact):
+        # A search that stops at the bound may have a witness of it, long before it has the value.
+        k = bounds.lower if "lower" in needed else bounds.upper + 1
+        search = Run[Any](q.name, _share(run), target=k if type(k) is int else None)
+        q._search(search, arguments)
+        yield q._result(search, arguments)
+    if needed:
+        whole = q.solve(**bounds.arguments, timeout=_share(run), certify=True)
+        yield from (replace(whole, proof=None), whole)
+
+
+def _proved_sides(result: Result[Any], provable: set[str]) -> set[str]:
+    if result.proof is not None and result.exact:
+        return provable  # checking a proof can take far longer than writing it did
+    try:
+        return result.verify()
+    except CertificateError:  # a search that stops early need not have a witness of its bound
+        return set()
+
+
+def _reaches(result: Result[Any], bounds: Bounds, side: str) -> bool:
+    if result.exact or bounds.known:
+        return result.exact or same(getattr(result, side), bounds.lower)
+    return bool(result.lower >= bounds.lower if side == "lower" else result.upper <= bounds.upper)
+
+
+def _start_from(bounds: Bounds, result: Result[Any], sides: Set[str] = frozenset(SIDES)) -> None:
+    if bounds.known:
+        return
+    if result.exact and len(sides) == 2:
+        bounds.lower = bounds.upper = result.value
+        bounds.known = True
+        return
+    if "lower" in sides and type(result.lower) in (int, Fraction):
+        bounds.lower = max(bounds.lower, result.lower)
+    if "upper" in sides and type(result.upper) in (int, Fraction):
+        bounds.upper = min(bounds.upper, result.upper)
+
+
+def _result_for(
+    results: Mapping[str, Result[Any]], text: str, bounds: Bounds
+) -> Result[Any] | None:
+    result = results.get(text)
+    if result is None or result.quantity != bounds.q.name:
+        return None
+    return result if same(dict(result.arguments), bounds.q.bind(**bounds.arguments)) else None
 
 
 def _comparisons(
@@ -147,25 +167,16 @@ def _comparisons(
         result = _result_for(results, text, bounds)
         if result is None or not result.exact:
             raise Undecided(f"the value of {text} is not stated")
-        _start_from(bounds, result, {"lower", "upper"})
+        _start_from(bounds, result)
 
-    evaluator = _Prepared(query, case, stated)
-    for node in _outermost(query):
+    evaluator = StatedBounds(query, case, stated)
+    for node in outermost(query):
         if node.function in RELATIONS:
-            with suppress(*_NO_VALUE):
+            with suppress(*NO_VALUE):
                 left, right = (reals.outward(evaluator.value(part, case)) for part in node.args)
                 if all(isinstance(x, int | Fraction | float | Interval) for x in (left, right)):
                     texts = as_text(node.args[0]), node.value, as_text(node.args[1])
                     yield Comparison(*texts, left, right, evaluator.truth(node, case))
-
-
-def _result_for(
-    results: Mapping[str, Result[Any]], text: str, bounds: Bounds
-) -> Result[Any] | None:
-    result = results.get(text)
-    if result is None or result.quantity != bounds.q.name:
-        return None
-    return result if same(dict(result.arguments), bounds.q.bind(**bounds.arguments)) else None
 
 
 def same(a: object, b: object) -> bool:
@@ -201,9 +212,9 @@ def checked_outcome(
             _start_from(bounds, result, sides)
         checked.append((text, bounds, result, (bounds.lower, bounds.upper)))
 
-    evaluator = _Prepared(query, case, check)
+    evaluator = StatedBounds(query, case, check)
     outcome = evaluator.outcome(case)
-    searched = {
+    searched = evaluator.batched | {
         text for text, b, _, (low, high) in checked if b.lower is not low or b.upper is not high
     }
     if evidence is not None:

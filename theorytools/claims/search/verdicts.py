@@ -94,7 +94,11 @@ def _value_text(value: Any) -> str:
 
 
 def bounds_text(text: str, result: Result[Any]) -> str:
-    """As in ``ldim = 2``, or ``2 <= ldim <= 3``."""
+    """As in ``ldim = 2``, ``ldim >= 2`` or ``2 <= ldim <= 3``."""
+    if not result.exact and result.upper == math.inf:
+        return f"{text} >= {readable(result.lower)}"
+    if not result.exact and result.lower == -math.inf:
+        return f"{text} <= {readable(result.upper)}"
     if not result.exact:
         return f"{readable(result.lower)} <= {text} <= {readable(result.upper)}"
     value = result.value
@@ -223,8 +227,8 @@ class Verdict(HasStatus, Finding):
     proof
         With ``certify=True``, the evidence for "holds" or "none" if the SAT solver could give any.
     evidence
-        For an example, the value of each quantity with its witness and proof. It gets two seconds,
-        or with ``certify=True`` what is left of the timeout.
+        For an example, the value of each quantity with its witness and proof. It gets two seconds.
+        With ``certify=True`` the sides that the claim needs get what is left of the timeout.
     """
 
     status: str
