@@ -15,8 +15,12 @@ from tests.support.cases import (
     seeds,
 )
 from tests.support.oracles import packings as oracle
+from theorytools.core.run import Run
 from theorytools.covers.growth import quantities
+from theorytools.covers.paths import View
 from theorytools.covers.zero_cover import most_leaves
+from theorytools.covers.zero_cover.given_tree import ZeroCoverRecursion
+from theorytools.covers.zero_cover.whole_levels import LevelRecursion
 from theorytools.runtime import parallel
 
 
@@ -202,3 +206,13 @@ def test_bad_input():
             quantity.solve(F, 10**12)
     with pytest.raises(TypeError, match="zero_cover_number"):
         tt.growth_function(F, tt.Tree([[0]]))
+
+
+def test_whole_levels_give_the_witness_of_the_recursion():
+    for rng in seeds(40):
+        F = drawn(rng, rng.randint(1, 70), 6, rng.choice([(0, 1), (0, 0, 0, 1), "abc", range(9)]))
+        levels = random_levels(rng, 6, rng.randint(1, 6))
+        run, view = Run(), View(F, tt.Tree(levels))
+        arrays, plain = LevelRecursion(run, view), ZeroCoverRecursion(run, view)
+        assert arrays.count == oracle.zero_cover_by_recursion(list(F), levels)
+        assert (arrays.apart(run), arrays.cover(run)) == (plain.apart(run), plain.cover(run))

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...core.config import require_memory, settings
 from ...core.run import Run
-from ...runtime.bitset import to_words
+from ...runtime.bitset import count_within, to_words
 from ...runtime.memo import grown, new_table
 from ...runtime.packed_sets import pack, stretches
 from ...runtime.parallel import maximise_over_tasks
@@ -42,6 +42,13 @@ class LeafSearch:
         self.stack = new_leaf_state(depth, self.words, width)
         self.memo = new_table(1024, self.stack.keys.shape[1])
 
+    def splits_of(self, rows: int) -> list[int]:
+        """The columns that part a set, the most even first."""
+        counts, size = np.empty(self.stack.counts.shape[1], np.int64), rows.bit_count()
+        count_within(self.table, len(counts), to_words(rows, self.words), counts)
+        gaps = [abs(2 * count - size) for count in counts.tolist()]
+        return sorted((x for x, gap in enumerate(gaps) if gap < size), key=gaps.__getitem__)
+
     def attempt(self, rows: int, depth: int, floor: int) -> tuple[bool, int]:
         """After a little work: whether there is an answer, and that or else an upper bound."""
         begin(self.stack, to_words(rows, self.words), depth, floor, -1)
@@ -49,6 +56,8 @@ class LeafSearch:
         return answer != OPEN, int(self.stack.frames[0, MOST] if answer == OPEN else answer)
 
     def answer(self, run: Run[Any], rows: int, depth: int, floor: int = 0) -> int:
+        if rows.bit_count() <= depth + 1:  # distinct rows can be split off one a level
+            return rows.bit_count()
         done, answer = self.attempt(rows, depth, floor)
         run.tick()
         budgets = run.budgets(FIRST_BUDGET)

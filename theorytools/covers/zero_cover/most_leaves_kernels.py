@@ -70,6 +70,17 @@ def _bring_forward(splits: np.ndarray, place: int, live: int) -> None:
 
 
 @hot
+def _known(memo: np.ndarray, key: np.ndarray) -> int:
+    """A stored answer << 1, with a last bit that says "exact", or 0. Shallow ones are not kept."""
+    return recall(memo, key) & ((1 << 40) - 1) if key[0] > 2 else 0  # the depth is above these bits
+
+
+@hot
+def _settles(known: int, floor: int) -> bool:
+    return known != 0 and (known & 1 == 1 or known >> 1 <= floor)
+
+
+@hot
 def _enter(table: np.ndarray, stack: LeafState, memo: np.ndarray, level: int) -> int:
     """The answer to this level's question if it needs no search, and else OPEN."""
     frame, mask, counts = stack.frames[level], stack.masks[level], stack.counts[level]
@@ -79,8 +90,12 @@ def _enter(table: np.ndarray, stack: LeafState, memo: np.ndarray, level: int) ->
     # Distinct rows can be split off one a level, so a bound of at most depth + 1 is reached.
     if only < 0 and (most <= depth + 1 or most <= floor):
         return most
-    count_within(table, width, mask, counts)
     key, splits, live = stack.keys[level], stack.splits[level], 0
+    # ``_descend`` has left the set's key, unless more sides contain it. Then no set has that key.
+    known = _known(memo, key) if level else 0
+    if _settles(known, floor):
+        return known >> 1
+    count_within(table, width, mask, counts)
     for word in range(len(key)):
         key[word] = ZERO
     key[0] = depth
@@ -104,10 +119,8 @@ def _enter(table: np.ndarray, stack: LeafState, memo: np.ndarray, level: int) ->
         most = min(most, shed)
         if most <= depth + 1 or most <= floor:
             return most
-        # An entry is its depth << 40, its answer << 1, and a last bit that says "exact". Shallow
-        # questions are not stored.
-        known = recall(memo, key) & ((1 << 40) - 1) if depth > 2 else 0
-        if known & 1 or (known and known >> 1 <= floor):
+        known = _known(memo, key)
+        if _settles(known, floor):
             return known >> 1
         most = known >> 1 if known else most
     frame[MOST], frame[LIVE], frame[TRIED], frame[SMALL] = most, live, 0, 0
@@ -128,7 +141,11 @@ def _descend(table: np.ndarray, stack: LeafState, level: int, floor: int) -> Non
         kept = stack.masks[level, word] & (table[word * width + split] ^ flip)
         stack.masks[level + 1, word] = kept
         size += popcount(kept)
-    below = stack.frames[level + 1]
+    below, key, side = stack.frames[level + 1], stack.keys[level + 1], 2 * split + takes_ones
+    for word in range(len(key)):
+        key[word] = stack.keys[level, word]
+    key[0] = frame[DEPTH] - 1
+    key[1 + (side >> 6)] |= bit(side)
     below[DEPTH], below[FLOOR], below[SIZE] = frame[DEPTH] - 1, floor, size
 
 

@@ -12,7 +12,7 @@ from ...core.quantities import quantity
 from ...core.run import Later, Run
 from ...core.tree import Tree
 from ..paths import View, padded
-from .given_tree import ZeroCoverRecursion
+from .whole_levels import Recursion, recursion_for
 from .worst_tree import tree_search
 
 # The most functions in the first witness, which is there only in case the time runs out.
@@ -54,7 +54,7 @@ def zero_cover_number(run: Run[int], F: FunctionClass, on: Tree | Sample | int) 
     if not run.wants_witness and view.depth == len(view.tree.nodes()):
         return run.exactly(len(view))
     _start_on_one_path(run, view)
-    recursion = ZeroCoverRecursion(run, view)
+    recursion = recursion_for(run, view)
     run.exactly(recursion.count, recursion.apart(run) if run.wants_witness else None)
     if run.wants_witness and run.target is None:
         run.witness = replace(run.witness, cover=recursion.cover(run))
@@ -75,10 +75,10 @@ def _apart(view: View) -> ZeroCover:
     run: Run[int] = Run()
     run.deadline = math.inf
     with run:
-        return ZeroCoverRecursion(run, view).apart(run)
+        return recursion_for(run, view).apart(run)
 
 
-def _complete_witness(run: Run[int], recursion: ZeroCoverRecursion) -> None:
+def _complete_witness(run: Run[int], recursion: Recursion) -> None:
     run.witness = witness = recursion.apart(run)
     run.witness = replace(witness, cover=recursion.cover(run))
 
@@ -103,12 +103,12 @@ def _on_worst_tree(run: Run[int], F: FunctionClass, depth: int) -> None:
                 if depth <= 16 and len(F) << depth <= QUICK_STEPS:
                     run.bound_below(count, Later(partial(_apart, view)))
                 else:
-                    recursion = ZeroCoverRecursion(run, view)
+                    recursion = recursion_for(run, view)
                     run.bound_below(count, recursion.apart(run))
             else:
                 run.bound_below(count)
     if run.wants_witness and run.target is None:
-        _complete_witness(run, recursion or ZeroCoverRecursion(run, view))
+        _complete_witness(run, recursion or recursion_for(run, view))
     if run.certify:
         trivial = search is None or run.upper == len(F)
         run.proof = AllTrees(run.upper, () if search is None or trivial else search.claims())

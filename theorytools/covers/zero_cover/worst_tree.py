@@ -89,11 +89,11 @@ class TreeSearch:
         self.run.tick()
         return self.parts.at(self.parts.points[column], groups)
 
-    def by_evenness(self, groups: Groups) -> list[tuple[int, Groups]]:
+    def by_evenness(self, groups: Groups) -> Iterator[tuple[int, Groups]]:
         """The columns that cut some group, with their pieces: the most even cuts first."""
         cuts = [(column, self.pieces(column, groups)) for column in range(self.codes.shape[1])]
         cuts = [cut for cut in cuts if len(cut[1]) > 1]
-        return sorted(cuts, key=lambda cut: sum(piece.bit_count() ** 2 for piece in cut[1]))
+        return iter(sorted(cuts, key=lambda cut: sum(piece.bit_count() ** 2 for piece in cut[1])))
 
     def greedy(self) -> tuple[int, Plan]:
         """The tree that takes the most even cut at each node, and deals its pieces in turn."""
@@ -102,7 +102,7 @@ class TreeSearch:
         for _ in range(self.depth):
             below: list[Groups] = []
             for groups in level:
-                column, pieces = self.by_evenness(groups)[0]
+                column, pieces = next(self.by_evenness(groups))
                 count += len(pieces) - len(groups)
                 moves[groups] = column, _large(pieces)[::2], _large(pieces)[1::2]
                 below += filter(None, moves[groups][1:])
@@ -149,6 +149,10 @@ class TwoValuedSearch(TreeSearch):
             first = column, _large(roots[column][:1]), _large(roots[column][1:])
             yield count, self.best_after(first)
         run.bound_above(self.floor())
+
+    def by_evenness(self, groups: Groups) -> Iterator[tuple[int, Groups]]:
+        # Most callers stop at the first cut, and the order needs only the sizes.
+        return ((x, self.pieces(x, groups)) for x in self.search.splits_of(groups[0]))
 
     def _shatters(self, depth: int) -> bool:
         from ...dimensions.littlestone.quantities import littlestone_dimension
