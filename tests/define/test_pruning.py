@@ -2,13 +2,14 @@
 
 from bisect import bisect_left
 from functools import cache
-from itertools import combinations
+from itertools import combinations, groupby
 
 import numpy as np
 import pytest
 
 import theorytools as tt
 from tests.support.cases import seeds
+from theorytools.define.shattered_sets.search import most_alternating
 from theorytools.solvers.splits import gap_splits, pack_sides, radius
 
 
@@ -127,3 +128,14 @@ def test_the_radius_is_the_most_smaller_sides_of_a_row(halves):
         most = rng.randrange(12)
         expected = min(most, (used == smaller).sum(axis=1).max())
         assert radius(pack_sides(codes, splits, halves), most) == expected
+
+
+@pytest.mark.parametrize("halves", [False, True])
+def test_the_bound_from_sign_changes_counts_the_runs_of_a_row(halves):
+    for rng in seeds(40):
+        table = draw(rng, rng.randint(1, 200), 12, rng.random() / 2, 1 if halves else 2)
+        codes = np.where(table == 2, -1, table).astype(np.int8)
+        splits, most = gap_splits(codes, np.array([1, 2])), rng.randrange(12)
+        runs = [[y for y, _ in groupby(row[row >= 0])] for row in codes[:, splits[:, 0]]]
+        longest = [max(len(row) - (row[:1] == [other]) for row in runs) for other in (0, 1)]
+        assert most_alternating(pack_sides(codes, splits, halves), most) == min(most, *longest)

@@ -160,30 +160,41 @@ def side_sizes(sides: Sides) -> np.ndarray:
 
 
 @kernel
+def longest_pattern(sides: Sides, highs: np.ndarray, most: int) -> int:
+    """The longest rising list of splits with one row on given sides, or ``most`` >= 0 if less.
+
+    If a split is the k-th of the list, from 0, ``highs[k % 2, split]`` says which side is meant.
+    """
+    splits, found = sides.splits, 0
+    reached = np.empty(most + 1, np.uint64)  # [k]: those of 64 rows that have a list of k
+    for word in range(words_for(sides.size)):
+        for count in range(most + 1):
+            reached[count] = ZERO
+        fill_first(reached, min(64, sides.size - 64 * word))
+        row = sides.table[word * splits * (1 if sides.halves else 2) :]
+        for split in range(splits):
+            if found == most:
+                return found
+            low = row[split]
+            high = ~low if sides.halves else row[splits + split]
+            even, odd = high if highs[0, split] else low, high if highs[1, split] else low
+            for count in range(found if even | odd else -1, -1, -1):
+                reached[count + 1] |= reached[count] & (odd if count & 1 else even)
+            found += reached[found + 1] != ZERO
+    return found
+
+
+@kernel
 def radius(sides: Sides, most: int) -> int:
     """The most splits that have one row on their smaller sides, or ``most`` >= 0 if that is less.
 
     It bounds the depth of a tree, which has a leaf on the smaller side of each split above it, and
     likewise the size of a shattered set.
     """
-    splits, sizes, found = sides.splits, side_sizes(sides), 0
-    reached = np.empty(most + 1, np.uint64)  # [k]: those of 64 rows that are on k smaller sides
-    for word in range(words_for(sides.size)):
-        for count in range(most + 1):
-            reached[count] = ZERO
-        fill_first(reached, min(64, sides.size - 64 * word))
-        for split in range(splits):
-            high = sizes[splits + split] < sizes[split]
-            if sides.halves:
-                side = sides.table[word * splits + split] ^ (~ZERO if high else ZERO)
-            else:
-                side = sides.table[(2 * word + (1 if high else 0)) * splits + split]
-            for count in range(min(found + 1, most) if side else 0, 0, -1):
-                reached[count] |= reached[count - 1] & side
-            if found == most:
-                return found
-            found += reached[found + 1] != ZERO
-    return found
+    splits, sizes, highs = sides.splits, side_sizes(sides), np.empty((2, sides.splits), np.bool_)
+    for split in range(splits):
+        highs[0, split] = highs[1, split] = sizes[splits + split] < sizes[split]
+    return longest_pattern(sides, highs, most)
 
 
 @kernel
@@ -229,11 +240,11 @@ def row_length(splits: int, halves: int) -> int:
 
 @kernel
 def in_blocks(sides: Sides, order: np.ndarray, room: int) -> np.ndarray:
-    """The table with its splits in this order, in blocks of eight that vectors can load.
+    """The table of these splits, in this order, in blocks of eight that vectors can load.
 
     Empty splits fill the last block, and ``room`` spare words follow the table.
     """
-    copies, stride = 1 if sides.halves else 2, row_length(sides.splits, sides.halves)
+    copies, stride = 1 if sides.halves else 2, row_length(len(order), sides.halves)
     pool = np.empty(words_for(sides.size) * stride + room + 8, np.uint64)
     # Start at a multiple of 64 bytes, so that a block is one cache line.
     misaligned = -(np.int64(pool.ctypes.data) >> 3) & 7
@@ -242,7 +253,7 @@ def in_blocks(sides: Sides, order: np.ndarray, room: int) -> np.ndarray:
         row, source = pool[word * stride :], sides.table[word * copies * sides.splits :]
         for at in range(max(0, stride - 16), stride):
             row[at] = ZERO
-        for split in range(sides.splits):
+        for split in range(len(order)):
             for copy in range(copies):
                 side = source[copy * sides.splits + order[split]]
                 row[place(split, sides.halves) + 8 * copy] = side

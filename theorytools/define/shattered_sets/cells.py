@@ -29,17 +29,20 @@ CHOSEN = 2  # the candidate that it is trying
 TESTED = 3  # the candidates from this one on have been in a batch, or had no need to be
 WAITING = 4  # the number of splits in its batch
 TAKEN = 5  # how many of those it has tried
+SPAN = 6  # how far after the first chosen split its own may be
 
 # The fields of ``state``, after ``backtracking.TASK``.
 LEVEL = 5  # the current frame
 WANTED = 1  # the number of splits to find
 HALVES = 2  # as in ``Sides``
 STRIDE = 3  # the words that 64 rows of a table take
-SPLITS = 4  # the number of splits
+SPLITS = 4  # the number of splits, with the copies that go on round the circle
+MIRRORED = 6  # whether a symmetry swaps the two sides of every split
 
-# The fields of a cell: its entries are those from FIRST up to LAST, and it has ROWS rows.
+# The fields of a cell: its entries are those from FIRST up to LAST, and it has ROWS rows,
+# which put it in a BUCKET of the sort by size.
 # From SIZES on, it has how many of them are on the low side of each split of a batch of halves.
-FIRST, LAST, ROWS, SIZES = range(4)
+FIRST, LAST, ROWS, BUCKET, SIZES = range(5)
 
 BATCH = 4  # so many candidates are tested together, which shares the work of reading a cell
 
@@ -58,6 +61,7 @@ class SetWorker(NamedTuple):
     binomials: np.ndarray  # these two are empty, or as ``subsets.py`` says
     excluded: np.ndarray
     frames: np.ndarray
+    debts: np.ndarray  # [level, bucket]: as ``pairs.py`` says
     batch: np.ndarray  # [level, 0, i]: a split to try soon; [level, 1, i]: how many ``passed`` has
     passed: np.ndarray  # [level, i, word]: all later candidates that pass with that split, or more
     candidates: np.ndarray  # [level, word]: the splits that may be chosen there
@@ -77,38 +81,54 @@ def smaller_sides(sides: Sides) -> np.ndarray:
 
 
 @kernel
-def _by_balance(sides: Sides) -> np.ndarray:
-    """The splits by the size of their smaller side, from a counting sort."""
+def _by_balance(sides: Sides, need: int) -> np.ndarray:
+    """The splits with ``need`` rows on their smaller side, by its size, from a counting sort."""
     splits, counts = sides.splits, smaller_sides(sides)
     starts, order = np.zeros(sides.size + 2, np.int64), np.empty(splits, np.int64)
     for split in range(splits):
         starts[counts[split] + 1] += 1
     for smaller in range(sides.size):
         starts[smaller + 1] += starts[smaller]
+    narrow = starts[need]
     for split in range(splits):
         order[starts[counts[split]]] = split
         starts[counts[split]] += 1
-    return order
+    return order[narrow:]
 
 
 @kernel
-def new_worker(sides: Sides, wanted: int, boundary: int) -> SetWorker:
-    """A search for ``wanted`` >= 1 splits. A ``boundary`` above 0 parts the rows beforehand."""
-    size, splits, words = sides.size, sides.splits, words_for(sides.size)
-    stride, order = row_length(splits, sides.halves), _by_balance(sides)
+def _with_copies(order: np.ndarray, copies: int) -> np.ndarray:
+    """These splits, and then so many of the first ones again."""
+    longer = np.empty(len(order) + copies, np.int64)
+    for at in range(len(longer)):
+        longer[at] = order[at - len(order) if at >= len(order) else at]
+    return longer
+
+
+@kernel
+def new_worker(sides: Sides, wanted: int, boundary: int, on_circle: bool) -> SetWorker:
+    """A search for ``wanted`` >= 1 splits, among 2**wanted rows or more.
+
+    A ``boundary`` above 0 parts the rows beforehand. ``kernels.py`` describes the circle.
+    """
+    size, words, order = sides.size, words_for(sides.size), _by_balance(sides, 1 << (wanted - 1))
+    roots = len(order)
+    order = _with_copies(order, (wanted - 1) * roots // wanted if on_circle else 0)
+    splits, stride = len(order), row_length(len(order), sides.halves)
     # Any amount of room will do: a cell that does not fit is not repacked.
     pool = in_blocks(sides, order, 3 * words * stride + min(size * stride, 1 << 16) + stride)
     sets = words_for(splits)
     paired = splits if splits <= MOST_PAIRED and wanted > 2 else 0
     most = min(size, 2 << wanted) + 2  # cells: they are disjoint, and double at each level
     worker = SetWorker(
-        np.zeros(6, np.int64),
+        np.zeros(7, np.int64),
         order,
         pool,
         np.empty(_BUCKETS + 1, np.int64),
         np.empty((0, 0), np.int64),
         np.empty((0, 0), np.uint64),
-        np.zeros((wanted, 6), np.int64),
+        np.zeros((wanted, 7), np.int64),
+        np.zeros((wanted, _BUCKETS), np.int64),
         np.empty((wanted, 2, BATCH), np.int64),
         np.empty((wanted, BATCH, sets), np.uint64),
         np.zeros((wanted, sets), np.uint64),
@@ -119,6 +139,11 @@ def new_worker(sides: Sides, wanted: int, boundary: int) -> SetWorker:
     )
     worker.state[WANTED], worker.state[HALVES] = wanted, sides.halves
     worker.state[STRIDE], worker.state[SPLITS] = stride, splits
+    for level in range(wanted):
+        worker.frames[level, SPAN] = level * roots // wanted if on_circle else roots
+    for copy in range(roots, paired):
+        fill_first(worker.partners[0, copy], splits)  # a copy is never tested as a first split
+    worker.frames[0, TESTED] = roots
     _begin(worker, size, boundary)
     return worker
 
@@ -128,12 +153,11 @@ def _begin(worker: SetWorker, size: int, boundary: int) -> None:
     """Make the root's frame, with one cell, or with one on either side of the boundary."""
     root, entry, stride = worker.frames[0], 0, worker.state[STRIDE]
     root[END], root[CHOSEN] = words_for(size) * stride, worker.state[SPLITS]
-    root[TESTED] = worker.state[SPLITS]
     fill_first(worker.candidates[0], worker.state[SPLITS])
     for part in range(0 if boundary else 1, 2):
         first, last = (boundary, size) if part else (0, boundary)
         cell = worker.cells[0, root[CELLS]]
-        cell[FIRST], cell[ROWS] = entry, last - first
+        cell[FIRST], cell[ROWS], cell[BUCKET] = entry, last - first, part
         for word in range(first >> 6, words_for(last)):
             mask = ~(bit(first) - ONE) if word == first >> 6 else ~ZERO
             worker.masks[0, entry] = mask & (bit(last) - ONE) if word == last >> 6 else mask
@@ -161,13 +185,19 @@ def _drop_narrow(worker: SetWorker, cell: np.ndarray, need: int) -> None:
 
 
 @inlined
+def reach(worker: SetWorker, first_split: int, level: int) -> int:
+    """In a list that starts with this split, the split at ``level`` >= 1 comes before this one."""
+    return min(worker.state[SPLITS], first_split + worker.frames[np.uint64(level), SPAN] + 1)
+
+
+@inlined
 def cut_cells(worker: SetWorker, level: int) -> int:
-    """Cut each cell by the chosen split. Returns the number of entries made."""
+    """Cut cells by the chosen split, into as many as the next frame has. Returns the entries."""
     frame, halves, pool = worker.frames[level], worker.state[HALVES], worker.pool
     at, entry = place(frame[CHOSEN], halves), np.uint64(0)
     offsets, masks, cells = worker.offsets[level], worker.masks[level], worker.cells[level]
     new_offsets, new_masks = worker.offsets[level + 1], worker.masks[level + 1]
-    for number in range(2 * frame[CELLS]):
+    for number in range(worker.frames[level + 1, CELLS]):
         cell, part, high = (
             cells[number >> 1],
             worker.cells[worker.state[WANTED], number],
@@ -194,16 +224,18 @@ def sort_cells(worker: SetWorker, level: int) -> None:
     for bucket in range(len(buckets)):
         buckets[bucket] = 0
     for number in range(count):
-        buckets[_bucket(cut[number, ROWS] >> shift) + 1] += 1
+        cut[number, BUCKET] = bucket = _bucket(cut[number, ROWS] >> shift)
+        buckets[np.uint64(bucket + 1)] += 1
     total = 0
     for bucket in range(_BUCKETS + 1):
         total += buckets[bucket]
         buckets[bucket] = total
     for number in range(count):
-        bucket = _bucket(cut[number, ROWS] >> shift)
-        for field in range(3):
-            cells[buckets[bucket], field] = cut[number, field]
-        buckets[bucket] += 1
+        own = np.uint64(cut[number, BUCKET])
+        at = np.uint64(buckets[own])
+        for field in range(SIZES):
+            cells[at, field] = cut[number, field]
+        buckets[own] += 1
 
 
 @hot

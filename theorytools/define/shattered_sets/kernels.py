@@ -7,8 +7,14 @@ definition, and no shattered set ever fails the test, so the search is sound and
 
 A frame tries its candidates from the last to the first, each with those after it. So by the time
 that it descends, it knows which pairs of the later ones pass together, and passes that down:
-a pair that fails cannot pass once the cells are cut further. Of the sets in an orbit of the
-table's symmetries, only the first need be reached.
+a pair that fails cannot pass once the cells are cut further.
+
+The n splits lie on a line or on a circle. On a line, only the first set in each orbit of the
+table's symmetries need be reached. On a circle, a list of d splits may start at any of them, and
+the cycle lemma gives a start from which, for every j, the j-th next one is at most j n / d further
+on. (Number their places p(i), with p(i + d) = p(i) + n. Then p(i) - i n / d has period d; start
+where it is largest.) So only such lists are tried. They have far fewer prefixes: of all sets of j
+splits, about (j / d)**(j - 1). Copies of the first splits follow the last, so a list still rises.
 """
 
 import numpy as np
@@ -27,6 +33,7 @@ from .cells import (
     CHOSEN,
     END,
     LEVEL,
+    MIRRORED,
     SPLITS,
     TAKEN,
     TESTED,
@@ -35,6 +42,7 @@ from .cells import (
     SetWorker,
     cut_cells,
     new_worker,
+    reach,
     repack_cells,
     sort_cells,
 )
@@ -113,7 +121,12 @@ def advance(worker: SetWorker, next_task: np.ndarray, images: np.ndarray, budget
         level += 1
         child = worker.frames[level]
         child[END], child[CELLS], child[CHOSEN] = frame[END], 2 * frame[CELLS], worker.state[SPLITS]
-        child[TESTED], child[WAITING], child[TAKEN] = worker.state[SPLITS], 0, 0
+        child[TESTED] = reach(worker, worker.frames[0, CHOSEN], level)
+        child[WAITING] = child[TAKEN] = 0
+        if level == 1 and worker.state[MIRRORED]:
+            # The first split's high side has just the opposites of its low side's patterns, so
+            # one side shatters the other splits exactly if both do.
+            child[CELLS] = 1
         if missing > 1:
             budget -= 16 * cut_cells(worker, level - 1)
             sort_cells(worker, level)
@@ -130,5 +143,5 @@ def quick_answer(sides: Sides, wanted: int, boundary: int, budget: int) -> int:
         return NO
     if wanted == 0:
         return YES
-    worker, no_images = new_worker(sides, wanted, boundary), np.empty((0, 0), np.int32)
-    return advance(worker, np.zeros(1, np.int64), no_images, budget)
+    worker = new_worker(sides, wanted, boundary, np.bool_(False))
+    return advance(worker, np.zeros(1, np.int64), np.empty((0, 0), np.int32), budget)

@@ -3,6 +3,11 @@
 With k splits missing after the pair, it must cut each cell into four parts of 2**k rows or more.
 A batch of four candidates is tested against a block of eight later ones at once. The 32 pairs are
 the bits of a word, with a byte for each of the batch.
+
+Only the test of the last two splits decides that a set is shattered, and it reads every cell. An
+earlier test merely prunes, so it is sound to leave cells out of it. It leaves out the sizes of cell
+that seldom fail a pair: each size has a *debt*, which rises for each pair that it tests and falls
+for each that it fails. A size too deep in debt is passed over, which slowly pays the debt off.
 """
 
 import numpy as np
@@ -33,21 +38,26 @@ from ...runtime.simd import (
 from ...solvers.splits import place
 from .cells import (
     BATCH,
+    BUCKET,
     CELLS,
+    CHOSEN,
     FIRST,
     HALVES,
     LAST,
     ROWS,
     SIZES,
-    SPLITS,
     TAKEN,
     TESTED,
     WAITING,
     WANTED,
     SetWorker,
+    reach,
 )
 from .subsets import is_remembered, last_row
 
+# These change only the speed.
+_FAILURE_WORTH = 64  # a size of cell is worth testing if it fails one in so many pairs
+_MOST_DEBT = 4096  # sixteen full blocks with no failure
 _CLIQUE_STEPS = 8  # a step is far cheaper than testing a candidate in the cells
 
 _BYTE = np.uint64(255)
@@ -180,10 +190,13 @@ def _fill_batch(worker: SetWorker, level: int, missing: int) -> int:
         frame[TESTED], splits[count] = split, split
         # The child's candidates come after this split, and passed with it in the parent's cells.
         passed, left = worker.passed[level, count], 0
+        end = 64 * len(passed) if level else reach(worker, split, missing)
         for word in range(len(passed)):
             later = candidates[word] if word >= split >> 6 else ZERO
             if word == split >> 6:
                 later &= ~(bit(split) - ONE) << ONE
+            if word >= end >> 6:
+                later &= bit(end) - ONE if word == end >> 6 else ZERO
             if inherits:
                 later &= worker.partners[level, np.uint64(split), word]
             passed[word] = later
@@ -208,8 +221,17 @@ def next_batch(worker: SetWorker, level: int) -> int:
     frame, cells, passed = worker.frames[level], worker.cells[level], worker.passed[level]
     missing, lefts = worker.state[WANTED] - level - 1, worker.batch[level, 1]
     need, work = 1 << (missing - 1), _fill_batch(worker, level, missing)
+    debts = worker.debts[level]
     uncounted = np.uint64(0)  # the first cell without SIZES for this batch
-    for first in range(frame[TESTED] & ~7, worker.state[SPLITS] if frame[WAITING] else 0, 8):
+    if not frame[WAITING]:
+        return work
+    root = worker.frames[0, CHOSEN] if level else worker.batch[0, 0, 0]  # or the last of four
+    next_end, end = reach(worker, root, level + 1), reach(worker, root, level + missing)
+    for first in range(frame[TESTED] & ~7, end, 8):
+        if next_end <= first < next_end + 8:  # all that could be chosen next have been tested
+            for number in range(BATCH):
+                if lefts[number] and previous(passed[number], next_end) < 0:
+                    lefts[number] = 0
         word, shift = np.uint64(first >> 6), np.uint64(first & 63)
         pairs, fewest = ZERO, missing
         for number in range(BATCH):
@@ -219,13 +241,18 @@ def next_batch(worker: SetWorker, level: int) -> int:
             fewest = min(fewest, max(1, needed))
         if not pairs:
             continue
-        passing = pairs
+        passing, work = pairs, work + 64
         for cell in range(np.uint64(frame[CELLS])):
+            bucket, before = np.uint64(cells[cell, BUCKET]), popcount(passing)
+            if missing > 1 and debts[bucket] > _MOST_DEBT:
+                debts[bucket] -= 1
+                break  # the later cells are larger still
             if cell == uncounted and worker.state[HALVES]:
                 _count_batch(worker, level, cells[cell])
                 uncounted += ONE
             passing = _passing(worker, level, cells[cell], first, need, passing)
             work += 32 * (cells[cell, LAST] - cells[cell, FIRST] + 4)
+            debts[bucket] += 16 * (before - _FAILURE_WORTH * (before - popcount(passing)))
             # Stop once no pair is left, or too few for any of the batch.
             if popcount(passing) < fewest:
                 break
@@ -246,7 +273,7 @@ def may_have_clique(worker: SetWorker, level: int, missing: int) -> bool:
     gives up with True after a few steps for each candidate.
     """
     stack, partners = worker.candidates[level + 1 :], worker.partners[level + 1]
-    depth, words, steps = 1, stack.shape[1], 0
+    depth, words, steps, root = 1, stack.shape[1], 0, worker.frames[0, CHOSEN]
     for word in range(words):
         stack[1, word] = stack[0, word]
         steps += _CLIQUE_STEPS * popcount(stack[0, word])
@@ -255,11 +282,12 @@ def may_have_clique(worker: SetWorker, level: int, missing: int) -> bool:
         word = 0
         while word < words and not stack[np.uint64(depth), word]:
             word += 1
-        if word == words:
+        choices, count = stack[np.uint64(depth)], 0
+        split = 64 * word + (lowest_bit(choices[word]) if word < words else 0)
+        if split >= reach(worker, root, level + depth):
             depth -= 1
             continue
-        choices, count = stack[np.uint64(depth)], 0
-        later = partners[np.uint64(64 * word + lowest_bit(choices[word]))]
+        later = partners[np.uint64(split)]
         choices[word] &= choices[word] - ONE
         for at in range(words):
             count += popcount(later[at] & choices[at])

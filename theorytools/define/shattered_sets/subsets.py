@@ -6,7 +6,10 @@ chooses one more, the sets that have the new split in place of any earlier one w
 in other frames. So a pair is ruled out if it failed in any of those.
 
 ``excluded`` has a row for each set of k splits, for each k from 2 until there are too many. The row
-has later splits that are in no solution with that set, and is empty if nothing is known.
+has later splits that are in no solution with that set, and is empty if nothing is known. On a
+circle it also has those too far on for a list that starts with the set's first split. A list that
+reads the row starts there or earlier, so they are too far on for it as well.
+
 Sets are numbered by the combinatorial number system, from the last split down:
 ``binomials[k, split]`` is the number of sets of k later splits, and ``binomials[k, -1]`` is the
 first row for sets of k.

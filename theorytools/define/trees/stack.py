@@ -102,7 +102,7 @@ def new_worker(sides: Sides, records: bool) -> TreeWorker:
     room = (2 * words + 2) * row_length(splits, sides.halves)
     return TreeWorker(
         state,
-        in_blocks(sides, ids[0], room),
+        in_blocks(sides, ids[0, :splits], room),
         np.empty(sides.size + 1 if records else 0, np.int32),
         np.empty((7, 2), np.uint64),  # 64 rows have no tree deeper than 6
         np.empty((min(levels, 7), splits + 8), np.int64),
