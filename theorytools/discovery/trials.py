@@ -20,10 +20,10 @@ from ..atlas import census
 from ..claims.language import reals
 from ..claims.language.binding import about_class
 from ..claims.language.syntax import parse
-from ..claims.search import local_search
 from ..claims.search.entry_points import check
 from ..claims.search.known_examples import MAX_FUNCTIONS
 from ..claims.search.query import read_query, smallness
+from ..claims.search.shrinking import shrink
 from ..claims.search.verdicts import Verdict
 from ..claims.spaces.kinds import classes
 from ..claims.wording import counted, set_text
@@ -321,7 +321,7 @@ class Trials:
         space = classes(values=self.values, max_points=len(trial.counterexample.points))
         with suppress(Stop, ValueError), Run[Any]("conjecture", seconds) as run:
             query = read_query("check", self.text(inequality), space, self.where, {})
-            is_local = local_search.shrink(run, query, hits)
+            is_local = shrink(run, query, hits)
             self._replace(inequality, hits[0]["F"], "local" if is_local else None)
             if (points := len(hits[0]["F"].points)) <= EXACT_POINTS:
                 space = classes(values=self.values, max_points=points)

@@ -30,6 +30,14 @@ def test_it_finds_a_deep_tree_at_a_low_vc_dimension():
     assert (shattering.vc(rows, 15), shattering.littlestone(rows, 15)) == (1, 4)
 
 
+def test_it_anneals_for_a_deeper_tree():
+    options = {"method": "local", "local_steps": 1000}
+    first, again = (tt.find("star <= 2 and ldim >= 5", classes(16), **options) for _ in range(2))
+    assert first.example == again.example and first.verify() == {"example"}
+    assert shattering.littlestone(list(first.example), 16) == 5
+    assert tt.maximize("ldim", classes(16), "star <= 2 and ldim >= 5", **options).lower >= 5
+
+
 @pytest.mark.parametrize(
     "space",
     [

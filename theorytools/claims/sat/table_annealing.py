@@ -1,4 +1,4 @@
-"""Suggesting classes for a box by simulated annealing, which takes turns with the SAT solver.
+"""Suggesting classes for a box by simulated annealing, in turns with SAT or a local search.
 
 It serves a box of binary classes that asks for a deep shattered tree, under upper bounds that
 forbid traces on a few points. There a solver must guess the table and the tree at once, while
@@ -9,14 +9,16 @@ suggestion is evaluated like any other case, so nothing here can make an answer 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import cache, partial
-from itertools import count
+from itertools import count, cycle
 from typing import Any, NamedTuple
 
 from ...core.function_class import FunctionClass
 from ...core.run import Run
 from ...encodings.table_shapes import Tree, splits
+from ..search.query import Query, Stage
+from ..search.totals import RunningTotals, to_beat
 from ..spaces.pools import Pool
 from .boxes import OPEN, Box, Boxes
 from .table_encodings import class_of
@@ -92,17 +94,17 @@ def _shares(goal: Goal) -> dict[int, int]:
     return {goal.width: max(1, len(fewer))} | dict.fromkeys(fewer, 1)
 
 
-def _slices(pool: Pool, goal: Goal) -> Iterator[tuple[int, FunctionClass | None]]:
+def _slices(pool: Pool, goal: Goal, seed: int) -> Iterator[tuple[int, FunctionClass | None]]:
     """Anneal with restarts. After each slice it yields the work done, and any class found."""
     from ...runtime.status import YES
     from .annealing_kernels import advance, leaves_of, new_annealing, traces_on
 
     traces_of, shares = cache(partial(traces_on, forbidden=goal.forbidden)), _shares(goal)
     spent, length = dict.fromkeys(shares, 0), dict.fromkeys(shares, FIRST_STEPS)
-    for seed in count():
+    for state in count(seed % (1 << 31) << 31):
         width = min(shares, key=lambda width: spent[width] // shares[width])
         traces = traces_of(width)
-        search = new_annealing(traces, goal.depth, seed)
+        search = new_annealing(traces, goal.depth, state)
         work = STEPS_PER_SLICE * (traces.through.shape[1] + WORK_PER_STEP)
         for _ in range(length[width] // STEPS_PER_SLICE):
             spent[width] += work
@@ -113,14 +115,29 @@ def _slices(pool: Pool, goal: Goal) -> Iterator[tuple[int, FunctionClass | None]
         length[width] += length[width] // 10
 
 
-def suggestions(run: Run[Any], pool: Pool, goal: Goal) -> Iterator[FunctionClass | None]:
+def suggestions(
+    run: Run[Any], pool: Pool, goal: Goal, seed: int = 0
+) -> Iterator[FunctionClass | None]:
     """One item for each turn, without end: a class, or None if the turn found none."""
     if goal.depth < MIN_DEPTH:
         return
     left = FIRST_TURNS * WORK_PER_TURN
-    for work, F in _slices(pool, goal):
+    for work, F in _slices(pool, goal, seed):
         run.tick()
         left -= work
         if F is not None or left <= 0:
             yield F
             left = WORK_PER_TURN
+
+
+def annealed_classes(
+    run: Run[Any], query: Query, stage: Stage, totals: RunningTotals, seed: int
+) -> Generator[FunctionClass | None, None, None]:
+    """The turns of each box that is sought, in rotation. They follow the best value so far."""
+    boxes = Boxes(run, query, stage[query.staged[0]])
+    while True:
+        best = to_beat(query, totals)
+        goals = (goal_of(boxes, box) for box in boxes.listed(boxes.sought(best)[0]))
+        turns = cycle([suggestions(run, boxes.pool, goal, seed) for goal in goals if goal])
+        while to_beat(query, totals) == best:
+            yield next(next(turns, iter(())), None)

@@ -24,8 +24,8 @@ from ...encodings.unknown_table import ChosenTable, Lemma
 from ..language.evaluation import Scope
 from ..search.cases import CaseEvaluator
 from ..search.cube_workers import CubeWorkers
-from ..search.local_search import shrink
 from ..search.query import Query, Stage
+from ..search.shrinking import shrink
 from ..search.totals import RunningTotals, to_beat
 from ..search.verdicts import BoxProof, TableProof
 from ..spaces.kinds import ClassSpace

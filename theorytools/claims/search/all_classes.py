@@ -17,10 +17,10 @@ from ...core.run import Run, Stop
 from ..sat.reduction import NoReduction, reduction
 from ..spaces.kinds import MAX_POINTS, AllClasses, ClassSpace
 from ..wording import span
-from . import local_search
 from .outcomes import Conclusion, conclude_by_reduction, conclude_from_part
 from .plan import Options
 from .query import Query
+from .shrinking import shrink
 from .totals import RunningTotals, to_beat
 
 FiniteSearch = Callable[[Query, Options], Conclusion]
@@ -140,9 +140,7 @@ class _Search:
     def reduce_example(self) -> None:
         """Shrink the example, and then look briefly for a smallest one."""
         totals = self.totals
-        self.minimality = (
-            "local" if local_search.shrink(self.run, self.query, totals.hits) else None
-        )
+        self.minimality = "local" if shrink(self.run, self.query, totals.hits) else None
         if not self.query.staged[1:]:
             known, minimality, totals.hits = totals.hits, self.minimality, []
             try:

@@ -36,7 +36,7 @@ EVIDENCE_SECONDS = 2.0
 MAX_RESULTS = 256
 """A quantifier may ask for a quantity on every subset. Later ones get no result."""
 
-_NO_BOUND = {"lower": -math.inf, "upper": math.inf}
+_NO_BOUND: dict[str, Any] = {"lower": -math.inf, "upper": math.inf}
 
 Results = dict[str, Result[Any]]
 

@@ -1,28 +1,27 @@
-"""Local search for an example: simulated annealing on the cells of the table, and shrinking.
+"""Local search for an example, by simulated annealing on the cells of the table.
 
-Annealing lowers the distance of the case from what is sought, which ``distances`` defines. As in
-WalkSAT, most moves change a cell that takes part in a violated condition. Shrinking drops points
-and runs of functions while the case stays an example, as in delta debugging. Neither can show
-that a claim holds. Every example is evaluated exactly.
+It lowers the distance of the case from what is sought, which ``distances`` defines. As in WalkSAT,
+most moves change a cell that takes part in a violated condition. Where a deep tree is sought, it
+takes turns with the compiled annealing of ``table_annealing``. Every case is evaluated exactly.
 """
 
 from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
 
 from ...core.function_class import FunctionClass
 from ...core.run import Run
-from ..language.evaluation import Scope
-from ..spaces.kinds import ClassSpace, RandomSpace, random_class
+from ..sat.synthesis import record_cases
+from ..sat.table_annealing import annealed_classes
+from ..sat.table_search import has_one_table
+from ..spaces.kinds import random_class
 from ..spaces.pools import Pool
-from .cases import CaseEvaluator
 from .distances import FAR, Distances, Violation
 from .query import Query, Stage
 from .totals import RunningTotals
@@ -35,70 +34,8 @@ REPAIRING = 3000, (0.5, 0.7, 1.0)
 the temperatures. Distances mostly differ by 1. The last violations take long to repair."""
 FOCUS = 0.7
 """The share of moves that go to a violation, when one is known."""
-
-
-def shrink(
-    run: Run[Any],
-    query: Query,
-    hits: list[Scope],
-    frozen: bool = False,
-    judge: Callable[[Scope], str] | None = None,
-) -> bool:
-    """Replace the first hit by one from which no point or function can be dropped.
-
-    It stays within its space, and if ``frozen`` as it is. Returns whether every smaller neighbour
-    is known not to be a hit. A ``judge`` gives the kind of each outcome in place of the claim.
-    """
-    evaluator, names = CaseEvaluator(query), query.staged or [str(query.leader)]
-    while True:
-        settled, start = True, hits[0]
-        for classes in _smaller(query, names, hits):
-            for scope in query.scopes(classes):
-                run.tick()
-                kind = judge(scope) if judge else evaluator.outcome(scope).kind
-                settled &= kind != "undecided"
-                if kind == "hit" and frozen:
-                    return False
-                if kind == "hit":
-                    hits[0] = scope
-                    break
-        if hits[0] is start:
-            return settled
-
-
-def _smaller(query: Query, names: list[str], hits: list[Scope]) -> Iterator[Scope]:
-    """One pass over the neighbours of the first hit. If that is replaced, it goes on from there."""
-    spaces = {name: query.ranges[name] for name in names}
-    spaces = {k: s.within if isinstance(s, RandomSpace) else s for k, s in spaces.items()}
-
-    def classes() -> dict[str, FunctionClass]:
-        return {name: hits[0][name] for name in names}
-
-    for together in [names] if query.paired else [[name] for name in names]:
-        space, point = spaces[together[0]], 0
-        while isinstance(space, ClassSpace) and point < len((hit := hits[0])[together[0]].points):
-            if len(hit[together[0]].points) - 1 in space.points:
-                fewer = {name: _without(hit[name], point) for name in together}
-                if all(len(F) >= spaces[name].min_size for name, F in fewer.items()):
-                    yield classes() | fewer
-            point += hits[0] is hit
-    for name in names:
-        # Long runs of functions go first, so that a large class shrinks in few steps.
-        step = 1 << max(0, len(hits[0][name]).bit_length() - 2)
-        while step:
-            start = 0
-            while start < len(F := hits[0][name]):
-                kept = [*range(start), *range(start + step, len(F))]
-                if len(kept) >= spaces[name].min_size:
-                    yield classes() | {name: F.take(kept)}
-                if hits[0][name] is F:
-                    start += step
-            step //= 2
-
-
-def _without(F: FunctionClass, point: int) -> FunctionClass:
-    pool = Pool(F.points[:-1], F.labels, False, 1, None)
-    return pool.with_codes(np.unique(np.delete(F.codes, point, axis=1), axis=0))
+FIRST_TURN, STEPS_PER_TURN = 400, 50
+"""When the annealing for a tree has its turns. An easy example comes before it is compiled."""
 
 
 def anneal(
@@ -114,8 +51,15 @@ def anneal(
     if steps is None and run.remaining() == math.inf:
         steps = STEPS_WITHOUT_TIMEOUT
     restarts, restart_at = 0, 0
+    suggested = annealed_classes(run, query, stages[-1], totals, seed)
+    if query.dependent or not has_one_table(query, stages[-1]):
+        suggested.close()
     for step in count() if steps is None else range(steps):
         run.tick()
+        if step >= FIRST_TURN and step % STEPS_PER_TURN == 0:
+            for F in filter(None, islice(suggested, 1)):
+                if record_cases(run, distances.evaluator, {query.staged[0]: F}, totals):
+                    return
         if step >= restart_at:
             stage = stages[restarts // 2 % len(stages)]
             trial = classes = {name: _start(rng, pool) for name, pool in stage.items()}
@@ -173,9 +117,8 @@ def _neighbour(
         new = pool.codes[rng.randrange(pool.function_count)]
     elif len(letters) > 1:
         new[point] = rng.choice([letter for letter in letters if letter != new[point]])
-    move = rng.choices(("change", "drop", "add", "point"), (8, 2, 0, 0) if cell else (4, 1, 4, 1))[
-        0
-    ]
+    weights = (8, 2, 0, 0) if cell else (4, 1, 4, 1)
+    (move,) = rng.choices(("change", "drop", "add", "point"), weights)
     if move == "drop":
         table = np.delete(table, row, axis=0)
     elif move == "add":

@@ -18,14 +18,13 @@ from ...core.function_class import FunctionClass
 from ...core.interval import Interval
 from ...core.labels import label_order
 from ...core.problem import LearningProblem
-from ...core.quantities import read_symmetries
 from ...core.roots import Root
 from ...core.tree import Tree
 from ..language.ambiguity import refuse_ambiguous_tuples, warn_of_unused_symmetries
 from ..language.binding import Statement, read_statement
 from ..language.evaluation import Scope, read_value
 from ..language.syntax import Node
-from ..language.vocabulary import EVERY, NONE
+from ..language.vocabulary import NONE
 from ..spaces.kinds import (
     AllClasses,
     ClassSpace,
@@ -33,13 +32,12 @@ from ..spaces.kinds import (
     RandomSpace,
     Space,
     StagedSpace,
-    SubclassSpace,
     TreeSpace,
 )
 from ..spaces.pools import COUNTLESS, Pool
 from ..spaces.rule_spaces import DistributionSpace, RuleSpace
 from ..wording import counted, sketch
-from .derived_symmetries import symmetries_over
+from .symmetries import respected, respected_by_trees
 
 MAX_RANGE = 1 << 20
 """A range that is given as an iterable is listed, so an endless one must be stopped."""
@@ -354,51 +352,5 @@ def read_query(
         refuse_ambiguous_tuples(parameters, ranges, kinds, query.statements)
     if symmetries is None and isinstance(ranges.get(leader or ""), ClassSpace):
         warn_of_unused_symmetries(query.statements)
-    query = replace(query, tree_symmetries=_respected_by_trees(query, symmetries))
-    return replace(query, symmetries=_respected(query, symmetries))
-
-
-def _respected_by_trees(query: Query, declared: Any) -> frozenset[str]:
-    """The claim's symmetries, if it ranges over one class, trees on its points, and numbers."""
-    trees = [query.ranges[name] for name in query.dependent]
-    others = [kind for name, kind in query.kinds.items() if name not in query.dependent]
-    if (
-        query.goal in ("find_all", "tabulate")  # these report every case
-        or not trees
-        or not all(isinstance(space, TreeSpace) and space.points is None for space in trees)
-        or [kind for kind in others if kind != "value"] != ["class"]
-    ):
-        return NONE
-    kept = EVERY if declared is None else read_symmetries(declared)
-    for statement in query.statements:
-        if statement.text is not None or declared is None:
-            kept &= statement.symmetries
-    return kept
-
-
-def _respected(query: Query, declared: Any) -> frozenset[str]:
-    """The symmetries under which a case and its image are both in scope, with one answer."""
-    space = None if query.leader is None else query.ranges[query.leader]
-    if isinstance(space, SubclassSpace):
-        # Only SAT uses these, and only the renamings that take the given class to itself.
-        if len(query.staged) > 1 or query.dependent:
-            return NONE
-    elif not isinstance(space, ClassSpace):
-        return NONE
-    kept = EVERY if declared is None else read_symmetries(declared)
-    for statement in query.statements:
-        if statement.text is not None or declared is None:
-            kept &= symmetries_over(statement, query.ranges)
-    labels = space.values if isinstance(space, ClassSpace) else None
-    for name, values in query.ranges.items():
-        if name == query.leader:
-            continue
-        if isinstance(values, ClassSpace) and query.paired and values.values == labels:
-            continue
-        if _depends(values):
-            kept &= read_symmetries(getattr(values, "symmetries", ()))
-        elif query.kinds[name] == "tree":
-            kept -= {"points"}
-        elif query.kinds[name] != "value":
-            return NONE
-    return kept
+    of_trees = respected_by_trees(query, symmetries)
+    return replace(query, symmetries=respected(query, symmetries), tree_symmetries=of_trees)

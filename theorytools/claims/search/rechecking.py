@@ -24,7 +24,6 @@ from ..sat.synthesis import final_formula
 from ..spaces.kinds import Space
 from .cases import CaseEvaluator
 from .evidence import checked_outcome, same
-from .local_search import shrink
 from .outcomes import STATUSES, settles
 from .plan import Options, plan
 from .query import Query, read_query, smallness, width
@@ -40,6 +39,7 @@ from .report import (
 )
 from .run import run_steps
 from .saved_definitions import saved_definitions
+from .shrinking import shrink
 from .totals import RunningTotals, to_beat
 from .verdicts import Optimum, StageProof, TableProof, Unsaved, Verdict
 

@@ -25,6 +25,7 @@ from .evidence import EVIDENCE_SECONDS
 from .outcomes import Conclusion, Ending, StepOutcome, conclude
 from .plan import Options, Step, local_step, plan
 from .query import Query, Stage
+from .shrinking import shrink
 from .sweeps import sweep
 from .totals import RunningTotals, Totals
 
@@ -264,7 +265,7 @@ def _by_shrinking(
 ) -> StepOutcome:
     invariant = options.symmetry is not None  # a smaller example would lose the symmetry
     try:
-        minimal = local_search.shrink(run, query, totals.hits, frozen=invariant)
+        minimal = shrink(run, query, totals.hits, frozen=invariant)
     except Stop:
         return StepOutcome(step, Ending.TIMED_OUT, totals.frozen())
     return StepOutcome(step, Ending.PARTIAL, totals.frozen(), "local" if minimal else None)
