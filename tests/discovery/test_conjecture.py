@@ -185,7 +185,7 @@ def test_a_quantity_is_not_taken_for_another_with_its_name():
     def size(F):
         return 0
 
-    with pytest.warns(UserWarning), pytest.raises(ValueError, match="under a new name"):
+    with pytest.raises(ValueError, match="under a new name"):
         tt.conjecture([size, "vc"], timeout=0)
 
 

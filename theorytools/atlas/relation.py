@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..claims import spaces
-from ..claims.language.operators import require_built_in_names
 from ..claims.search.entry_points import check, minimize
 from ..claims.search.verdicts import Optimum, Verdict
 from ..core.function_class import FunctionClass
@@ -80,7 +79,6 @@ class Relation:
 
     def examine(self, max_points: int = 4) -> Finding:
         """Try every class on at most so many points, and then those that the census suggests."""
-        require_built_in_names(self.claim, self.where)
         space = spaces.classes(max_points=max_points)
         if self.has_constant:
             ratio = f"{parameters[self.first]}/({self._scaled()[0]})"

@@ -124,16 +124,11 @@ def _named(given: Any) -> dict[str, str]:
             )
         name = text if name is None else str(name)
         try:
-            node = resolved(text)
+            resolved(text)
         except ValueError:
             if text not in atlas.parameters or isinstance(quantity, Quantity):
                 raise
             text = atlas.parameters[text]
-        if isinstance(quantity, Quantity) and node.value is not quantity:
-            raise ValueError(
-                f"in a claim, {text} means something other than this quantity; declare it again "
-                "under a new name"
-            )
         named[name] = text
     return named
 

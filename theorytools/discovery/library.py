@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from .. import atlas
 from ..claims.language.binding import about_class
-from ..claims.language.operators import require_built_in_names
 from ..claims.language.syntax import Node
 from ..claims.search.cases import INEQUALITIES
 from ..claims.spaces.kinds import ClassSpace
@@ -96,7 +95,6 @@ class Library:
         self._forms = [linear_form(node, atoms) for node in quantities]
         self._sources: dict[Inequality, Source] = {}
         for statement in _statements(values, where):
-            require_built_in_names(statement.claim, statement.where)
             for small, large in _sides(resolved(statement.claim)):
                 form = combined((1, linear_form(small, atoms)), (-1, linear_form(large, atoms)))
                 self._sources.setdefault(_at_most_zero(form), statement)

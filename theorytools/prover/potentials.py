@@ -14,6 +14,7 @@ from typing import Any
 from ..claims.language import reals
 from ..claims.language.binding import as_text, read_statement
 from ..claims.language.evaluation import Evaluator, read_value
+from ..claims.language.names import own_names
 from ..claims.search.query import kind_of, subjects_of
 from ..core.arguments import read_class, read_flag, require_total
 from ..core.config import require_memory
@@ -87,6 +88,8 @@ class PotentialCheck(HasStatus, Record, Verifiable):
         the bounds that it has evidence for.
     violation
         The first state that fails, by round; or else the first that could not be decided.
+    own_names
+        The names in the potential and its constants that meant your own definitions.
     """
 
     potential: Any
@@ -101,6 +104,7 @@ class PotentialCheck(HasStatus, Record, Verifiable):
     learner: InducedLearner | ProtocolLearner | None = None
     minimax: Result[Any] | None = None
     violation: Violation | None = None
+    own_names: tuple[str, ...] = ()
 
     @property
     def example(self) -> Violation | None:
@@ -191,7 +195,7 @@ class _Check:
 
     def _read(self, expression: Any, scope: Mapping[str, Any]) -> Any:
         kinds = {name: kind_of((reals.outward(value),)) for name, value in scope.items()}
-        return read_statement(expression, kinds, subjects_of(kinds))
+        return read_statement(expression, kinds, subjects_of(kinds), self.question.own_names)
 
     def _value(self, expression: Any, scope: Mapping[str, Any]) -> Any:
         return self.evaluator.value(self._read(expression, scope).node, dict(scope))
@@ -349,14 +353,16 @@ def check_potential(
         realizable = protocol is not None and protocol.parameters["realizable"].default
     # Text can be saved, so a sympy expression is kept as text.
     names = dict.fromkeys(["t", "n", *parameters], "value")
+    potential = as_text(potential, names)
     question = PotentialCheck(
-        as_text(potential, names),
+        potential,
         parameters,
         game,
         table,
         whole_number(rounds, "rounds"),
         read_flag(randomized, "randomized"),
         read_flag(realizable, "realizable"),
+        own_names=own_names(potential, *parameters.values()),
     )
     run: Run[Any] = Run("check_potential", timeout)
     try:

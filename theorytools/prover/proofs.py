@@ -287,7 +287,7 @@ class Question:
     def _evaluable(self, node: Node, trial: int, chosen: dict[str, str]) -> Node:
         """The node as the evaluator takes it. ``chosen`` is given each function's polynomial."""
         kinds = dict.fromkeys(self.variables, "value")
-        return read_statement(show(_with_functions(node, trial, chosen)), kinds, {}).node
+        return read_statement(show(_with_functions(node, trial, chosen)), kinds, {}, own=()).node
 
     def goal(self, part: Node | None = None) -> Goal:
         """A part as the checker takes it. With none, the goal is a contradiction."""

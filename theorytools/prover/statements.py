@@ -172,9 +172,6 @@ def variables_of(text: str, node: Node, bound: frozenset[str] = frozenset()) -> 
     """The free variables. It refuses the parts of the claim language that are not about numbers."""
     name = node.value
     if node.form == "name" and name not in bound and name not in CONSTANTS:
-        # rho is short for a quantity, but is also too common a variable to refuse.
-        if name != "rho" and (name in WORDS or find_quantity(name)):
-            refuse(text, node.at, f"{name} is not a number; use check for a claim about classes")
         yield name
     is_named_call = node.form == "call" and name.isidentifier()
     if is_named_call and name not in _FUNCTIONS and not is_arbitrary(node):
@@ -219,6 +216,15 @@ def _require_one_meaning(statement: Statement) -> None:
                 if is_about_it and not any(variables_of(premises, node)):
                     refuse(premises, node.at, f"this premise has no variable: {remedy}")
 
+    for text, tree in parsed.items():
+        # rho is short for a quantity, but is also too common a variable to refuse.
+        free = tree.free_names() - {"rho", *CONSTANTS}
+        for node in tree.walk():
+            name = node.value
+            if node.form == "name" and name in free and (name in WORDS or find_quantity(name)):
+                refuse(
+                    text, node.at, f"{name} is not a number; use check for a claim about classes"
+                )
     numbers = {
         node.value for tree in parsed.values() for node in tree.walk() if node.form == "name"
     }

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..claims.language.operators import require_built_in_names
 from ..claims.language.syntax import Node, call, constant, parse, show
 from ..claims.search import entry_points
 from ..claims.search.cases import INEQUALITIES, inequalities
@@ -258,7 +257,6 @@ class Theorem:
         if unknown := [name for name in given if name not in (*self.parameters, *_OPTIONS)]:
             known = ", ".join(self.parameters) or "none"
             raise TypeError(f"{self.name} has no parameter {unknown[0]}; it has {known}")
-        require_built_in_names(claim, where)
         # An entry's own tuples are ranges, which a list says without doubt.
         own = {name: list(v) if type(v) is tuple else v for name, v in self.ranges.items()}
         ranges = {**own, **given}

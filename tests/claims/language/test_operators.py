@@ -15,7 +15,6 @@ from tests.support.cases import seeds
 from theorytools.claims.language import evaluation
 from theorytools.claims.language.binding import read_statement
 from theorytools.claims.language.vectorised import Vectorised
-from theorytools.core.quantities import withdraw
 
 EVERY = {"points", "reverse", "flip"}
 RULES = {
@@ -274,40 +273,6 @@ def test_a_symbol_named_e_is_not_eulers_number():
 
     with pytest.raises(ValueError, match="the symbol e has no value"):
         tt.check(tt.symbols.vc <= sympy.Symbol("e"), tt.classes.cube(1))
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [(name, name) for name in ("pi", "e", "size", "warmuth")]
-    + [(name, f"{name}(F)") for name in ("len", "depth", "majority", "log2")],
-)
-def test_a_users_quantity_comes_before_a_built_in_name_with_a_warning(name, text):
-    F = tt.classes.cube(2)
-    own = tt.quantity(claim=name)(lambda F: 7)
-    with pytest.warns(UserWarning, match=f"{name} is now yours"):
-        assert tt.evaluate(f"({text}, max(x for x in points))", F) == (7, 1)
-    assert tt.evaluate(name, F, **{name: 5}) == 5
-    withdraw([own])
-    assert tt.evaluate("(len(F), size, floor(pi + e))", F) == (4, 4, 5)
-
-
-def test_a_users_quantity_changes_no_statement_that_is_not_in_the_users_words():
-    import sympy
-
-    @tt.quantity
-    def size(F):
-        return 0
-
-    @tt.quantity
-    def pi(F):
-        return 0
-
-    with pytest.raises(ValueError, match="would hide the constant pi"):
-        tt.check(tt.symbols.vc <= sympy.pi, tt.spaces.classes(2))
-    relation = next(r for r in tt.atlas.relations.values() if "size" in r.claim)
-    for statement in tt.theorems.get("sauer").check, relation.examine:
-        with pytest.raises(ValueError, match="needs the built-in size"):
-            statement()
 
 
 @pytest.mark.parametrize("last", ["max(points)", "max(x for x in points)"])

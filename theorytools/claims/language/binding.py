@@ -6,7 +6,7 @@ import difflib
 import inspect
 import math
 import warnings
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
@@ -14,11 +14,20 @@ from typing import Any, NoReturn
 from ...core.errors import TooLarge, brief
 from ...core.quantities import Quantity, all_quantities, find_quantity
 from .evaluation import Evaluator
-from .operators import Operator, find_operator, hiding, operator_names
-from .parameters import PLAIN_NAMES, is_flag, is_plain, is_scalar, may_be_sequence
+from .kinds import (
+    CLASSES,
+    Bound,
+    is_of_kind,
+    kept_by_argument,
+    kind_of_other_use,
+    ranges_over_flips,
+    takes_tuples,
+)
+from .names import is_own, name_of
+from .operators import Operator, built_in_operator, find_operator, operator_names, users_definition
+from .parameters import PLAIN_NAMES, is_plain, is_scalar, may_be_sequence
 from .syntax import Node, call, constant, parse, refuse
 from .vocabulary import (
-    CLASS_VALUED,
     CONNECTIVES,
     CONSTANTS,
     EVERY,
@@ -27,21 +36,13 @@ from .vocabulary import (
     NONE,
     OF_A_CLASS,
     POINTS,
+    RESERVED,
     SOURCES,
     WORDS,
     Word,
 )
 
 SUBJECTS = {"F": "class", "problem": "problem"}
-CLASSES = ("class", "dual")
-
-Bound = tuple[Node, str]
-"""A part of a claim with its names resolved, and its kind: "class", "dual", "problem", "tree",
-"function", "subset", "point", "tuple", "value" (a number, a truth value or text) or "object"."""
-
-# The functions for which a tuple is one operand: a sample, a subset, a row, an order of hypotheses.
-_OF_TUPLES = {"tuple", "size", "functions", "restrict", "without", "if", *MAKERS}
-_ARITHMETIC_OF_CLASSES = ("+", "-", "*", "/", "unary -", "abs", "if")
 
 
 @dataclass(frozen=True)
@@ -85,24 +86,39 @@ def as_text(claim: Any, kinds: Mapping[str, str] | None = None) -> Any:
     ``kinds`` has the kind of each name in scope, if they are known.
     """
     if isinstance(claim, Quantity):
-        return claim.name
+        if (name := name_of(claim, kinds or ())) is None:
+            raise ValueError(
+                f"in a claim, {claim.name} means something other than this quantity; declare it "
+                "again under a new name"
+            )
+        return name
     if not hasattr(claim, "free_symbols"):
         return claim
     from ..symbolic import conversion
 
     classes = [name for name, kind in (kinds or {"F": "class"}).items() if kind == "class"]
     conversion.require_classes_unsimplified(claim, classes)
-    conversion.require_constants_visible(claim, list(filter(hiding, CONSTANTS)))
+    conversion.require_constants_visible(claim, [c for c in CONSTANTS if is_own(c, False)])
     if kinds is not None:
         conversion.require_constants_distinct(claim, kinds)
     return conversion.to_text(claim)
 
 
-def read_statement(claim: Any, kinds: Mapping[str, str], subjects: Mapping[str, str]) -> Statement:
-    """``kinds`` has the kind of each name in scope, and ``subjects`` the implicit ones by kind."""
-    claim = as_text(claim, kinds)
+def read_statement(
+    claim: Any,
+    kinds: Mapping[str, str],
+    subjects: Mapping[str, str],
+    own: Container[str] | None = None,
+) -> Statement:
+    """``kinds`` has the kind of each name in scope, and ``subjects`` the implicit ones by kind.
+
+    ``own`` has the names that mean a definition of the user's, if that was settled earlier.
+    """
+    # A quantity that no name means is called as any other Python function.
+    if not isinstance(claim, Quantity) or name_of(claim, kinds):
+        claim = as_text(claim, kinds)
     if isinstance(claim, str):
-        binder = _Binder(claim, subjects)
+        binder = _Binder(claim, subjects, own)
         node, kind = binder.bind(parse(claim), dict(kinds))
         if kind not in ("value", "tuple"):  # such as a point, which a symmetry would move
             binder.symmetries = NONE
@@ -148,8 +164,8 @@ def _predicate(
 class _Binder:
     """Gives each part a kind, and keeps the symmetries that commute with every part so far."""
 
-    def __init__(self, text: str, subjects: Mapping[str, str]) -> None:
-        self.text, self.subjects = text, subjects
+    def __init__(self, text: str, subjects: Mapping[str, str], own: Container[str] | None) -> None:
+        self.text, self.subjects, self.own = text, subjects, own
         self.symmetries = EVERY
         self.scalars: set[str] = set()
         self.unclear: list[tuple[str, str]] = []
@@ -169,15 +185,16 @@ class _Binder:
         if node.form == "call" and kinds.get(name) == "function":
             applied = call("value at", Node("name", name), *node.args, at=node.at)
             return self.word(applied, WORDS["value at"], kinds)
-        if (own := hiding(name)) is not None:
-            warnings.warn(f"in claims, {name} is now yours, and not the built-in one", stacklevel=1)
-            if isinstance(own, Quantity):
+        if node.form == "name" and name == "P" and "problem" in self.subjects:
+            return self.subject(node, "problem"), "problem"
+        if self.means_own(node):
+            if isinstance(own := users_definition(name), Quantity):
                 return self.quantity(node, own, kinds)
+            if own is None:
+                self.refuse_unknown(node, kinds)
             return self.operator(node, own, kinds)
         if node.form == "name" and name in CONSTANTS:
             return constant(CONSTANTS[name]), "value"
-        if node.form == "name" and name == "P" and "problem" in self.subjects:
-            return self.subject(node, "problem"), "problem"
         if node.function == "len":
             return self.word(replace(node, value="size"), WORDS["size"], kinds)
         if name in CONNECTIVES:
@@ -185,13 +202,26 @@ class _Binder:
             return self.word(node, word, kinds)
         if name in WORDS:
             return self.word(node, WORDS[name], kinds)
-        if (found := find_quantity(name)) is not None:
+        operator = built_in_operator(name)
+        if operator is None and (found := find_quantity(name)) is not None:
             return self.quantity(node, found, kinds)
-        if (operator := find_operator(name)) is not None:
+        if (operator := operator or find_operator(name)) is not None:
             return self.operator(node, operator, kinds)
         if name in SOURCES or name == "sum":
             self.refuse(node, f"{name} belongs in a quantifier, as in sum(1 for x in points)")
         self.refuse_unknown(node, kinds)
+
+    def means_own(self, node: Node) -> bool:
+        name = node.value
+        if name in RESERVED and not (name in CONSTANTS and node.form == "call"):
+            if self.own is None and users_definition(name) is not None:
+                warnings.warn(
+                    f"in claims, {name} is the built-in word, and not your quantity; declare "
+                    "yours with another name, as in @tt.quantity(claim=...)",
+                    stacklevel=1,
+                )
+            return False
+        return is_own(name) if self.own is None else name in self.own
 
     def refuse_unknown(self, node: Node, kinds: Mapping[str, str]) -> NoReturn:
         name = node.value
@@ -222,13 +252,13 @@ class _Binder:
         """A call of a built-in function, or the source of a quantifier."""
         name, bound = node.value, [self.bind(part, kinds) for part in node.args]
         first = "class" if name in OF_A_CLASS and not bound else IMPLICIT_FIRST.get(name)
-        if first and not (bound and _is_of_kind(bound[0][1], first)):
+        if first and not (bound and is_of_kind(bound[0][1], first)):
             bound.insert(0, (self.subject(node, first), first))
         if node.keywords or not word.fewest <= len(bound) <= word.most:
             self.refuse(node, f"{name} takes {_arity(word)} argument(s), without keywords")
         given = [kind for _, kind in bound]
         node = call(name, *(part for part, _ in bound), at=node.at)
-        if not _takes_tuples(name, bound):
+        if not takes_tuples(name, bound):
             self.scalars |= {part.value for part in node.args if part.form == "name"}
         if name in ("size", "points", "labels") and given == ["dual"] and word is WORDS[name]:
             return node, "value"
@@ -245,7 +275,7 @@ class _Binder:
             kind, kept = "value", EVERY
             self.try_constant(node)
         else:
-            kind, kept = _kind_of_other_use(name, given), NONE
+            kind, kept = kind_of_other_use(name, given), NONE
         self.symmetries &= kept
         return node, kind
 
@@ -281,7 +311,7 @@ class _Binder:
         of_the_source = self.symmetries
         condition, _ = self.bind(condition, inner)
         body, body_kind = self.bind(body, inner)
-        if listing == "subsets" and _ranges_over_flips(source, variable, (condition, body), kinds):
+        if listing == "subsets" and ranges_over_flips(source, variable, (condition, body), kinds):
             self.symmetries |= of_the_source & {"flip", "reverse"}
         if not was_scalar:
             self.scalars.discard(variable)  # those uses were not of a parameter with its name
@@ -326,7 +356,7 @@ class _Binder:
         if of_a_dual and "points" not in q.symmetries:
             self.symmetries = NONE  # any symmetry may reorder the functions, a dual's points
         for name, (part, kind) in given.items():
-            kept = _kept_by_argument(q, name, (part, kind), of_a_dual)
+            kept = kept_by_argument(q, name, (part, kind), of_a_dual)
             self.symmetries &= kept
             if q.symmetries - kept and kind == "value" and is_plain(q, name) is None:
                 self.unclear.append((q.name, name))
@@ -351,7 +381,7 @@ class _Binder:
                     wanted = next(iter(self.subjects), None)
             # A rule or a learner in scope is understood, unless the next argument is another one.
             is_another = kind == "object" and (part.value == name or part.value not in q.parameters)
-            if wanted and not _is_of_kind(kind, wanted):
+            if wanted and not is_of_kind(kind, wanted):
                 if kind == "object" and wanted not in self.subjects:
                     given[name] = waiting.pop(0)
                 else:
@@ -367,74 +397,7 @@ class _Binder:
         return given
 
 
-def _ranges_over_flips(
-    source: Node, variable: str, parts: tuple[Node, ...], kinds: Mapping[str, str]
-) -> bool:
-    """Whether ``... for S in subsets(X)`` sees the case only as ``flip(X, S)`` and plain values.
-
-    Flipping X then only reorders the terms, whether or not each of them respects flips.
-    """
-    flip = Node("operator", find_operator("flip"), (source.args[0], Node("name", variable)))
-    of_the_class = {part.value for part in source.walk() if part.form == "name"}
-
-    def is_closed(node: Node, free: Set[str]) -> bool:
-        if node.form == "name":
-            return node.value in free
-        if node.form == "over":
-            inner = node.value[1]
-            return (
-                inner not in of_the_class | {variable}
-                and is_closed(node.args[0], free)
-                and all(is_closed(part, {*free, inner}) for part in node.args[1:])
-            )
-        return node == flip or all(is_closed(part, free) for part in node.children)
-
-    values = {name for name, kind in kinds.items() if kind == "value"} - {variable}
-    if not flip.value.builtin or variable in of_the_class:
-        return False
-    return all(is_closed(part, values) for part in parts)
-
-
-def _is_of_kind(kind: str | None, wanted: str) -> bool:
-    return kind in CLASSES if wanted == "class" else kind == wanted
-
-
 def _arity(word: Word) -> str:
     if word.most == word.fewest:
         return str(word.fewest)
     return f"{word.fewest} or {'more' if word.most == math.inf else word.most}"
-
-
-def _kind_of_other_use(function: str, kinds: list[str]) -> str:
-    """The kind of the result, where the function's ``forms`` do not list these operands."""
-    if function == "supervised":
-        return "problem"
-    of_a_class = function in _ARITHMETIC_OF_CLASSES and any(kind in CLASSES for kind in kinds)
-    return "class" if of_a_class or function in CLASS_VALUED else "value"
-
-
-def _takes_tuples(function: str, operands: list[Bound]) -> bool:
-    """Whether a name among these operands could stand for a tuple."""
-    if function in ("+", "-"):  # a class may be shifted by a row
-        return any(kind in CLASSES for _, kind in operands)
-    if function in ("==", "!="):  # unless it is compared with what can only be a number
-        return all(part.form == "name" or kind != "value" for part, kind in operands)
-    return function in _OF_TUPLES
-
-
-def _kept_by_argument(
-    q: Quantity[Any], name: str, argument: Bound, of_a_dual: bool
-) -> frozenset[str]:
-    """The symmetries that move this argument of a quantity along with the class, or leave it."""
-    part, kind = argument
-    if kind in CLASSES:
-        return EVERY
-    if kind == "value":
-        is_option = part.form == "constant" and is_flag(q, name, part.value)
-        return EVERY if is_option or is_plain(q, name) else NONE
-    # A dual has other points than the class, and a point that is used as a number is not moved.
-    if of_a_dual or (kind == "point" and is_plain(q, name)):
-        return NONE
-    if kind == "tree":
-        return EVERY if name == "on" else POINTS
-    return POINTS if kind in ("point", "function") else NONE

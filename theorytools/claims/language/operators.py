@@ -17,8 +17,7 @@ from ...core.quantities import Quantity, find_quantity, loaded_quantity, read_sy
 from ...core.tree import Tree
 from . import operations
 from .parameters import is_plain
-from .syntax import parse
-from .vocabulary import CLASS_VALUED, EVERY, NONE, POINTS, is_word
+from .vocabulary import CLASS_VALUED, EVERY, NONE, POINTS, RESERVED
 
 Operands = Sequence[tuple[str, str]]
 """For each argument of a call, the name of its parameter and its kind."""
@@ -116,31 +115,17 @@ def _from_catalogue(name: str) -> Operator | None:
     return None
 
 
+def built_in_operator(name: str) -> Operator | None:
+    return _OURS.get(name) or (_from_catalogue(name) if name in load("classes").__all__ else None)
+
+
 def find_operator(name: str) -> Operator | None:
-    found = _USERS.get(name) or _OURS.get(name)
-    if found is None and name in load("classes").__all__:
-        return _from_catalogue(name)
-    return found
+    return _USERS.get(name) or built_in_operator(name)
 
 
-def hiding(name: str) -> Quantity[Any] | Operator | None:
-    """The user's quantity or operator of this name, if the name is also built in."""
-    if name == "tuple" or keyword.iskeyword(name):  # the parser gives these names to syntax
-        return None
-    is_built_in = is_word(name) or name in _OURS or name in load("classes").__all__
-    found = (loaded_quantity(name) or _USERS.get(name)) if is_built_in else None
+def users_definition(name: str) -> Quantity[Any] | Operator | None:
+    found = loaded_quantity(name) or _USERS.get(name)
     return None if found is None or found.builtin else found
-
-
-def require_built_in_names(*texts: str | None) -> None:
-    """For the package's own statements, whose meaning no definition of a user's may change."""
-    for text in filter(None, texts):
-        for node in parse(text).walk():
-            if node.form in ("name", "call") and hiding(node.value):
-                raise ValueError(
-                    f"{text} needs the built-in {node.value}, which your own hides; restart "
-                    "Python, and declare yours under a new name"
-                )
 
 
 def operator_names() -> list[str]:
@@ -156,10 +141,10 @@ def gives_a_class(name: str) -> bool:
 
 
 def require_free_name(name: Any) -> None:
-    """Refuse a name for a formula or an operator that is no identifier, or is a word."""
+    """Refuse a name for a formula or an operator that a claim could not reach."""
     if not isinstance(name, str) or not name.isidentifier() or keyword.iskeyword(name):
         raise ValueError(f"{brief(name)} cannot be a name in claims; use letters, digits and _")
-    if is_word(name):
+    if name in RESERVED:
         raise ValueError(f"{name} is a word of the claim language; choose another name")
 
 

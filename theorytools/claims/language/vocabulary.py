@@ -288,7 +288,6 @@ IMPLICIT_FIRST = {
 
 CLASS_VALUED = ("|", "dual", "product", "restrict", "without", "where", "loss_class", "subclasses")
 
-
-def is_word(name: str) -> bool:
-    """Whether the name is part of the language itself, unlike a quantity or an operator."""
-    return name in {*WORDS, *CONNECTIVES, *CONSTANTS, *SOURCES, "len", "sum", "Sum"}
+RESERVED = frozenset({*WORDS, *CONNECTIVES, "e", "inf", "sum", "Sum"})
+"""No definition of a user's changes what these mean. The other built-in names give way to one, and
+so must any new name, or a release would change the meaning of a user's claims."""

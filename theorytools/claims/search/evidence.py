@@ -206,7 +206,7 @@ def checked_outcome(
             # The quantity says how it is checked, and on what; the result only supplies evidence.
             arguments = q.bind(**bounds.arguments)
             if result.definition is not None:
-                table = q.parts["definition"](**arguments)
+                table = "definition" in q.parts and q.parts["definition"](**arguments)
                 require(result.definition == table, f"the table is not the definition of {text}")
             sides = replace(result, arguments=arguments, checker=q.checker).verify()
             _start_from(bounds, result, sides)

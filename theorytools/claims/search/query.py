@@ -307,6 +307,7 @@ def read_query(
     parameters: Mapping[str, Any],
     symmetries: Any = None,
     strict: bool = True,
+    own: Collection[str] | None = None,
 ) -> Query:
     ranges = {name: _read_range(name, given) for name, given in parameters.items()}
     kinds = {name: kind_of(values) for name, values in ranges.items()}
@@ -335,8 +336,8 @@ def read_query(
     order = sorted(ranges, key=lambda name: (name != leader, _depends(ranges[name])))
     ranges, kinds = {n: ranges[n] for n in order}, {n: kinds[n] for n in order}
     subjects = subjects_of(kinds)
-    statement = read_statement(claim, kinds, subjects)
-    premise = None if where is None else read_statement(where, kinds, subjects)
+    statement = read_statement(claim, kinds, subjects, own)
+    premise = None if where is None else read_statement(where, kinds, subjects, own)
     query = Query(goal, statement, premise, ranges, kinds, leader, subject, NONE, stream)
     unbounded = [name for name in ranges if isinstance(ranges[name], AllClasses)]
     if unbounded and (goal in ("find_all", "tabulate") or unbounded != query.staged):

@@ -17,6 +17,7 @@ from ...core.errors import CertificateError, TooLarge
 from ...core.result import require
 from ...core.run import Run, Stop
 from ..language.evaluation import Scope
+from ..language.names import own_names_in_format_1
 from ..sat import table_search
 from ..sat.conditions import MAX_POOL, fits
 from ..sat.reduction import NoReduction, reduction
@@ -115,7 +116,8 @@ def _query(
         # What else the iterator gave is not known, so it can back an example but not a proof.
         require(answer.proof is None, "an iterator has no proof")
         over = iter([answer.example])
-    query = read_query(answer.goal, claim, over, where, others, symmetries, strict=False)
+    own = own_names_in_format_1(claim, where) if answer.own_names is None else answer.own_names
+    query = read_query(answer.goal, claim, over, where, others, symmetries, strict=False, own=own)
     require(query.scope() == answer.scope, "the evidence is about another scope")
     require(query.over == answer.over, "the evidence is about another subject")
     return query

@@ -12,6 +12,7 @@ from ...core.problem import LearningProblem
 from ...core.records import Record
 from ..language import normal_form, reals
 from ..language.evaluation import Scope
+from ..language.names import own_names
 from ..wording import counted, sketch, stage_text
 from .cases import inequality_texts
 from .evidence import evidence_for
@@ -58,6 +59,7 @@ def _shared(query: Query, conclusion: Conclusion, scope: Scope | None) -> dict[s
         "undecided": totals.undecided,
         "symmetries": conclusion.symmetries,
         "proof": conclusion.proof,
+        "own_names": own_names(*(statement.text for statement in query.statements)),
     }
 
 

@@ -12,8 +12,9 @@ from typing import Any, NoReturn
 
 from ...core.quantities import Quantity, find_quantity, register, withdraw
 from ...core.result import Result
+from ..language.names import gives_way
 from ..language.operators import find_operator
-from ..language.vocabulary import is_word
+from ..language.vocabulary import RESERVED
 from .evidence import same
 from .verdicts import Evidence
 
@@ -33,8 +34,7 @@ def saved_definitions(evidence: Evidence | None) -> Iterator[None]:
         claim = re.split(r"\W", text)[0]
         names = result.quantity, claim
         # A file may not give a meaning of its own to a name that already has one.
-        taken = any(find_quantity(name) or find_operator(name) or is_word(name) for name in names)
-        if result.definition is not None and not taken:
+        if result.definition is not None and not any(map(_is_taken, names)):
             saved.setdefault(names, []).append(result)
     made = [_from_tables(*names, results) for names, results in saved.items()]
     try:
@@ -48,6 +48,10 @@ def saved_definitions(evidence: Evidence | None) -> Iterator[None]:
             raise
     finally:
         withdraw(made)
+
+
+def _is_taken(name: str) -> bool:
+    return bool(name in RESERVED or gives_way(name) or find_quantity(name) or find_operator(name))
 
 
 def _from_tables(name: str, claim: str, results: list[Result[Any]]) -> Quantity[Any]:

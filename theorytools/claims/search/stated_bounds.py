@@ -104,7 +104,7 @@ class StatedBounds(CaseEvaluator):
             return [t for x, c in zip(node.args, factors) for t in self._terms(x, scope, c, asked)]
         if name in ("*", "/"):
             part, other = node.args
-            if name == "*" and (asked in other.walk() or not _has_a_quantity(part)):
+            if name == "*" and (asked in list(other.walk()) or not _has_a_quantity(part)):
                 part, other = other, part
             if isinstance(c := self.value(other, scope), _FINITE) and c != 0:
                 scaled = (reals.multiply if name == "*" else reals.divide)(factor, c)

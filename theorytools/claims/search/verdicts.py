@@ -176,6 +176,9 @@ class Finding(Record, Verifiable):
         Those under which cases were skipped.
     summary
         A paragraph that says what was and was not searched.
+    own_names
+        The names in the claim and the premise that meant your own definitions. ``verify`` gives
+        any other its built-in meaning. It is None in a file of format 1.
     """
 
     goal: str
@@ -193,6 +196,7 @@ class Finding(Record, Verifiable):
     undecided: int
     symmetries: frozenset[str]
     summary: str
+    own_names: tuple[str, ...] | None = ()
 
     def __str__(self) -> str:
         paragraphs = self.summary.split("\n")

@@ -161,4 +161,6 @@ def record_class(tag: str) -> type[Record]:
 def build_record(written: str, fields: dict[str, Any]) -> Record:
     """The record that was saved with this type and these fields."""
     renamed = RENAMED.get(tag := read_tag(written), {})
+    if tag in ("verdict", "optimum") and written != tag:  # format 1 does not list them
+        fields = {"own_names": None} | fields
     return record_class(tag)(**{renamed.get(name, name): value for name, value in fields.items()})
