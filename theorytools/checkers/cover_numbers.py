@@ -21,6 +21,7 @@ from .covering import Norm, On, as_tree, is_cover
 from .lrat import require_refutation
 from .mean_costs import NoAssignment, Prefix, least_cost, require_no_assignment
 from .set_cover import NoSetCover, require_no_set_cover
+from .symmetry import require_graph_symmetry
 
 Requirement = tuple[Row, Signs]
 """A function and a path. Some member of a cover must be close to that function on that path."""
@@ -58,7 +59,8 @@ class NoSmallCover(Record):
 
     ``apart`` has the positions of requirements of which no centre serves two. Each of ``conflicts``
     pairs positions with weights under which the mean cost of any centre is too high, so that no
-    centre serves them all. In l1 the weights are Farkas multipliers.
+    centre serves them all. In l1 the weights are Farkas multipliers. In place of those there may be
+    ``symmetries``: permutations of the positions that keep the conflict graph, and ``apart``.
     """
 
     requirements: tuple[Requirement, ...]
@@ -66,6 +68,7 @@ class NoSmallCover(Record):
     refutation: str
     apart: tuple[int, ...] = ()
     conflicts: tuple[tuple[tuple[int, int], ...], ...] = ()
+    symmetries: tuple[tuple[int, ...], ...] = ()
 
 
 LowerProof = (
@@ -165,7 +168,11 @@ def _fewest(
     graph = [sum(in_conflict(d, e) << e for e in range(count)) for d in range(count)]
     require(set(proof.apart) <= set(range(count)), "a position is not that of a requirement")
     require(all(graph[d] >> e & 1 for d, e in combinations(proof.apart, 2)), "not apart")
-    assignment = Assignment(graph, proof.apart, proof.size)
+    for moved in proof.symmetries:
+        require_graph_symmetry(graph, moved)
+        require({moved[d] for d in proof.apart} == set(proof.apart), "a symmetry moves the clique")
+        require(not proof.conflicts, "a symmetry of the graph need not keep the larger conflicts")
+    assignment = Assignment(graph, proof.apart, proof.size, symmetries=proof.symmetries)
     for conflict in proof.conflicts:
         group, weights = zip(*conflict)
         require(p in (1, 2) and _positive(weights), "a conflict has wrong weights")

@@ -5,11 +5,16 @@ path, and a cover must serve them all. Here they are numbered, and a set of them
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 
+from ..core.config import require_memory
 from ..core.numbers import Rational
 from ..core.roots import Scale
 from .bitsets import members
 from .formula import FALSE, TRUE, Formula
+from .lex_leader import lex_leader
+
+CLAUSE_BYTES = 250  # for a clause of two literals, as a list and again in a solver
 
 
 def maximal(sets: Iterable[int]) -> list[int]:
@@ -26,6 +31,8 @@ class Assignment:
 
     ``conflicts[d]`` is the set of the requirements that cannot share a centre with d. Those of
     ``apart`` form a clique, so without loss of generality they have the first centres.
+    ``symmetries`` are automorphisms of the graph that take that clique to itself. With them,
+    ``forbid`` may not be used.
     """
 
     def __init__(
@@ -34,6 +41,7 @@ class Assignment:
         apart: Sequence[int],
         size: int,
         tick: Callable[[], None] = lambda: None,
+        symmetries: Sequence[Sequence[int]] = (),
     ) -> None:
         self.formula = formula = Formula()
         self.served: list[list[int]] = []
@@ -51,8 +59,12 @@ class Assignment:
             able = sum(1 << d for d, row in enumerate(self.served) if row[c] > TRUE)
             for d in members(able):
                 tick()
+                require_memory(CLAUSE_BYTES * len(formula.clauses), "the formula for this cover")
                 later = members((able & conflicts[d]) >> d)
                 formula.clauses += [[-self.served[d][c], -self.served[d + e][c]] for e in later]
+        if symmetries:
+            self._break_symmetries(conflicts, apart, symmetries, tick)
+            return
         # The other centres are alike, so each may come into use only after the one before it.
         for c in range(len(apart) + 1, size):
             tick()
@@ -60,6 +72,33 @@ class Assignment:
             for row in self.served:
                 formula.implies(row[c], in_use)
                 in_use = formula.any_of([in_use, row[c - 1]])
+
+    def _break_symmetries(
+        self,
+        conflicts: Sequence[int],
+        apart: Sequence[int],
+        symmetries: Sequence[Sequence[int]],
+        tick: Callable[[], None],
+    ) -> None:
+        """Keep the solution that is last in dictionary order, requirement by requirement.
+
+        In that solution each centre serves every requirement outside the clique that it can, since
+        serving one more gives a later one. Without clauses that say so, the others rule out little.
+        """
+        served, size = self.served, len(self.served[0])
+        for d, row in enumerate(served):
+            tick()
+            others = [served[e] for e in members(conflicts[d])]
+            for c in range(size) if d not in apart else ():
+                self.formula.add([row[c], *(other[c] for other in others)])
+        # The clique's centres move with their requirements, and any two of the others may swap.
+        same, free = range(len(served)), range(len(apart), size)
+        moves = [(g, [*(apart.index(g[d]) for d in apart), *free]) for g in symmetries]
+        moves += [(same, [*range(c - 1), c, c - 1, *range(c + 1, size)]) for c in free[1:]]
+        for g, centres in moves:
+            tick()
+            cells = product(same, range(size))
+            lex_leader(self.formula, ((served[d][c], served[g[d]][centres[c]]) for d, c in cells))
 
     def forbid(self, requirements: Iterable[int]) -> None:
         """No centre serves all of these."""

@@ -5,7 +5,8 @@ group of requirements exactly when no two conflict. The covering number is there
 number of the conflict graph.
 
 A clique and the fractional bound give lower bounds, and tabu search gives upper ones. DSATUR and
-SAT are each complete. They all take turns, with budgets that double, until one answers.
+SAT are each complete. They all take turns, with budgets that double, until one answers. SAT
+breaks the symmetries of the graph, which include those of the class and tree.
 """
 
 import math
@@ -22,12 +23,14 @@ from ...checkers.cover_numbers import (
     NoSmallCover,
     WeightedRequirements,
 )
+from ...core.config import settings
 from ...core.roots import Scale
 from ...core.run import Run
-from ...encodings.covering import Assignment, situations
+from ...encodings.covering import CLAUSE_BYTES, Assignment, situations
 from ...runtime.bitset import from_words
 from ...runtime.status import NO, YES
 from ...solvers.colouring.search import DsaturSearch, ReducedGraph, TabuSearch, large_clique
+from ...solvers.colouring.symmetries import ColouringSymmetry, colouring_symmetry
 from ..paths import View
 from .conflict_graph import Layout, Requirements, size_in_question
 from .fractional_bound import fractional_bound
@@ -92,6 +95,8 @@ class SupNormSearch:
         """Find a smaller cover or raise the lower bound, by several methods in turn."""
         run, graph, work, lower = self.run, self.reduced.graph, FIRST_WORK, self.run.lower
         dsatur, local, solver = DsaturSearch(graph, self.clique, size), None, None
+        # SAT is left out where its formula may not fit.
+        fits = CLAUSE_BYTES * size * int(np.bitwise_count(graph).sum()) // 2 <= settings.memory // 2
         with ExitStack() as stack:
             while True:
                 if (answer := dsatur.advance(run, work // 4)) == YES:
@@ -105,17 +110,33 @@ class SupNormSearch:
                     run.bound_below(self.fractional[0])
                     if run.lower > lower:
                         return
-                if work >= max(WORK_BEFORE_LP, WORK_PER_PAIR * len(graph) ** 2):
+                if fits and work >= max(WORK_BEFORE_LP, WORK_PER_PAIR * len(graph) ** 2):
                     if solver is None:
                         from ...solvers.sat import Solver
 
-                        assignment = self.assignment(size)
+                        self._refute_smaller(size, work // WORK_PER_CONFLICT)
+                        assignment, lower = self.assignment(size), run.lower
                         solver = stack.enter_context(Solver(assignment.formula))
                     if found := solver.attempt(run, conflicts=work // WORK_PER_CONFLICT):
-                        return self.improve(np.array(assignment.centres(solver.model())))
+                        centres = np.array(assignment.centres(solver.model()))
+                        return self.improve(centres[np.argsort(self.symmetry.order)])
                     if found is not None:
                         return run.bound_below(size + 1)
                 work *= 2
+
+    def _refute_smaller(self, size: int, conflicts: int) -> None:
+        """Raise the lower bound while SAT finds that easy, for the sake of a timeout."""
+        from ...solvers.sat import Solver
+
+        for smaller in range(self.run.lower, size):
+            with Solver(self.assignment(smaller).formula) as solver:
+                if solver.attempt(self.run, conflicts=conflicts) is not False:
+                    return
+            self.run.bound_below(smaller + 1)
+
+    @cached_property
+    def symmetry(self) -> ColouringSymmetry:
+        return colouring_symmetry(self.run, self.reduced.graph, self.clique)
 
     @cached_property
     def fractional(self) -> tuple[int, list[int]]:
@@ -127,9 +148,8 @@ class SupNormSearch:
         return fractional_bound(self.run, choices, len(vertices))
 
     def assignment(self, size: int) -> Assignment:
-        return Assignment(
-            list(map(from_words, self.reduced.graph)), self.clique, size, self.run.tick
-        )
+        _, graph, clique, symmetries = self.symmetry
+        return Assignment(list(map(from_words, graph)), clique, size, self.run.tick, symmetries)
 
     def proof(self) -> LowerProof | None:
         size, vertices, named = self.run.lower, self.reduced.vertices, self.requirements.named
@@ -143,8 +163,7 @@ class SupNormSearch:
         from ...solvers.sat import refutation
 
         drat = refutation(self.run, self.assignment(size - 1).formula)
-        return (
-            None
-            if drat is None
-            else NoSmallCover(named(vertices), size - 1, drat, tuple(self.clique))
-        )
+        if drat is None:
+            return None
+        order, _, clique, symmetries = self.symmetry
+        return NoSmallCover(named(vertices[order]), size - 1, drat, clique, (), symmetries)

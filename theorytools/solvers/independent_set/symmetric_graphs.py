@@ -17,8 +17,8 @@ import numpy as np
 
 from ...core.run import Run
 from ...encodings.branching_proofs import OrbitalStep
-from ...runtime.packed_sets import pack, stretches, unpack
-from ..symmetry.groups import Group, graph_group, is_affordable
+from ...runtime.packed_sets import pack, unpack
+from ..symmetry.groups import Group, graph_group, packed_edges
 from ..symmetry.orbital_branching import Case, orbital_branching
 from ..symmetry.orbits import classes_of, orbit_leaders
 
@@ -30,19 +30,11 @@ class SymmetricGraph:
     """A packed graph with its group. Each use is worked out when it is first asked for."""
 
     def __init__(self, run: Run[Any], graph: np.ndarray) -> None:
-        self.run, self.graph, size = run, graph, len(graph)
-        self.group = Group(run, None, np.zeros(size))
-        edges = (int(np.bitwise_count(graph).sum()) - size) // 2
-        # The complement has the same group, and is listed if the graph has too many edges.
-        dense = not is_affordable(size, edges)
-        if not dense or is_affordable(size, comb(size, 2) - edges):
-            places = [
-                block.start * size
-                + np.flatnonzero(np.triu(unpack(graph[block], size) != dense, block.start + 1))
-                for block in stretches(run, size, size)
-            ]
-            self.tails, self.heads = np.divmod(np.concatenate(places), size)
-            self.group = graph_group(run, np.zeros(size), self.tails, self.heads)
+        self.run, self.graph, self.edges = run, graph, packed_edges(run, graph)
+        colours = np.zeros(len(graph), np.int64)
+        self.group = (
+            graph_group(run, colours, *self.edges) if self.edges else Group(run, None, colours)
+        )
 
     @cached_property
     def branching(self) -> tuple[np.ndarray, tuple[OrbitalStep, ...]]:
@@ -68,7 +60,8 @@ class SymmetricGraph:
         They are the components that the small orbits of edges make, with as many orbits as leave
         more than one component. Vertices that few symmetries can part thus stay together.
         """
-        size, tails, heads = len(self.graph), self.tails, self.heads
+        assert self.edges
+        size, (tails, heads) = len(self.graph), self.edges
 
         def keys(u: np.ndarray, v: np.ndarray) -> np.ndarray:
             return np.minimum(u, v).astype(np.int64) * size + np.maximum(u, v)

@@ -1,16 +1,23 @@
 """The automorphism group of a coloured graph or of a table, its orbits and its stabilisers."""
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ...core.config import require_memory, settings
 from ...core.run import Run
+from ...runtime.packed_sets import stretches, unpack
 from .graphs import Graph, graph_bytes, new_graph
 from .orbits import Items
 from .search import find_generators
 
 MOST_EDGES = 1 << 22  # a larger graph would take seconds, and gets the trivial group
+
+# The elements that ``along_chain`` gives for one link, and about the most in all. Each adds some
+# 200 clauses to a formula.
+MOST_IMAGES, MOST_ELEMENTS = 64, 192
 
 
 class Group:
@@ -58,6 +65,33 @@ class Group:
             colours = np.unique(colours, return_inverse=True)[1]
         return Group(run, self._graph, colours)
 
+    def along_chain(self, run: Run[Any], vertices: Iterable[int]) -> Iterator[np.ndarray]:
+        """Elements for lex-leader clauses, since generators alone break little symmetry.
+
+        It goes down the chain of stabilisers of these vertices, and gives an element for each
+        image of each vertex.
+        """
+        group, given = self, 0
+        for vertex in vertices:
+            if given >= MOST_ELEMENTS or not len(group.generators):
+                return
+            if len(group.orbit(vertex)) > 1:
+                for moved in islice(group._transversal(vertex), MOST_IMAGES):
+                    yield moved
+                    given += 1
+                    run.tick()
+                group = group.stabiliser(run, [vertex])
+
+    def _transversal(self, vertex: int) -> Iterator[np.ndarray]:
+        """For each other vertex of its orbit, a product of the generators that takes it there."""
+        found, reached = [np.arange(len(self.orbits), dtype=np.int32)], {vertex}
+        for moved in found:  # the list grows as it is read
+            for generator in self.generators:
+                if (image := generator[moved[vertex]]) not in reached:
+                    reached.add(image)
+                    found.append(generator[moved])
+                    yield found[-1]
+
 
 def is_affordable(vertices: int, edges: int) -> bool:
     """Symmetry is optional, so it is sought only where that takes half of the memory or less."""
@@ -72,6 +106,24 @@ def graph_group(
     if not is_affordable(len(colours), len(tails)):
         return Group(run, None, colours)
     return Group(run, new_graph(len(colours), tails, heads, labels), colours)
+
+
+def packed_edges(run: Run[Any], graph: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
+    """The edges of a graph with a row of words for each vertex, in rising order, without loops.
+
+    If they are too many it gives those of the complement, which has the same group; or else None.
+    """
+    size = len(graph)
+    edges = int(np.bitwise_count(graph).sum()) // 2
+    dense = not is_affordable(size, edges)
+    if dense and not is_affordable(size, size * size // 2 - edges):
+        return None
+    places = [
+        block.start * size
+        + np.flatnonzero(np.triu(unpack(graph[block], size) != dense, block.start + 1))
+        for block in stretches(run, size, size)
+    ]
+    return np.divmod(np.concatenate(places), size)
 
 
 def table_graph(table: np.ndarray, relabel: bool = False) -> tuple[Graph, np.ndarray]:
