@@ -14,6 +14,7 @@ import time
 from fractions import Fraction
 from functools import partial
 from importlib.util import find_spec
+from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -28,6 +29,7 @@ import baseline
 import tables
 
 LIMIT = 10
+GRID = 12
 
 
 def closeness(values, scale, p):
@@ -111,7 +113,8 @@ class Peer:
 
     def free(self, values, paths, scale, p):
         """In the sup norm, a colouring of the (function, path) pairs that conflict."""
-        assert p == math.inf
+        if p != math.inf:
+            return self.on_grid(values, paths, scale, p)
         rows = np.full((len(paths), *values.shape), np.nan)
         for row, path in zip(rows, paths):
             row[:, path] = values[:, path]
@@ -137,6 +140,40 @@ class Peer:
             model.add(has[d][c] == 1)
         model.minimize(sum(used))
         return self.bounds(model, (most, len(largest)))[::-1]
+
+    def on_grid(self, values, paths, scale, p):
+        """Ever more centres, in steps of 1 / GRID, from as many as there are far-apart traces.
+
+        CP-SAT has no real variables, so this is an easier problem, whose value could be higher.
+        """
+        top, limit = GRID * int(values.max()), math.floor(len(paths[0]) * (GRID * scale) ** p)
+        traces = [np.unique(values[:, path], axis=0) for path in paths]
+        apart = [max(cliques(~closeness(t, 2 * scale, p)), key=len, default=[0]) for t in traces]
+        hardest = max(range(len(paths)), key=lambda path: len(apart[path]))
+        for size in range(len(apart[hardest]), len(values)):
+            model, costs = self.cp.CpModel(), {}
+            for c, node in product(range(size), range(values.shape[1])):
+                centre, square = model.new_int_var(0, top, ""), model.new_int_var(0, top**2, "")
+                if p == 2:
+                    model.add_multiplication_equality(square, centre, centre)
+                for y in np.unique(values[:, node]).tolist():
+                    if p == 2:
+                        costs[c, node, y] = square - 2 * GRID * y * centre + (GRID * y) ** 2
+                    else:
+                        costs[c, node, y] = model.new_int_var(0, top, "")
+                        model.add_abs_equality(costs[c, node, y], centre - GRID * y)
+            for number, path in enumerate(paths):
+                for f, trace in enumerate(traces[number].tolist()):
+                    served = [model.new_bool_var("") for _ in range(size)]
+                    model.add_exactly_one(served)
+                    for c, literal in enumerate(served):
+                        distance = sum(costs[c, node, y] for node, y in zip(path, trace))
+                        model.add(distance <= limit).only_enforce_if(literal)
+                    if number == hardest and f in apart[number]:
+                        model.add(served[apart[number].index(f)] == 1)
+            if found := self.bounds(model, "unknown"):
+                return size, len(values) if found == "unknown" else size
+        return len(values), len(values)
 
 
 def place(source, shape):
@@ -194,6 +231,12 @@ ROWS = [
     ("free", ("uniform", 70, 10, 9, 58), 10, "7/2"),
     ("free", ("monotone", 4, 6), 4, 1),
     ("free", ("uniform", 150, 4, 9, 60), 4, 2),
+    ("free", ("uniform", 14, 5, 4, 71), 5, 1, 1),
+    ("free", ("bernoulli", 24, 8, 0.5, 72), 8, "1/4", 1),
+    ("free", ("uniform", 10, 8, 4, 73), (3, 73), "2/3", 1),
+    ("free", ("uniform", 16, 4, 6, 74), 4, "4/3", 2),
+    ("free", ("bernoulli", 20, 8, 0.5, 75), 8, "2/5", 2),
+    ("free", ("uniform", 10, 8, 4, 76), (3, 76), 1, 2),
     ("proper", ("uniform", 80, 15, 8, 61), (4, 61), 3),
     ("proper", ("uniform", 70, 12, 6, 62), (5, 62), "3/2", 1),
     ("proper", ("uniform", 120, 12, 9, 63), (3, 63), 2, 2),

@@ -1,4 +1,4 @@
-"""Teaching, compression and the dimensions of sequences beside CP-SAT, with the same threads.
+"""Teaching, queries, compression and dimensions of sequences beside CP-SAT, on the same threads.
 
 Each side has ``LIMIT`` seconds, and a row's value is its pair of bounds. CP-SAT's time includes
 building its models. It runs in a child process, since OR-Tools and highspy may clash in one. Run
@@ -16,38 +16,13 @@ import numpy as np
 import theorytools as tt
 from tests.benchmarks.bench_teaching import table
 from tests.benchmarks.harness import Case
-from tests.benchmarks.peers import child, compare
+from tests.benchmarks.peers import Models, child, compare
 
 LIMIT = 6
 
 
-class Peer:
-    """Models for a table of distinct 0/1 rows. Each method returns a lower and an upper bound."""
-
-    def __init__(self, rows, threads):
-        from ortools.sat.python import cp_model
-
-        self.cp, self.threads, self.deadline = cp_model, threads, time.monotonic() + LIMIT
-        self.rows, self.n = rows, rows.shape[1]
-
-    def new(self):
-        self.model = self.cp.CpModel()
-        return self.model
-
-    def bools(self, *shape):
-        variables = [self.model.new_bool_var("") for _ in range(np.prod(shape))]
-        return np.array(variables, object).reshape(shape)
-
-    def solve(self):
-        """Whether there is a solution; None if the time ran out first."""
-        self.solver = self.cp.CpSolver()
-        self.solver.parameters.num_workers = self.threads
-        self.solver.parameters.max_time_in_seconds = max(self.deadline - time.monotonic(), 0)
-        status = self.solver.solve(self.model)
-        return None if status == self.cp.UNKNOWN else status != self.cp.INFEASIBLE
-
-    def objective(self):
-        return round(self.solver.objective_value), round(self.solver.best_objective_bound)
+class Peer(Models):
+    """Models for a table of distinct 0/1 rows."""
 
     def teaching_set(self, f, least, most):
         """Bounds on the size of f's teaching sets, as far as it is from least to most + 1."""
@@ -76,6 +51,63 @@ class Peer:
             if lower < upper:
                 return 1, upper
         return upper, upper
+
+    def rtd(self):
+        """Remove functions that have small teaching sets, and raise the size when none has."""
+        size, most = 0, len(self.rows).bit_length() - 1
+        while len(self.rows) > 1 and size < most:
+            before = len(self.rows)
+            for f in reversed(range(before)):
+                lower, upper = self.teaching_set(f, size, size)
+                if lower < upper:
+                    return size, most
+                if upper == size:
+                    self.rows = np.delete(self.rows, f, axis=0)
+            size += len(self.rows) == before
+        return size, size
+
+    def xtd(self):
+        """CEGAR: seek a labelling that none of the small specifying sets found so far serves."""
+        size, most, labellings = 0, min(self.n, len(self.rows) - 1), self.new()
+        labels = self.bools(self.n)
+        while True:
+            self.model = labellings
+            if not (found := self.solve()):
+                return size, most if found is None else size
+            h = np.array([self.solver.value(label) for label in labels])
+            model, shown, left = self.new(), self.bools(self.n), self.bools(len(self.rows))
+            for differ, is_left in zip(self.rows != h, left):
+                model.add_bool_or(is_left, *shown[differ])
+            model.add_at_most_one(left)
+            model.minimize(sum(shown))
+            if not self.solve() or len(set(self.objective())) > 1:
+                return size, most
+            S = [x for x in range(self.n) if self.solver.value(shown[x])]
+            size, self.model = max(size, len(S)), labellings
+            traces, counts = np.unique(self.rows[:, S], axis=0, return_counts=True)
+            has = self.bools((counts > 1).sum())
+            labellings.add_bool_or(has)
+            for trace, literal in zip(traces[counts > 1], has):
+                agrees = (labels[x] if y else ~labels[x] for x, y in zip(S, trace))
+                labellings.add_bool_and(agrees).only_enforce_if(literal)
+
+    def membership_queries(self):
+        """A decision tree of each depth in turn. Node i has the children 2i and 2i + 1."""
+        most = min(self.n, len(self.rows) - 1)
+        for depth in range((len(self.rows) - 1).bit_length(), most):
+            model, asks = self.new(), self.bools(1 << depth, self.n)
+            at = self.bools(2 << depth, len(self.rows))
+            model.add_bool_and(at[1])
+            for node in range(1, 1 << depth):
+                model.add_exactly_one(asks[node])
+                model.add(sum(at[node]) <= 2 << depth >> node.bit_length())
+                for (f, row), y in product(enumerate(self.rows), (0, 1)):
+                    model.add_bool_or(~at[node, f], at[2 * node + y, f], *asks[node, row != y])
+            for leaf in at[1 << depth :]:
+                model.add_at_most_one(leaf)
+            if (found := self.solve()) is not False:
+                return depth, depth if found else most
+        return most, most
 
     def nctd(self):
         most = len(self.rows).bit_length() - 1
@@ -187,6 +219,18 @@ ROWS = {
             ("cube", 9),
         ],
     ),
+    "rtd": (
+        tt.recursive_teaching_dimension,
+        [("random", 70, 14, "1/2", 25), ("random", 150, 40, "1/8", 26), ("halfplanes", 4)],
+    ),
+    "xtd": (
+        tt.extended_teaching_dimension,
+        [("random", 40, 12, "1/2", 27), ("random", 60, 24, "1/5", 28), ("parities", 4)],
+    ),
+    "membership_queries": (
+        tt.membership_query_complexity,
+        [("random", 30, 12, "1/2", 29), ("random", 24, 20, "1/5", 30), ("halfplanes", 3)],
+    ),
     "nctd": (
         tt.no_clash_teaching_dimension,
         [
@@ -256,7 +300,7 @@ def ours(name, source):
 
 
 def theirs(name, rows, threads):
-    peer, started = Peer(rows, threads), time.process_time()
+    peer, started = Peer(rows, threads, LIMIT), time.process_time()
     return getattr(peer, name)(), time.process_time() - started
 
 

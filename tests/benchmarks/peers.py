@@ -5,6 +5,37 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 
+import numpy as np
+
+
+class Models:
+    """CP-SAT for the models of a table. A subclass's methods return a lower and an upper bound."""
+
+    def __init__(self, rows, threads, seconds):
+        from ortools.sat.python import cp_model
+
+        self.cp, self.threads, self.deadline = cp_model, threads, time.monotonic() + seconds
+        self.rows, self.n = rows, rows.shape[1]
+
+    def new(self):
+        self.model = self.cp.CpModel()
+        return self.model
+
+    def bools(self, *shape):
+        variables = [self.model.new_bool_var("") for _ in range(np.prod(shape))]
+        return np.array(variables, object).reshape(shape)
+
+    def solve(self):
+        """Whether there is a solution; None if the time ran out first."""
+        self.solver = self.cp.CpSolver()
+        self.solver.parameters.num_workers = self.threads
+        self.solver.parameters.max_time_in_seconds = max(self.deadline - time.monotonic(), 0)
+        status = self.solver.solve(self.model)
+        return None if status == self.cp.UNKNOWN else status != self.cp.INFEASIBLE
+
+    def objective(self):
+        return round(self.solver.objective_value), round(self.solver.best_objective_bound)
+
 
 @cache
 def child():
@@ -22,5 +53,5 @@ def compare(rows, words, ours, theirs):
                 break
         peers, peer_seconds = theirs(*row)
         assert max(bounds[0], peers[0]) <= min(bounds[1], peers[1]), (row, bounds, peers)
-        line = f"{bounds} in {seconds:.3f} s, CP-SAT {peers} in {peer_seconds:.3f} s"
+        line = f"{bounds} in {seconds:.4f} s, CP-SAT {peers} in {peer_seconds:.3f} s"
         print(f"{peer_seconds / seconds:7.1f}x  {line}  {row}", flush=True)
