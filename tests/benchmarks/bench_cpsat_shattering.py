@@ -168,7 +168,7 @@ ROWS = [
     ("sequential_fat_shattering_dimension", ("monotone", 3, 5), 2),
     ("multiclass_littlestone_dimension", ("uniform", 40, 6, 3, 14)),
     ("list_littlestone_dimension", ("uniform", 60, 8, 3, 15), 2),
-    ("disambiguated_vc_dimension", ("uniform", 30, 9, 2, 16)),
+    ("disambiguated_vc_dimension", ("uniform", 60, 12, 2, 16)),
     ("disambiguated_vc_dimension", ("uniform", 90, 10, 2, 17)),
     ("disambiguated_vc_dimension", ("uniform", 40, 14, 2, 18)),
     ("growth_function", ("bernoulli", 60, 16, 0.3, 19), 5),

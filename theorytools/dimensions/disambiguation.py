@@ -1,10 +1,12 @@
 """The least VC and Littlestone dimension over the disambiguations of a partial class.
 
 The search is counterexample-guided (CEGAR). SAT fills in the undefined cells, the dimension of that
-total class is computed, and the set or tree that it shatters is forbidden from then on. Only sets
-and trees as large as the best dimension so far are forbidden, so once no filling is left, that
+total class is computed, and some sets or trees that it shatters are forbidden from then on. Only
+those as large as the best dimension so far are forbidden, so once no filling is left, that
 dimension is the least.
 """
+
+from itertools import islice
 
 import numpy as np
 
@@ -107,9 +109,10 @@ def _fill(run: Run[int], F: FunctionClass, dimension: Quantity[int]) -> list[Tre
     """
     from ..solvers.sat import Solver
 
-    filling, obstacles = Filling(F, run.tick), []
+    filling = Filling(F, run.tick, short=True)
+    obstacles: list[Tree] = []
     codes, best = np.maximum(F.codes, 0), len(F)
-    with Solver(filling.formula) as solver:
+    with Solver(filling.formula, expect_model=True) as solver:
         while True:
             total = FunctionClass.from_storage(Dense(codes), F.points, F.labels)
             found = _solved(dimension, total)
@@ -118,7 +121,8 @@ def _fill(run: Run[int], F: FunctionClass, dimension: Quantity[int]) -> list[Tre
                 _report(run, total, best, dimension)
             if run.exact:
                 return None
-            for tree in _subtrees(_as_tree(found.witness), best):
+            # A round costs as much as many clauses, so each may double the obstacles.
+            for tree in _shattered(run, total, found, best, 1 + len(obstacles)):
                 obstacles.append(tree)
                 filling.forbid(tree)
             if (model := solver.solve(run)) is None:
@@ -127,5 +131,11 @@ def _fill(run: Run[int], F: FunctionClass, dimension: Quantity[int]) -> list[Tre
             codes = np.isin(filling.high, list(model)).astype(F.codes.dtype)
 
 
-def _subtrees(tree: Tree, depth: int) -> list[Tree]:
-    return [node for node in tree.nodes() if node.depth == depth]
+def _shattered(
+    run: Run[int], total: FunctionClass, found: Result[int], depth: int, most: int
+) -> list[Tree]:
+    """Some trees of this depth that a filling shatters: subtrees, or up to ``most`` sets."""
+    if isinstance(found.witness, Tree):
+        return [node for node in found.witness.nodes() if node.depth == depth]
+    sets = vc_dimension.parts["witnesses"](run, depth, total)
+    return [Tree.constant(points) for points in islice(sets, most)]
