@@ -225,7 +225,7 @@ ROWS = {
     ),
     "xtd": (
         tt.extended_teaching_dimension,
-        [("random", 40, 12, "1/2", 27), ("random", 60, 24, "1/5", 28), ("parities", 4)],
+        [("random", 40, 12, "1/2", 27), ("random", 80, 30, "1/6", 28), ("parities", 4)],
     ),
     "membership_queries": (
         tt.membership_query_complexity,

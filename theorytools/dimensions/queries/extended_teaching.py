@@ -1,5 +1,6 @@
 """Extended teaching dimension, which bounds the number of membership queries on both sides."""
 
+from collections.abc import Iterator
 from itertools import chain, islice
 
 from ...checkers.rowsets import everything, functions_by_label
@@ -9,6 +10,7 @@ from ...core.function_class import FunctionClass
 from ...core.labels import Row
 from ...core.quantities import quantity
 from ...core.run import Run, ticking
+from ...encodings.bitsets import members
 from ..labelled_points import ANY_LABELS, attach_recomputation
 
 MOST_WORK = 1 << 24
@@ -71,24 +73,66 @@ def _bound_by_neighbours(run: Run[int], F: FunctionClass) -> None:
 def _unspecified(run: Run[int], F: FunctionClass, size: int) -> Row | None:
     """A labelling with which two functions agree on each set of so many points, if there is one.
 
-    It labels the points in order, and backtracks once a set of those labelled leaves at most one.
-    Each subclass that such a set leaves is kept with the fewest points that leave it.
+    Each point has a list of the labels that it may still take, and h takes the first of each. If a
+    set specifies h, the answer differs from h there, and the search branches on the first point of
+    the set at which it does. A label that no function has is no harder than any other.
     """
-    at = functions_by_label(F)
-    pending: list[tuple[Row, int, dict[int, int]]] = [((), everything(F), {everything(F): 0})]
+    columns = list(map(functions_by_label(F), ticking(F.points)))
+    pending = [[sorted(having, key=lambda y: -having[y].bit_count()) for having in columns]]
     while pending:
-        run.tick()
-        h, side, before = pending.pop()
-        left = dict(before)
-        for alive, used in before.items():
-            if used < size and left.get(alive & side, size + 1) > used + 1:
-                left[alive & side] = used + 1
-        if all(alive & (alive - 1) for alive in left):
-            if len(h) == len(F.points):
-                return h
-            require_memory(len(left) * len(F.points) * (100 + len(F) // 8), "this search")
-            # A label that no function has there is no harder than any other. The commonest is
-            # taken first.
-            sides = sorted(at(F.points[len(h)]).items(), key=lambda item: item[1].bit_count())
-            pending += [((*h, y), having, left) for y, having in sides]
+        require_memory(8 * len(columns) * (len(pending) + 10 * size), "this search")
+        labels = pending.pop()
+        agreeing = [having[left[0]] for having, left in zip(columns, labels)]
+        # A point with one label left makes no branch, so those are tried first.
+        order = [(len(left) > 1, same.bit_count()) for left, same in zip(labels, agreeing)]
+        points = sorted(range(len(columns)), key=order.__getitem__)
+        if (found := _specifying_set(run, agreeing, everything(F), points, size)) is None:
+            return tuple(left[0] for left in labels)
+        for x in found:
+            if len(labels[x]) > 1:
+                pending.append([*labels[:x], labels[x][1:], *labels[x + 1 :]])
+                labels[x] = labels[x][:1]
     return None
+
+
+def _specifying_set(
+    run: Run[int], agreeing: list[int], functions: int, points: list[int], size: int
+) -> list[int] | None:
+    """Up to ``size`` of these points that leave at most one of these two or more functions."""
+    stack = [(-1, _branches(agreeing, functions, points, size))]
+    while stack:
+        run.tick()
+        for x, alive, others in stack[-1][1]:
+            if alive.bit_count() <= 1:
+                return [*(chosen for chosen, _ in stack[1:]), x]
+            if len(stack) < size:
+                stack.append((x, _branches(agreeing, alive, others, size - len(stack))))
+                break
+        else:
+            stack.pop()
+    return None
+
+
+def _branches(
+    agreeing: list[int], alive: int, points: list[int], size: int
+) -> Iterator[tuple[int, int, list[int]]]:
+    """The points to try next, each with the functions and the points that it leaves.
+
+    A specifying set removes one of any two functions, so it has a point at which one of them
+    disagrees. Once such a point has been tried, the later branches do without it.
+    """
+    removed: dict[int, int] = {}
+    once = twice = thrice = 0  # the functions that so many of the points remove, or more
+    for x in points:
+        if lost := alive & ~agreeing[x]:
+            removed[x] = lost.bit_count()
+            once, twice, thrice = once | lost, twice | (once & lost), thrice | (twice & lost)
+    if sum(sorted(removed.values(), reverse=True)[:size]) < alive.bit_count() - 1:
+        return
+    hardest_first = (alive & ~once, once & ~twice, twice & ~thrice, thrice)
+    f, g = islice(chain.from_iterable(map(members, hardest_first)), 2)
+    pair, others = 1 << f | 1 << g, list(removed)
+    for x in removed:
+        if pair & ~agreeing[x]:
+            others.remove(x)
+            yield x, alive & agreeing[x], others
