@@ -273,7 +273,7 @@ class Conditions(Diagrams):
         name = self.query.staged[0]
         pool, members = self.stage[name], self.unknowns[name].F.members
         cells = 0
-        renamed = map(pool.moved, pool.renamings(self.query.symmetries))
+        renamed = pool.renamings(self.query.symmetries)
         for image in chain(_short_moves(pool, pool.usable(self.query.symmetries)), renamed):
             self.run.tick()
             moved = np.flatnonzero(image != np.arange(len(image)))

@@ -214,7 +214,8 @@ def _by_sat(
     invariant = options.symmetry is not None
     symmetries = frozenset() if invariant else _usable_symmetries(query, stage)
     try:
-        if not invariant and any(stage[query.staged[0]].renamings(query.symmetries)):
+        renamings = stage[query.staged[0]].renamings(query.symmetries)
+        if not invariant and next(renamings, None) is not None:
             symmetries = frozenset({"points"})
         with CubeWorkers(options.executor, options.checkpoint) as workers:
             if step.method == "table":

@@ -12,8 +12,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
-from itertools import combinations, combinations_with_replacement, permutations, product
+from functools import cached_property, lru_cache, reduce
+from itertools import chain, combinations, combinations_with_replacement, permutations, product
 from typing import Any
 
 import numpy as np
@@ -172,29 +172,28 @@ class Pool:
             digits = np.array(relabelings)[np.arange(len(order)), digits]
         return digits @ self._weights
 
-    def renamings(self, symmetries: frozenset[str]) -> Iterator[list[int]]:
-        """Some of the permutations of the points that take a ``source`` to itself.
+    def renamings(self, symmetries: frozenset[str]) -> Iterator[np.ndarray]:
+        """Where each function of a ``source`` goes, under some permutations of the points.
 
-        They are the products of disjoint swaps that each do so, the shortest first. To bound a
-        uniform family these took a quarter of the conflicts that swaps and 3-cycles did.
+        They are the products of disjoint swaps that each take it to itself, the shortest first.
+        To bound a uniform family these take a quarter of the conflicts of swaps and 3-cycles.
         """
         if self.source is None or "points" not in symmetries:
             return
         for count in range(1, MAX_SWAPS_AT_ONCE + 1):
             for swaps in ticking(combinations(self._swaps, count)):
-                images = dict(swaps) | {y: x for x, y in swaps}
-                if len(images) == 2 * count:
-                    yield [images.get(x, x) for x in range(len(self.points))]
+                if len(set(chain(*swaps))) == 2 * count:
+                    yield reduce(np.take, map(self._swaps.__getitem__, swaps))
 
     @cached_property
-    def _swaps(self) -> list[tuple[int, int]]:
-        points, found = range(len(self.points)), []
+    def _swaps(self) -> dict[tuple[int, int], np.ndarray]:
+        points, found = range(len(self.points)), {}
         for x, y in ticking(combinations(points[:MAX_SWAPPED_POINTS], 2)):
             first, second = self.codes[:, x], self.codes[:, y]
             if (first != second).any() and (np.sort(first) == np.sort(second)).all():
                 order = [{x: y, y: x}.get(point, point) for point in points]
-                if self.moved(order).min() >= 0:
-                    found.append((x, y))
+                if (image := self.moved(order)).min() >= 0:
+                    found[x, y] = image
         return found
 
     def subgroup(self, symmetries: frozenset[str]) -> tuple[int, int]:
