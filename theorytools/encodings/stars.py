@@ -1,4 +1,4 @@
-"""The star number and the dual VC dimension of an unknown class."""
+"""The star number, the threshold dimension and the dual VC dimension of an unknown class."""
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
@@ -6,6 +6,7 @@ from itertools import combinations, permutations, product
 from math import comb, factorial, perm
 from operator import and_
 
+from .bitsets import members
 from .unknown_class import Ladder, UnknownClass
 
 
@@ -33,6 +34,27 @@ def stars(F: UnknownClass) -> Ladder:
         )
 
     return Ladder(range(len(F.points) + 1), at_least)
+
+
+def thresholds(F: UnknownClass) -> Ladder:
+    """On some k points of a binary class, the traces have a chain from all 0 to all 1."""
+    gates, sides = F.circuit, F.sides
+
+    def has_chain(points: Sequence[int]) -> int:
+        gates.tick()
+        # For each set of these points: it is a trace, and a chain of traces leads up to it.
+        reached: list[int] = []
+        for ones in range(1 << len(points)):
+            trace = _fitting(F, (sides[x][ones >> i & 1] for i, x in enumerate(points)))
+            below = gates.any_of(reached[ones ^ 1 << i] for i in members(ones))
+            reached.append(gates.all_of([trace, below]) if ones else trace)
+        return reached[-1]
+
+    def at_least(k: int) -> int:
+        F.require_gates(3 * comb(len(sides), k) << k, f"threshold >= {k}")
+        return gates.any_of(map(has_chain, combinations(range(len(sides)), k)))
+
+    return Ladder(range(len(sides) + 1), at_least)
 
 
 def dual_shattering(F: UnknownClass) -> Ladder:

@@ -20,6 +20,7 @@ from ...core.run import Run
 from ...encodings import unknown_class
 from ...encodings.formula import FALSE, TRUE, Formula
 from ...encodings.invariant_shapes import InvariantShapes, Move
+from ...encodings.stars import thresholds
 from ...encodings.table_shapes import Pattern, Tree
 from ...encodings.unknown_class import Circuit, UnknownClass, gap_splits
 from ...encodings.unknown_class import Ladder as Ladder
@@ -61,7 +62,12 @@ def _shattering(shape: Callable[..., Ladder]) -> Callable[..., Ladder | None]:
     return encoding
 
 
+def _threshold(F: UnknownClass, center: Any = None) -> Ladder | None:
+    return thresholds(F) if center is None and len(F.labels) == 2 and not F.is_partial else None
+
+
 _BUILT_IN = {
+    "threshold_dimension": _threshold,
     "littlestone_dimension": _shattering(unknown_class.shattered_tree),
     "sequential_fat_shattering_dimension": _shattering(unknown_class.shattered_tree),
     "vc_dimension": _shattering(unknown_class.shattered_set),

@@ -265,8 +265,9 @@ def _set_aside(
         try:
             require_refutation(final_formula(*arguments), proof)
         except CertificateError:
-            # Release 0.2.0 had no encoding for this. Its formula has more models, so it will do.
-            require_refutation(final_formula(*arguments, unencoded={"is_ample"}), proof)
+            # Release 0.2.0 had no encoding for these. Its formula has more models, so it will do.
+            unencoded = {"is_ample", "threshold_dimension"}
+            require_refutation(final_formula(*arguments, unencoded=unencoded), proof)
     return totals
 
 
