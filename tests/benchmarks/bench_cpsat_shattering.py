@@ -173,9 +173,11 @@ ROWS = [
     ("disambiguated_vc_dimension", ("uniform", 40, 14, 2, 18)),
     ("growth_function", ("bernoulli", 60, 16, 0.3, 19), 5),
     ("growth_function", ("bernoulli", 100, 40, 0.1, 20), 12),
+    ("growth_function", ("bernoulli", 90, 90, 0.06, 23), 18),
     ("growth_function", ("halfplanes", 4), 6),
     ("packing_number", ("uniform", 30, 10, 7, 21), 3, 2),
     ("packing_number", ("uniform", 60, 14, 5, 22), 5, 2),
+    ("packing_number", ("uniform", 80, 30, 7, 24), 6, 3),
 ]
 
 

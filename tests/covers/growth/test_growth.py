@@ -1,3 +1,4 @@
+from itertools import combinations
 from math import comb
 
 import pytest
@@ -39,3 +40,15 @@ def test_the_growth_function_agrees_with_the_oracle(schedule):
 
 def test_a_maximum_class_meets_the_sauer_shelah_bound():
     assert tt.growth_function(tt.classes.intervals(40), 15) == 1 + 15 + comb(15, 2)
+
+
+def test_the_swaps_and_the_bound_by_weight_change_no_value(monkeypatch):
+    monkeypatch.setattr(quantities, "SETS_PER_TRY", 1)
+    for rng in seeds(30):
+        values, size = rng.choice([(0, 1), (*[0] * 9, 1), (*[1] * 12, 0, 2)]), rng.randint(3, 5)
+        rows = [tuple(rng.choices(values, k=10)) for _ in range(rng.randint(5, 40))]
+        expected = max(
+            len({tuple(f[x] for x in sample) for f in rows})
+            for sample in combinations(range(10), size)
+        )
+        assert_agrees(tt.growth_function, expected, as_class(rows, 10), size)

@@ -13,7 +13,7 @@ from ...core.arguments import require_total
 from ...core.config import require_memory, settings
 from ...core.function_class import FunctionClass
 from ...core.quantities import quantity
-from ...core.run import Run
+from ...core.run import Run, ticking
 from ...runtime.parallel import maximise_over_tasks
 from ..paths import padded, require_sample
 from .trace_search import TraceRunner
@@ -23,6 +23,11 @@ FIRST_BUDGET = 1 << 18
 
 # The Sauer-Shelah bound needs a dimension, which a search shorter than this would not repay.
 SLICES_BEFORE_SAUER = 6
+
+# The local search makes at most so many swaps for each column of a sample, and tries at most one
+# in so many of all the samples.
+SWAPS_PER_COLUMN = 100
+SETS_PER_TRY = 200
 
 
 @quantity(
@@ -88,14 +93,43 @@ def most_traces(
 
         return vc_dimension.at_least(dimension, F)
 
+    # Branch and bound changes its last columns first, so where there are very many sets it is slow
+    # to find a good one.
+    sets = comb(width, min(size, width - size, 20))
+    swaps = min(SWAPS_PER_COLUMN * size, sets // SETS_PER_TRY // width)
+    if swaps > size:
+        most = min(most, most_by_weight(columns, size, kinds))
+        narrowed(most)
     ceiling = sauer_ceiling(size, most, shatters if F.is_binary else None, narrowed)
     new_runner = partial(TraceRunner, columns, size, kinds)
+    for traces, chosen in new_runner().local_search(run, swaps) if swaps > size else ():
+        if traces > best:
+            best = traces
+            found(best, chosen)
+        if best >= ceiling(best):
+            break
     for _, runner in maximise_over_tasks(
-        run, width - size + 1, new_runner, floor, ceiling, FIRST_BUDGET
+        run, width - size + 1, new_runner, best, ceiling, FIRST_BUDGET
     ):
         best = runner.value()
         found(best, runner.search.found.tolist())
     narrowed(best)
+
+
+def most_by_weight(columns: np.ndarray, size: int, kinds: int) -> int:
+    """A bound on the traces on ``size`` columns, which is good for a sparse table.
+
+    The *weight* of a trace counts the columns at which it lacks the commonest code. The weights of
+    distinct traces sum to at most the number of such cells, and the lightest traces go furthest.
+    """
+    rare = sorted(len(column) - int(np.bincount(column).max()) for column in ticking(columns))
+    cells, traces = sum(rare[-size:]), 1
+    for weight in range(1, size + 1):
+        taken = min(comb(size, weight) * (kinds - 1) ** weight, cells // weight)
+        if not taken:
+            break
+        cells, traces = cells - taken * weight, traces + taken
+    return traces
 
 
 def sauer_ceiling(

@@ -6,12 +6,17 @@ m more columns of k codes. A list is cut only if the sum of those is no better t
 so the search is complete.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...core.run import Run
 from ...runtime.jit import hot
-from ...runtime.packed_sets import assign
+from ...runtime.packed_sets import assign, stretches
+
+FORCED_SWAPS = 0.5
+"""In each ``size`` swaps, about so many may not take back the column that they drop."""
 
 # The fields of ``state``: the columns chosen, the count to beat, and the best that this task
 # reached.
@@ -101,6 +106,20 @@ def _advance(columns: np.ndarray, search: PartitionState, budget: int) -> bool:
     return False
 
 
+@hot
+def _count_with_each(
+    columns: np.ndarray, search: PartitionState, kept: np.ndarray, start: int, counts: np.ndarray
+) -> None:
+    """The traces on the ``kept`` columns and one more, for each from ``start`` on.
+
+    The cells of the kept columns are made when ``start`` is 0, and serve the later calls too.
+    """
+    for level in range(0 if start else len(kept)):
+        _refine(columns[kept[level]], search, level, 1)
+    for number in range(len(counts)):
+        counts[number] = _refine(columns[start + number], search, len(kept), 0)
+
+
 class TraceRunner:
     """Task i is the sets of ``size`` columns whose first is i. ``columns`` has unsigned codes."""
 
@@ -126,3 +145,26 @@ class TraceRunner:
 
     def value(self) -> int:
         return int(self.search.state[_VALUE])
+
+    def local_search(self, run: Run[Any], steps: int) -> Iterator[tuple[int, list[int]]]:
+        """Sets of columns, with their traces: a greedy one, and then one for each of some swaps.
+
+        A swap drops a random column and adds the best other one. Ties are broken at random.
+        """
+        (width, height), size = self.columns.shape, len(self.search.found)
+        random, counts = np.random.default_rng(0), np.empty(width, np.int64)
+        kept: list[int] = []
+        self.begin(0, 0)
+        for _ in range(size + steps):
+            barred = list(kept)
+            if len(kept) == size:
+                dropped = kept.pop(random.integers(size))
+                if random.random() * size > FORCED_SWAPS:
+                    barred.remove(dropped)
+            others = np.array(kept, np.int64)
+            for block in stretches(run, width, height):
+                _count_with_each(self.columns, self.search, others, block.start, counts[block])
+            counts[barred] = -1
+            kept.append(int((counts + random.random(width) / 2).argmax()))
+            if len(kept) == size:
+                yield int(counts[kept[-1]]), sorted(kept)

@@ -18,7 +18,7 @@ from ...checkers.packing import Sample, distance_limit, distinct_points, packing
 from ...core.config import require_memory
 from ...core.function_class import FunctionClass
 from ...core.roots import Scale
-from ...core.run import Run
+from ...core.run import Run, ticking
 from ...core.tree import EMPTY, Tree
 from ...encodings.packing_trees import PackingTrees
 from ...runtime.packed_sets import pack
@@ -76,7 +76,12 @@ def search_samples(
     def search(distances: np.ndarray) -> IndependentSetSearch:
         return IndependentSetSearch(run, pack(distances <= limit))
 
-    incumbent.at_most(search(size * widest[0]).bound)
+    most = search(size * widest[0]).bound
+    if p == math.inf:
+        # At one point, the values fall into as many runs within the scale as a largest packing
+        # has members. Two functions that share a run at each point of a sample are close on it.
+        most = min(most, math.prod(sorted(search(gap).bound for gap in ticking(gaps))[-size:]))
+    incumbent.at_most(most)
     # A greedy sample first, so that the branch and bound has a packing to beat.
     greedy: list[int] = []
     total = np.zeros_like(gaps[0])
@@ -94,7 +99,8 @@ def search_samples(
         left = size - len(chosen)
         # No way to go on from here puts any two functions further apart than this.
         if (
-            column + step * (left - 1) < len(gaps)
+            incumbent.floor < most
+            and column + step * (left - 1) < len(gaps)
             and search(total + left * widest[column]).bound > incumbent.floor
         ):
             if left > 1:
