@@ -303,3 +303,13 @@ def test_subsets_that_a_sample_has_reordered_are_compared_without_symmetry():
 def test_a_sample_keeps_its_points_in_a_batch_of_restrictions():
     tt.define.formula("at_one", "growth(restrict(F, (1, 2)), (1,))")
     assert tt.maximize("at_one", tt.spaces.subclasses(tt.FunctionClass(["000", "010"]))).value == 2
+
+
+def test_ranging_over_flips_gives_no_symmetry_to_what_sees_the_order_of_the_functions():
+    @tt.quantity
+    def first_gap(F):
+        return sum(a != b for a, b in zip(*list(F)[:2]))
+
+    # In dictionary order, the first two of 011, 100 and 101 differ everywhere.
+    largest = tt.maximize("max(first_gap(flip(F, S)) for S in subsets)", classes(3, size=3))
+    assert largest.value == 3

@@ -311,7 +311,10 @@ class _Binder:
         of_the_source = self.symmetries
         condition, _ = self.bind(condition, inner)
         body, body_kind = self.bind(body, inner)
-        if listing == "subsets" and ranges_over_flips(source, variable, (condition, body), kinds):
+        # A part with no symmetry may see the order of the functions, and a search keeps them
+        # sorted, so that the flips of a flipped class come in another order.
+        may_gain = listing == "subsets" and self.symmetries
+        if may_gain and ranges_over_flips(source, variable, (condition, body), kinds):
             self.symmetries |= of_the_source & {"flip", "reverse"}
         if not was_scalar:
             self.scalars.discard(variable)  # those uses were not of a parameter with its name
