@@ -1,7 +1,7 @@
 """Packings and 0-covers beyond the shared workloads: other norms, worst cases and proofs."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 import theorytools as tt
 from tests.benchmarks.harness import Case, repeated
@@ -50,7 +50,26 @@ def small_call(quantity, on, *rest):
     )
 
 
+def many_valued(functions, values, depth, scale, seed):
+    """A strong packing of random functions on 20 points, beside the baseline."""
+    rows = partial(table, "uniform", functions, 20, values - 1, seed)
+    nodes = tables.random_tree(20, depth, seed)
+    return Case(
+        "many-valued strong packings",
+        f"{functions} functions, {values} values, depth {depth}, scale {scale}",
+        lambda: STRONG(tt.FunctionClass(rows()), as_tree(nodes), scale),
+        lambda: baseline.strong_packing_number(rows(), nodes, scale),
+    )
+
+
+MANY_VALUED = [
+    *((100, 8, 4, 2), (150, 9, 4, 3), (200, 10, 4, 4), (170, 10, 4, 3), (100, 10, 5, 4)),
+    *((140, 9, 5, 3), (200, 8, 5, 4), (180, 10, 5, 5), (120, 10, 5, 3), (200, 9, 4, 4)),
+]
+
+
 def cases():
+    yield from (many_valued(*sizes, seed) for seed, sizes in enumerate(MANY_VALUED, 81))
     yield row(WEAK, ("uniform", 60, 20, 7), (4, 0), 2, 2)
     yield row(STRONG, ("uniform", 250, 20, 7), (6, 0), 2, 2)
     yield row(STRONG, ("uniform", 600, 20, 7), (6, 0), 3)

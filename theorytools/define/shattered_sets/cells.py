@@ -113,7 +113,8 @@ def new_worker(sides: Sides, wanted: int, boundary: int, on_circle: bool) -> Set
     """
     size, words, order = sides.size, words_for(sides.size), _by_balance(sides, 1 << (wanted - 1))
     roots = len(order)
-    order = _with_copies(order, (wanted - 1) * roots // wanted if on_circle else 0)
+    if on_circle:
+        order = _with_copies(order, (wanted - 1) * roots // wanted)
     splits, stride = len(order), row_length(len(order), sides.halves)
     # Any amount of room will do: a cell that does not fit is not repacked.
     pool = in_blocks(sides, order, 3 * words * stride + min(size * stride, 1 << 16) + stride)

@@ -252,7 +252,8 @@ def next_batch(worker: SetWorker, level: int) -> int:
                 uncounted += ONE
             passing = _passing(worker, level, cells[cell], first, need, passing)
             work += 32 * (cells[cell, LAST] - cells[cell, FIRST] + 4)
-            debts[bucket] += 16 * (before - _FAILURE_WORTH * (before - popcount(passing)))
+            if missing > 1:
+                debts[bucket] += 16 * (before - _FAILURE_WORTH * (before - popcount(passing)))
             # Stop once no pair is left, or too few for any of the batch.
             if popcount(passing) < fewest:
                 break
