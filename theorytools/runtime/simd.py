@@ -151,6 +151,14 @@ def lesser(_: object, counters: types.Type, others: types.Type) -> Intrinsic:
 
 
 @intrinsic
+def greater(_: object, counters: types.Type, others: types.Type) -> Intrinsic:
+    def build(context: Any, builder: ir.IRBuilder, signature: Any, args: _Values) -> ir.Value:
+        return builder.select(builder.icmp_signed(">", *args), *args)
+
+    return _COUNTERS(_COUNTERS, _COUNTERS), build
+
+
+@intrinsic
 def greatest(_: object, counters: types.Type, among: types.Type) -> Intrinsic:
     """The greatest of the counters in the low bits of ``among``, or 0."""
 

@@ -14,6 +14,7 @@ from ...runtime.simd import (
     Vector,
     add_counts,
     added,
+    greater,
     greatest,
     lesser,
     load_counts,
@@ -21,7 +22,6 @@ from ...runtime.simd import (
     shifted_up,
     store_counts,
     taken_from,
-    toggled,
 )
 from ...runtime.status import NO, OPEN, YES
 from ...solvers.splits import place
@@ -49,11 +49,6 @@ def _smaller_sides(worker: TreeWorker, table: int, first: int, rows: np.uint64) 
 
 
 @inlined
-def _greater(a: Vector, b: Vector) -> Vector:
-    return toggled(toggled(a, b), lesser(a, b))
-
-
-@inlined
 def _rank(worker: TreeWorker, table: int, splits: int, depth: int, rows: np.uint64) -> int:
     """Rank the splits of a new set. Returns the greatest rank."""
     ranks, best = worker.ranks[np.uint64(depth)], no_counts()
@@ -61,7 +56,7 @@ def _rank(worker: TreeWorker, table: int, splits: int, depth: int, rows: np.uint
         sizes = shifted_up(_smaller_sides(worker, table, first, rows), _SIZE_BITS)
         ranked = added(sizes, taken_from(load_counts(worker.ids, first), _LAST))
         store_counts(ranked, ranks, first)
-        best = _greater(best, ranked)
+        best = greater(best, ranked)
     return greatest(best, np.uint64(255))
 
 
@@ -76,7 +71,7 @@ def _drop(worker: TreeWorker, table: int, splits: int, depth: int, rest: np.uint
         outside = shifted_up(_smaller_sides(worker, table, first, rest), _RANK_BITS)
         ranked = lesser(outside, load_counts(ranks, first))
         store_counts(ranked, ranks, first)
-        best = _greater(best, ranked)
+        best = greater(best, ranked)
     return greatest(best, np.uint64(255))
 
 

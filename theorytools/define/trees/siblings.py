@@ -15,11 +15,11 @@ from ...runtime.jit import inlined
 from ...runtime.simd import (
     Vector,
     added,
+    greater,
     lesser,
     load_counts,
     no_counts,
     reaching,
-    shifted_down,
     shifted_up,
     subtracted,
     taken_from,
@@ -29,27 +29,25 @@ from .stack import DEPTH, PLAIN_LOW, SIZE, SPLITS, TO_TRY, TreeWorker
 
 
 @inlined
-def _if_wide(low: Vector, size: int, need: int) -> Vector:
-    """The sizes of the smaller sides of eight splits, but 0 for those that are under ``need``."""
-    smaller = lesser(low, taken_from(low, size))
-    # The high half of a difference is all ones if it is negative, and else 0.
-    return lesser(smaller, shifted_down(taken_from(smaller, need - 1), np.uint64(32)))
+def _slack(low: Vector, size: int, need: int) -> Vector:
+    """For eight splits, how many rows the smaller side must lose to be under ``need``."""
+    return greater(subtracted(lesser(low, taken_from(low, size)), need - 1), no_counts())
 
 
 @inlined
 def other_looks_weaker(worker: TreeWorker, level: int) -> bool:
     """Whether the other side of the parent's split is likelier to fail than this frame's set.
 
-    It is a guess, which changes only the order of the search: the weaker side has the lesser sum
-    of the smaller sides of its wide splits. That is right far more often than size alone.
+    It is a guess, which changes only the order of the search: the weaker side has less slack,
+    summed over its splits. That is right far more often than size alone.
     """
     frame, counts, above = worker.frames[level], worker.counts[level], worker.counts[level - 1]
     size, need, leads = frame[SIZE], 1 << (frame[DEPTH] - 1), no_counts()
     other_size = worker.frames[level - 1, SIZE] - size
     for first in range(0, frame[SPLITS], 8):
         low = load_counts(counts, 2 * first)
-        other = _if_wide(subtracted(load_counts(above, 2 * first), low), other_size, need)
-        leads = added(leads, subtracted(_if_wide(low, size, need), other))
+        other = _slack(subtracted(load_counts(above, 2 * first), low), other_size, need)
+        leads = added(leads, subtracted(_slack(low, size, need), other))
     lead = np.int64(0)
     for lane in range(8):
         lead += np.int64(word_at(leads, lane))

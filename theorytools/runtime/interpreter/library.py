@@ -224,6 +224,7 @@ SUBSTITUTES: dict[Any, Callable[..., Any]] = {
     simd.added: partial(_with_each, operator.add),
     simd.counted: lambda vector: _Vector(word.bit_count() for word in vector.words),
     simd.exchange: _exchange,
+    simd.greater: lambda a, b: _Vector(map(max, a.counts, b.counts)),
     simd.greatest: _greatest,
     simd.lesser: lambda a, b: _Vector(map(min, a.counts, b.counts)),
     simd.load_counts: _load_counts,
