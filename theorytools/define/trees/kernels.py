@@ -71,7 +71,7 @@ _TURN = -11  # an answer of ``_enter``: search the other side of the parent's sp
 # These change only the speed. A frame shallower than each is too cheap to repay the step.
 _MEMO_DEPTH = 3  # using the memo
 _BUSY_DEPTH = 6  # marking the set as busy
-_REPACK_DEPTH = 6  # repacking it before any split is tried
+_REPACK_DEPTH = 5  # repacking it before any split is tried
 _REPACK_TRIES = 3  # repacking costs some ten children, so a shallow frame waits for failures
 
 

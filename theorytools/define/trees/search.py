@@ -22,6 +22,7 @@ FIRST_BUDGET = 1 << 18
 """Word operations: enough for a small question to end before any thread starts."""
 
 MOST_BRIEF = 1 << 24  # word operations for a question of ``probe``: about a millisecond
+STRIDE = 3  # the trees on the way then add a seventh to the cost of the last
 
 
 class SplitSearch:
@@ -44,9 +45,7 @@ class SplitSearch:
         self._memo = new_table(256, (2 * sides.splits + 63) // 64)
         self._symmetries = Symmetries(sides)
         self._workers: dict[tuple[int, bool], TreeWorker] = {}
-        self._recorded: tuple[int, None] | None = (
-            None  # the depth and rows of a tree from ``probe``
-        )
+        self._recorded: tuple[int, None] | None = None  # the depth and rows of ``probe``'s tree
 
     def reaches(self, run: Run[Any], depth: int, rows: int | None = None) -> bool:
         """Whether ``rows``, a bitset that is an intersection of sides, reaches ``depth``."""
@@ -68,17 +67,21 @@ class SplitSearch:
     def probe(self, run: Run[Any]) -> int:
         """A depth that is reached, from brief questions, which may also lower ``limit``.
 
-        Most depths are settled at once, and a tree that is found spares asking for shallower ones.
-        So it goes down from ``limit``, and only then up from 0.
+        A tree that is found spares asking for shallower ones, so it goes down from ``limit``. But
+        an open question costs its whole budget, so after the first it goes up from 0 instead.
         """
-        depth, reached = self.limit, 0
-        # The least depth that fails is often hard to refute, so it goes one past an open question.
-        while depth >= max(1, self.limit - 1):
-            if self._briefly(run, depth, records=run.wants_witness):
-                return depth
-            depth -= 1
-        while reached < depth and self._briefly(run, reached + 1, records=False):
-            reached += 1
+        missed = self.limit + 1
+        while missed > self.limit > 0:
+            missed = self.limit
+            if self._briefly(run, missed, records=run.wants_witness):
+                return missed
+        reached, last = 0, missed - 1
+        for stride in (STRIDE, 1):
+            for depth in reversed(range(missed - 1, reached, -stride)):
+                if not self._briefly(run, depth, records=run.wants_witness and depth == last):
+                    missed = depth
+                    break
+                reached = depth
         return reached
 
     def _briefly(self, run: Run[Any], depth: int, records: bool) -> bool:
@@ -86,9 +89,9 @@ class SplitSearch:
         run.tick()
         worker = self._worker(0, records)
         begin(worker, self._distinct, self._all_rows, depth)
-        # This is about what it takes to find a tree without a wrong turn.
-        budget = min(FIRST_BUDGET + (6 * self._distinct.splits << depth), MOST_BRIEF)
-        answer = self._advance(worker, budget)
+        # A tree with no wrong turn takes about this: its nodes, and the repacking at each level.
+        work = (6 * self._distinct.splits << depth) + 8 * depth * len(self._distinct.table)
+        answer = self._advance(worker, min(FIRST_BUDGET + work, MOST_BRIEF))
         if records:
             self._recorded = (depth, None) if answer == YES else None
         if answer == NO:
