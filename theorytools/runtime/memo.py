@@ -12,7 +12,7 @@ import numpy as np
 
 from ..core.config import settings
 from ..core.run import CURRENT
-from .bitset import ZERO
+from .bitset import ONE, ZERO, bit, lowest_bit
 from .hashing import digest, home_slot
 from .jit import hot, kernel
 from .simd import exchange
@@ -57,6 +57,27 @@ def remember(table: np.ndarray, key: np.ndarray, value: int) -> None:
         for word in range(len(key)):
             slot[2 + word] = key[word]
         exchange(slot, _LOCKED, tag)
+
+
+@hot
+def remember_images(
+    table: np.ndarray, key: np.ndarray, value: int, images: np.ndarray, moved: np.ndarray
+) -> None:
+    """Store a value for a key's image under each row of ``images``, a permutation of its bits.
+
+    Words of the key past those bits are kept. ``moved`` is room for one key.
+    """
+    words = (images.shape[1] + 63) >> 6
+    for number in range(len(images)):
+        for word in range(len(key)):
+            moved[word] = ZERO if word < words else key[word]
+        for word in range(words):
+            rest = key[word]
+            while rest:
+                image = np.int64(images[number, 64 * word + lowest_bit(rest)])
+                moved[image >> 6] |= bit(image)
+                rest &= rest - ONE
+        remember(table, moved, value)
 
 
 @kernel

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from math import comb
 
@@ -76,6 +77,37 @@ def test_both_sides_are_proved_on_larger_classes(schedule, values):
         depth = rng.randint(3, 5) if max(values) == 1 else 3
         assert_agrees(tt.zero_cover_number, tt.zero_cover_number(F, depth), F, depth)
         assert_agrees(tt.growth_function, tt.growth_function(F, depth), F, depth)
+
+
+def plain_leaves(rows, depth):
+    sides = [frozenset(f for f in rows if f[x]) for x in range(len(rows[0]))]
+
+    @cache
+    def leaves(alive, depth):
+        if len(alive) < 2 or not depth:
+            return min(1, len(alive))
+        return max(leaves(alive & s, depth - 1) + leaves(alive - s, depth - 1) for s in sides)
+
+    return leaves(frozenset(rows), depth)
+
+
+def test_classes_with_a_symmetry_that_moves_points_and_flips_labels(monkeypatch):
+    monkeypatch.setattr(most_leaves, "FIRST_BUDGET", 1)
+    symmetric = []
+    for rng in seeds(25):
+        order, flips = rng.sample(range(8), 8), rng.choices((0, 1), k=8)
+        rows, size = set(), rng.randint(20, 70)
+        while len(rows) < size:
+            f = tuple(rng.choices((0, 0, 0, 1), k=8))
+            while f not in rows:
+                rows.add(f)
+                f = tuple(f[x] ^ flip for x, flip in zip(order, flips))
+        F, depth = tt.FunctionClass(sorted(rows)), rng.randint(5, 6)
+        assert_agrees(tt.zero_cover_number, plain_leaves(list(rows), depth), F, depth)
+        search = most_leaves.LeafSearch(Run(), F.codes, depth)
+        search.attempt(Run(), 0)
+        symmetric.append(len(search.symmetries.images) > 0)
+    assert any(symmetric)
 
 
 def test_the_oracles_obey_the_sums_of_binomials_that_the_searches_prune_with():

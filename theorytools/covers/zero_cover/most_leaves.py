@@ -12,12 +12,25 @@ import numpy as np
 
 from ...core.config import require_memory, settings
 from ...core.run import Run
-from ...runtime.bitset import count_within, to_words
+from ...runtime.bitset import to_words
 from ...runtime.memo import grown, new_table
 from ...runtime.packed_sets import pack, stretches
 from ...runtime.parallel import maximise_over_tasks
 from ...runtime.status import OPEN
-from .most_leaves_kernels import ANSWER, MOST, advance, begin, new_leaf_state
+from ...solvers.splits import Sides
+from ...solvers.symmetry.sides import Symmetries
+from .most_leaves_kernels import (
+    ANSWER,
+    ANY,
+    LISTED,
+    MOST,
+    LeafState,
+    advance,
+    begin,
+    list_tree,
+    new_leaf_state,
+    new_listing,
+)
 
 # The work, in word operations, that a question gets before threads or a larger memo are set up.
 FIRST_BUDGET = 1 << 18
@@ -33,39 +46,50 @@ class LeafSearch:
     def __init__(self, run: Run[Any], codes: np.ndarray, depth: int) -> None:
         (height, width), self.depth = codes.shape, depth
         self.words, self.everything = (height + 63) // 64, (1 << height) - 1
-        stack_size = (depth + 2) * (17 * width + 8 * self.words)
+        stack_size = (depth + 2) * (17 * width + 16 * self.words)
         require_memory(stack_size * (settings.threads + 1), "the search for a tree")
         table = np.empty((self.words, width), np.uint64)
         for block in stretches(run, width, 4 * height):
             table[:, block] = pack((codes[:, block] != codes[0, block]).T).T
         self.table = table.ravel()
+        # The kernel numbers each split's two sides the other way round, which keeps the images.
+        self.symmetries = Symmetries(Sides(self.table, height, width, True))
         self.stack = new_leaf_state(depth, self.words, width)
         self.memo = new_table(1024, self.stack.keys.shape[1])
 
-    def splits_of(self, rows: int) -> list[int]:
-        """The columns that part a set, the most even first."""
-        counts, size = np.empty(self.stack.counts.shape[1], np.int64), rows.bit_count()
-        count_within(self.table, len(counts), to_words(rows, self.words), counts)
-        gaps = [abs(2 * count - size) for count in counts.tolist()]
-        return sorted((x for x, gap in enumerate(gaps) if gap < size), key=gaps.__getitem__)
+    def advance(self, stack: LeafState, budget: int) -> int:
+        return advance(self.table, stack, self.memo, self.symmetries.images, budget)
 
-    def attempt(self, rows: int, depth: int, floor: int) -> tuple[bool, int]:
-        """After a little work: whether there is an answer, and that or else an upper bound."""
-        begin(self.stack, to_words(rows, self.words), depth, floor, -1)
-        answer = advance(self.table, self.stack, self.memo, FIRST_BUDGET)
-        return answer != OPEN, int(self.stack.frames[0, MOST] if answer == OPEN else answer)
+    def attempt(self, run: Run[Any], floor: int) -> tuple[bool, int]:
+        """Whether a little work gives the answer for all the rows, and that or an upper bound.
 
-    def answer(self, run: Run[Any], rows: int, depth: int, floor: int = 0) -> int:
-        if rows.bit_count() <= depth + 1:  # distinct rows can be split off one a level
-            return rows.bit_count()
-        done, answer = self.attempt(rows, depth, floor)
-        run.tick()
-        budgets = run.budgets(FIRST_BUDGET)
-        while not done:
+        A search that goes on for long enough looks for the symmetries here.
+        """
+        begin(self.stack, to_words(self.everything, self.words), self.depth, floor, ANY)
+        for budget in self.symmetries.trial(run, FIRST_BUDGET):
+            if (answer := self.advance(self.stack, budget)) != OPEN:
+                return True, answer
             self.memo = grown(self.memo)
-            answer = advance(self.table, self.stack, self.memo, next(budgets))
-            done = answer != OPEN
+        return False, int(self.stack.frames[0, MOST])
+
+    def answer(self, run: Run[Any], rows: int, depth: int) -> int:
+        begin(self.stack, to_words(rows, self.words), depth, 0, ANY)
+        budgets = run.budgets(FIRST_BUDGET)
+        while (answer := self.advance(self.stack, next(budgets))) == OPEN:
+            self.memo = grown(self.memo)
+        run.tick()
         return answer
+
+    def tree(self, run: Run[Any], root: int = ANY, greedy: bool = False) -> np.ndarray:
+        """The ``nodes`` of a ``Listing``: of a best tree with this root, or of the greedy tree."""
+        everything = to_words(self.everything, self.words)
+        listing = new_listing(everything, self.everything.bit_length(), self.depth)
+        images, budgets = self.symmetries.images, run.budgets(FIRST_BUDGET)
+        while not list_tree(
+            self.table, self.stack, self.memo, images, listing, root, greedy, next(budgets)
+        ):
+            self.memo = grown(self.memo)
+        return listing.nodes[: listing.state[LISTED]]
 
     def roots(
         self, run: Run[Any], columns: list[int], floor: int, ceiling: Callable[[int], int]
@@ -96,7 +120,7 @@ class _Root:
         begin(self.stack, everything, search.depth, floor, self.columns[task])
 
     def advance(self, budget: int) -> bool:
-        return bool(advance(self.search.table, self.stack, self.search.memo, budget) != OPEN)
+        return self.search.advance(self.stack, budget) != OPEN
 
     def value(self) -> int:
         answer = int(self.stack.state[ANSWER])

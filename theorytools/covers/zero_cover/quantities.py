@@ -96,10 +96,10 @@ def _on_worst_tree(run: Run[int], F: FunctionClass, depth: int) -> None:
         search = tree_search(run, F, min(depth, enough))
         below = Tree.constant(padded((), F, depth - search.depth))
         first = run.lower
-        for count, plan in search.improvements():
+        for count, build in search.improvements():
             # The tree of the earliest task wins a tie, and may come after another thread's.
             if run.wants_witness and count > first and count >= run.lower:
-                view, recursion = View(F, search.tree(plan, below)), None
+                view, recursion = View(F, build(below)), None
                 if depth <= 16 and len(F) << depth <= QUICK_STEPS:
                     run.bound_below(count, Later(partial(_apart, view)))
                 else:

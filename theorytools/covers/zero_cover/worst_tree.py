@@ -10,6 +10,7 @@ it is no better than the best tree so far.
 """
 
 from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -19,17 +20,20 @@ from ...checkers.rowsets import everything
 from ...checkers.zero_cover import Groups, Parts, in_order, plain_bound
 from ...core.config import require_memory, settings
 from ...core.function_class import FunctionClass
-from ...core.run import Run
+from ...core.run import Run, ticking
 from ...core.trampoline import Steps, trampoline
 from ...core.tree import Tree
 from ...runtime.packed_sets import stretches
 from ..growth.quantities import sauer_ceiling
 from .most_leaves import LeafSearch
+from .most_leaves_kernels import ANY
 from .shallow_trees import best_two_levels
 
 Move = tuple[int, Groups, Groups]
 """A root's column, and the pieces of two or more functions that go left and right."""
 Plan = Callable[[Groups, int], Move]
+Build = Callable[[Tree], Tree]
+"""Makes a tree that has been found, with the given one under each of its last nodes."""
 Claims = tuple[tuple[Groups, int, int], ...]
 Question = tuple[Groups, int, int]
 """Groups, a depth and a floor. The answer is exact if above the floor, and else an upper bound."""
@@ -67,20 +71,13 @@ class TreeSearch:
         self.whole: Groups = (everything(F),)
         run.bound_above(plain_bound(everything(F), kinds, depth))
 
-    def improvements(self) -> Iterator[tuple[int, Plan]]:
-        """Yields better trees as their values and plans, and reports upper bounds to the run."""
+    def improvements(self) -> Iterator[tuple[int, Build]]:
+        """Yields better trees with their values, and reports upper bounds to the run."""
         raise NotImplementedError
 
     def claims(self) -> Claims:
         """After the search, the claims that prove its upper bound."""
         raise NotImplementedError
-
-    def best_move(self, groups: Groups, depth: int) -> Move:
-        """The first move, in a fixed order, of a best tree for these groups."""
-        raise NotImplementedError
-
-    def best_after(self, first: Move) -> Plan:
-        return lambda groups, depth: first if depth == self.depth else self.best_move(groups, depth)
 
     def floor(self) -> int:
         return max(int(self.run.lower), self.run.next_question() - 1)
@@ -89,41 +86,11 @@ class TreeSearch:
         self.run.tick()
         return self.parts.at(self.parts.points[column], groups)
 
-    def by_evenness(self, groups: Groups) -> Iterator[tuple[int, Groups]]:
+    def by_evenness(self, groups: Groups) -> list[tuple[int, Groups]]:
         """The columns that cut some group, with their pieces: the most even cuts first."""
         cuts = [(column, self.pieces(column, groups)) for column in range(self.codes.shape[1])]
         cuts = [cut for cut in cuts if len(cut[1]) > 1]
-        return iter(sorted(cuts, key=lambda cut: sum(piece.bit_count() ** 2 for piece in cut[1])))
-
-    def greedy(self) -> tuple[int, Plan]:
-        """The tree that takes the most even cut at each node, and deals its pieces in turn."""
-        moves: dict[Groups, Move] = {}
-        level, count = [self.whole], 1
-        for _ in range(self.depth):
-            below: list[Groups] = []
-            for groups in level:
-                column, pieces = next(self.by_evenness(groups))
-                count += len(pieces) - len(groups)
-                moves[groups] = column, _large(pieces)[::2], _large(pieces)[1::2]
-                below += filter(None, moves[groups][1:])
-            level = below
-        return count, lambda groups, _: moves[groups]
-
-    def tree(self, plan: Plan, below: Tree) -> Tree:
-        """The tree of a plan, with ``below`` under each of its last nodes."""
-        levels: list[dict[Groups, Move]] = []
-        reached = [self.whole]
-        for depth in range(self.depth, 0, -1):
-            levels.append({g: plan(g, depth) if g else (0, (), ()) for g in dict.fromkeys(reached)})
-            reached = [side for move in levels[-1].values() for side in move[1:]]
-        trees = dict.fromkeys(reached, below)
-        for level in reversed(levels):
-            self.run.tick()
-            trees = {
-                groups: Tree.join(self.parts.points[column], trees[left], trees[right])
-                for groups, (column, left, right) in level.items()
-            }
-        return trees[self.whole]
+        return sorted(cuts, key=lambda cut: sum(piece.bit_count() ** 2 for piece in cut[1]))
 
 
 def _large(pieces: Groups) -> Groups:
@@ -134,40 +101,42 @@ def _large(pieces: Groups) -> Groups:
 class TwoValuedSearch(TreeSearch):
     """At most two values at each point: the most non-empty leaves of a tree of splits."""
 
-    def improvements(self) -> Iterator[tuple[int, Plan]]:
+    def improvements(self) -> Iterator[tuple[int, Build]]:
         run = self.run
         self.search = LeafSearch(run, self.codes, self.depth)
-        done, most = self.search.attempt(everything(self.F), self.depth, self.floor())
+        done, most = self.search.attempt(run, self.floor())
         run.bound_above(most)
         if done:
-            yield most, self.best_move
+            yield most, partial(self._best_tree, ANY)
             return
-        yield self.greedy()
-        roots = dict(self.by_evenness(self.whole))
+        nodes = self.search.tree(run, greedy=True)
+        yield (len(nodes) + 1) // 2, partial(self._tree, nodes)
+        roots = [column for column, _ in self.by_evenness(self.whole)]
         ceiling = sauer_ceiling(self.depth, most, self._shatters, run.bound_above)
-        for column, count in self.search.roots(run, list(roots), self.floor(), ceiling):
-            first = column, _large(roots[column][:1]), _large(roots[column][1:])
-            yield count, self.best_after(first)
+        for column, count in self.search.roots(run, roots, self.floor(), ceiling):
+            yield count, partial(self._best_tree, column)
         run.bound_above(self.floor())
 
-    def by_evenness(self, groups: Groups) -> Iterator[tuple[int, Groups]]:
-        # Most callers stop at the first cut, and the order needs only the sizes.
-        return ((x, self.pieces(x, groups)) for x in self.search.splits_of(groups[0]))
+    def _best_tree(self, root: int, below: Tree) -> Tree:
+        return self._tree(self.search.tree(self.run, root), below)
+
+    def _tree(self, nodes: np.ndarray, below: Tree) -> Tree:
+        points, trees = self.parts.points, list[Tree]()
+        idle = [below]  # for each depth, a tree for a set that is not split again
+        for _ in range(self.depth):
+            idle.append(Tree.join(points[0], idle[-1], idle[-1]))
+        for column, depth in ticking(nodes[::-1].tolist()):
+            is_leaf = column < 0
+            trees.append(
+                idle[depth] if is_leaf else Tree.join(points[column], trees.pop(), trees.pop())
+            )
+        return trees[0]
 
     def _shatters(self, depth: int) -> bool:
         from ...dimensions.littlestone.quantities import littlestone_dimension
 
         F = self.F if self.F.is_binary else FunctionClass(self.codes != self.codes[0])
         return littlestone_dimension.at_least(depth, F)
-
-    def best_move(self, groups: Groups, depth: int) -> Move:
-        run, answer = self.run, self.search.answer
-        count = answer(run, groups[0], depth)
-        for column, (larger, smaller) in self.by_evenness(groups):
-            missing = count - answer(run, smaller, depth - 1)
-            if answer(run, larger, depth - 1, missing - 1) == missing:
-                return column, _large((larger,)), _large((smaller,))
-        raise AssertionError("some split attains the value")
 
     def claims(self) -> Claims:
         run, answer = self.run, self.search.answer
@@ -193,7 +162,7 @@ class TwoValuedSearch(TreeSearch):
 class ManyValuedSearch(TreeSearch):
     """Branch and bound over the roots, and over the ways to send their pieces left and right."""
 
-    def improvements(self) -> Iterator[tuple[int, Plan]]:
+    def improvements(self) -> Iterator[tuple[int, Build]]:
         self.memo: dict[tuple[Groups, int], tuple[int, bool]] = {}
         self.codes = self.codes.astype(np.int32)
         yield self.greedy()
@@ -204,7 +173,44 @@ class ManyValuedSearch(TreeSearch):
                 self.memo[self.whole, self.depth] = count, False
         self.run.bound_above(self.floor())
 
+    def greedy(self) -> tuple[int, Build]:
+        """The tree that takes the most even cut at each node, and deals its pieces in turn."""
+        moves: dict[Groups, Move] = {}
+        level, count = [self.whole], 1
+        for _ in range(self.depth):
+            below: list[Groups] = []
+            for groups in level:
+                column, pieces = self.by_evenness(groups)[0]
+                count += len(pieces) - len(groups)
+                moves[groups] = column, _large(pieces)[::2], _large(pieces)[1::2]
+                below += filter(None, moves[groups][1:])
+            level = below
+        return count, partial(self.tree, lambda groups, _: moves[groups])
+
+    def tree(self, plan: Plan, below: Tree) -> Tree:
+        """The tree of a plan, with ``below`` under each of its last nodes."""
+        levels: list[dict[Groups, Move]] = []
+        reached = [self.whole]
+        for depth in range(self.depth, 0, -1):
+            levels.append({g: plan(g, depth) if g else (0, (), ()) for g in dict.fromkeys(reached)})
+            reached = [side for move in levels[-1].values() for side in move[1:]]
+        trees = dict.fromkeys(reached, below)
+        for level in reversed(levels):
+            self.run.tick()
+            trees = {
+                groups: Tree.join(self.parts.points[column], trees[left], trees[right])
+                for groups, (column, left, right) in level.items()
+            }
+        return trees[self.whole]
+
+    def best_after(self, first: Move) -> Build:
+        def plan(groups: Groups, depth: int) -> Move:
+            return first if depth == self.depth else self.best_move(groups, depth)
+
+        return partial(self.tree, plan)
+
     def best_move(self, groups: Groups, depth: int) -> Move:
+        """The first move, in a fixed order, of a best tree for these groups."""
         count = self._answer((groups, depth, 0))
         move = next(self._solve(self._moves(groups, depth, count - 1)))[1]
         assert move is not None

@@ -16,7 +16,7 @@ import numpy as np
 
 from ...runtime.bitset import ONE, ZERO, bit, fill_first, lowest_bit, popcount, words_for
 from ...runtime.jit import hot, inlined, kernel
-from ...runtime.memo import new_table, recall, remember
+from ...runtime.memo import new_table, recall, remember, remember_images
 from ...runtime.status import BUSY, HARD, NO, OPEN, YES
 from ...solvers.splits import Sides
 from .one_word import search_word
@@ -95,18 +95,8 @@ def _store(
     for word in range(len(key)):
         sides += popcount(key[word])
     # For a small set, writing the images would cost more than searching them.
-    if level > 1 and worker.frames[level, SIZE] < len(images) * (sides + 32):
-        return
-    for number in range(len(images)):
-        for word in range(len(key)):
-            moved[word] = ZERO
-        for word in range(len(key)):
-            rest = key[word]
-            while rest:
-                side = np.int64(images[number, 64 * word + lowest_bit(rest)])
-                moved[side >> 6] |= bit(side)
-                rest &= rest - ONE
-        remember(memo, moved, value)
+    if level <= 1 or worker.frames[level, SIZE] >= len(images) * (sides + 32):
+        remember_images(memo, key, value, images, moved)
 
 
 @inlined
