@@ -1,52 +1,39 @@
-"""Proving a relation between numbers for all values of its variables, or refuting it at a point."""
+"""The answer of ``prove``, and its check: by a certificate, or by evaluation at a point."""
 
 from __future__ import annotations
 
-import math
 import random
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import chain, pairwise, product
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
+from typing import Any
 
 from ..checkers.inequalities.steps import Goal, ProofStep, check
 from ..claims.language.binding import read_statement
 from ..claims.language.evaluation import UNSETTLED, Evaluator
 from ..claims.language.syntax import Node, call, constant, parse, refuse, show
 from ..claims.language.vocabulary import CONNECTIVES, RELATIONS
-from ..core.errors import CertificateError, brief
+from ..core.errors import brief
 from ..core.hooks import hook
 from ..core.numbers import Rational
 from ..core.records import HasStatus, Record
 from ..core.result import Verifiable, require
-from ..core.run import Run, Stop
-from ..core.watchdog import before_deadline
+from ..core.run import Run
 from .statements import (
     MEANINGS,
     Statement,
     counting_names,
     has_name,
     is_arbitrary,
-    read_arguments,
     require_one_spelling,
     variables_of,
 )
 from .translation import conjuncts_of, to_premises, to_relation
 
-if TYPE_CHECKING:
-    from .search import Search
-
 Point = dict[str, Rational]
-
-# The values that are tried as counterexamples, the simplest first.
-_SMALL = (1, 2, 0, 3, -1, 4, 5, -2, *range(6, 17))
-_LARGE = (*range(17, 65), 100, 128, 256, 1000)
-_HUGE = (*(10**power for power in (4, 6, 9, 12, 18, 40, 100)), -10, -1000, -(10**9))
-_FRACTIONS = tuple(map(Fraction, ("1/2", "1/4", "3/2", "-1/2", "9/10", "1/10", "1e-3", "1e-9")))
-_MOST_TERMS = 1000  # for a variable in a limit or a factorial, whose cost grows with its value
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -146,8 +133,8 @@ class Proof(HasStatus, Record, Verifiable):
         require(asked == question.unknown, "the statement or its variables have changed")
         with question.run:
             if self.status == "proved":
-                question.check(self.certificate or question.answer().certificate)
-                fits = not self.certificate or self.rules == _rules(self.certificate)
+                question.check(self.certificate or _found_again(question))
+                fits = not self.certificate or self.rules == rules_of(self.certificate)
                 require(fits, "the rules are not those of the certificate")
                 return {"exhaustion"}
             require(question.is_refuted_at(proof.point), "the point does not refute the claim")
@@ -175,46 +162,13 @@ class Proof(HasStatus, Record, Verifiable):
         return f"Refuted: {said}.\nIt is false at {values}." if values else f"Refuted: {said}."
 
 
-def prove(
-    relation: object,
-    assuming: object = None,
-    whole: str | Iterable[object] = (),
-    via: Iterable[object] = (),
-    timeout: float | None = 30,
-) -> Proof:
-    """Whether a relation between numbers has a value and is true, wherever the assumptions are.
+def _found_again(question: Question) -> Sequence[ProofStep | None]:
+    from .proving import answer
 
-    "proved" comes from a checked certificate, and "refuted" from an exact evaluation at ``point``.
-
-    Parameters
-    ----------
-    relation, assuming
-        Text of the claim language or sympy relations; ``assuming`` may be a list of them. A letter
-        that is called, as in ``f(i)``, is an arbitrary real function. ``e`` and ``pi`` are numbers.
-        What a sympy symbol declares, such as ``positive`` or ``even``, is added to ``assuming``.
-    whole
-        The variables that are whole numbers, as in ``"n d"``. So are those in the limits of a sum,
-        in a binomial coefficient or in a factorial, and sympy symbols declared as integers.
-    via
-        Expressions to put between the two sides. Each link of that chain is then proved.
-    timeout
-        Seconds, after which the status is "unknown".
-
-    >>> prove("exp(x) <= 1 + x + x^2", assuming="x <= 1").verify()
-    {'exhaustion'}
-    >>> prove("n^2 <= 1000*n", assuming="n >= 1", whole="n").point
-    {'n': 1001}
-    """
-    run: Run[Any] = Run("prove", timeout)
-    question = Question(run, read_arguments(relation, assuming, whole, via))
-    try:
-        # Some steps, such as the isolation of roots, never look at the clock.
-        return before_deadline(run, question.answer)
-    except Stop:
-        return replace(question.unknown, reason="time ran out")
+    return answer(question).certificate
 
 
-def _rules(certificate: Iterable[ProofStep | None]) -> tuple[str, ...]:
+def rules_of(certificate: Iterable[ProofStep | None]) -> tuple[str, ...]:
     trees = (["evaluation"] if s is None else [x.rule for x in s.walk()] for s in certificate)
     return tuple(dict.fromkeys(rule for tree in trees for rule in tree))
 
@@ -239,7 +193,7 @@ def _with_functions(node: Node, trial: int, chosen: dict[str, str]) -> Node:
 
 
 class Question:
-    """A statement that has been read, with the search for its proof or for a counterexample.
+    """A statement that has been read, with the tests of a certificate and of a point.
 
     ``variables`` says of each whether it is whole. ``parts`` are the relations that together give
     the claim, and ``unknown`` is the answer with nothing settled.
@@ -298,60 +252,9 @@ class Question:
         require(len(certificate) == len(self.parts), "the claim is not proved")
         for part, step in zip(self.parts, certificate):
             if step is None:
-                require(self._is_true_constant(part), f"{show(part)} has no proof")
+                require(self.is_true_constant(part), f"{show(part)} has no proof")
             else:
                 check(self.goal(part), step)
-
-    def answer(self) -> Proof:
-        """Tries the cheap things first: small points, short proofs, distant points, long proofs."""
-        from .refutation import least_slack, near_roots
-        from .search import MOST_DISCREPANCIES, Search
-
-        if (refuted := self._refute(self._points((*_SMALL, *_FRACTIONS[:4]), 60))) is not None:
-            return refuted
-        search = Search(self.run)
-        if search.is_contradictory(self.goal()):
-            return replace(self.unknown, reason="the assumptions contradict each other")
-        goals = []
-        for part in conjuncts_of(self.claim):
-            with suppress(CertificateError):
-                goals.append(self.goal(part))
-        if (refuted := self._refute(self._completed(map(near_roots, goals)))) is not None:
-            return refuted
-        steps: list[ProofStep | None] = []
-        # Distant points are tried after one pass, or after two if they need long sums.
-        early = int(bool(self.counting))
-        for spare in range(MOST_DISCREPANCIES + 1):
-            search.run = Run("prove", self.run.remaining() * (1 if spare > early else 1 / 2))
-            with search.run, suppress(Stop):
-                self._extend(steps, search, spare)
-            if len(steps) == len(self.parts):
-                self.check(steps)
-                proved = replace(self.unknown, status="proved", rules=_rules(steps))
-                return replace(proved, certificate=tuple(steps))
-            self.run.tick()
-            if spare == early:
-                listed = self._points((*_SMALL, *_FRACTIONS, *_LARGE, *_HUGE), 400)
-                lowest = self._completed(least_slack(self.run, goal) for goal in goals)
-                if (refuted := self._refute(chain(listed, lowest))) is not None:
-                    return refuted
-        reason = search.obstacle or f"no rule proved {show(self.parts[len(steps)])}"
-        return replace(self.unknown, reason=f"{reason}, and no point that was tried refutes it")
-
-    def _extend(self, steps: list[ProofStep | None], search: Search, spare: int) -> None:
-        """Add a step for each further part, until one is not proved."""
-        for part in self.parts[len(steps) :]:
-            try:
-                step = search.start(self.goal(part), spare)
-            except CertificateError as error:
-                step, search.obstacle = None, str(error)
-            if step is None and not self._is_true_constant(part):
-                return
-            steps.append(step)
-
-    def _completed(self, found: Iterable[Iterable[Point]]) -> Iterator[Point]:
-        """The points, with 1 for each variable that they leave out."""
-        return ({x: point.get(x, 1) for x in self.variables} for some in found for point in some)
 
     def is_refuted_at(self, point: object) -> bool:
         """Whether this point, with the polynomials that it names, is a counterexample."""
@@ -361,33 +264,17 @@ class Question:
             if type(point.get(name)) not in ((int,) if is_whole else (int, Fraction)):
                 return False
         values = {name: point[name] for name in self.variables}
-        refuted = self._refute([values])
+        refuted = self.refute([values])
         return refuted is not None and refuted.point == point
 
-    def _is_true_constant(self, goal: Node) -> bool:
+    def is_true_constant(self, goal: Node) -> bool:
         if any(variables_of("", goal)) or any(map(is_arbitrary, goal.walk())):
             return False
         with suppress(*UNSETTLED):
             return Evaluator().truth(self._evaluable(goal, 0, {}), {})
         return False
 
-    def _points(self, values: Sequence[Rational], most: int) -> Iterator[Point]:
-        """Every point with these values, or if there are too many, a seeded sample of ``most``."""
-        ranges = []
-        for name, is_whole in self.variables.items():
-            limit = _MOST_TERMS if name in self.counting else math.inf
-            allowed = (x for x in values if isinstance(x, int) or not is_whole)
-            ranges.append([x for x in allowed if -limit <= x <= limit])
-        if math.prod(map(len, ranges)) <= most:
-            yield from (dict(zip(self.variables, point)) for point in product(*ranges))
-            return
-        rng = random.Random(0)
-        for count in range(most):
-            # The early points keep to the first values, so that a counterexample is simple.
-            drawn = [rng.choice(choices[: 2 + len(choices) * count // most]) for choices in ranges]
-            yield dict(zip(self.variables, drawn))
-
-    def _refute(self, points: Iterable[Point]) -> Proof | None:
+    def refute(self, points: Iterable[Point]) -> Proof | None:
         """The refutation at the first of these points that gives one."""
         trials = []
         for trial in range(4 if any(map(is_arbitrary, self.nodes)) else 1):

@@ -21,7 +21,8 @@ from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.problem import LearningProblem
 from ..core.run import Run
-from ..prover.proofs import Proof, prove
+from ..prover.proofs import Proof
+from ..prover.proving import prove
 from ..prover.translation import conjuncts_of
 
 if TYPE_CHECKING:
