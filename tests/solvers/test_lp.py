@@ -1,6 +1,9 @@
 """Each answer carries a certificate, so checking that is checking the answer."""
 
+import queue
 import random
+import signal
+import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
@@ -113,6 +116,26 @@ def test_highs_is_given_the_time_that_remains(monkeypatch):
     monkeypatch.setattr(basis, "_run_on_one_thread", noting)
     assert basis.guess_basis(Run(timeout=1000), [1], [{0: 2}], [1]).values == [0.5]
     assert left and all(0 < seconds <= 1000 for seconds in left)
+
+
+def test_ctrl_c_does_not_wait_for_a_slice_of_a_large_program(monkeypatch):
+    from theorytools.solvers.lp import basis
+
+    monkeypatch.setattr(basis, "QUICK_ENTRIES", 0)
+    assert basis.guess_basis(Run(), [1], [{0: 2}], [1]).values == [0.5]
+    interrupted, slices = threading.Event(), queue.Queue()
+
+    def long_slice(_):
+        signal.raise_signal(signal.SIGINT)
+        slices.put((interrupted.wait(20), threading.current_thread()))
+
+    monkeypatch.setattr(basis, "_run_on_one_thread", long_slice)
+    with pytest.raises(KeyboardInterrupt):
+        basis.guess_basis(Run(), [1], [{0: 2}], [1])
+    interrupted.set()
+    was_running, thread = slices.get()
+    thread.join()
+    assert was_running
 
 
 @pytest.mark.parametrize(("entry", "bound"), [(9, 0), (400, 0), (0, 30), (0, 400)])

@@ -4,6 +4,7 @@ The program is "maximise c.x with Ax <= b and x >= 0", in integers, with A in sp
 """
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import accumulate
 from operator import mul
 from typing import Any, NamedTuple
@@ -19,6 +20,9 @@ Matrix = Sequence[Mapping[int, int]]
 
 SPARSE_SIZE, SPARSE_ROW = 200, 10
 """A basis of so many rows, with at most so many entries in each on average, is kept sparse."""
+
+QUICK_ENTRIES = 50_000
+"""With more entries, a slice may take so long that Ctrl-C should not wait for it."""
 
 _UNFINISHED = highspy.HighsModelStatus.kIterationLimit, highspy.HighsModelStatus.kTimeLimit
 
@@ -65,7 +69,10 @@ def guess_basis(run: Run[Any], objective: Sequence[int], A: Matrix, b: Sequence[
         run.tick()
         # A slice of a large program can take seconds. HiGHS's clock adds up over the slices.
         solver.setOptionValue("time_limit", solver.getRunTime() + run.remaining())
-        _run_on_one_thread(solver)
+        if len(entries) <= QUICK_ENTRIES:
+            _run_on_one_thread(solver)
+        else:
+            _run_aside(run, solver)
         if solver.getModelStatus() not in _UNFINISHED:
             break
     run.tick()
@@ -89,6 +96,21 @@ def _float_bounds(b: Sequence[int], sizes: Sequence[int]) -> list[float]:
     down = least if least > 10 else 0  # every bound is huge: bring the least near 1
     scaled = ((bound << up, size << down) for bound, size in zip(b, sizes))
     return [max(-size << 60, min(bound, size << 60)) / size for bound, size in scaled]
+
+
+def _run_aside(run: Run[Any], solver: Any) -> None:
+    """HiGHS looks for no signal, and calls back too seldom, so wait for it on another thread.
+
+    After Ctrl-C that thread finishes its slice unattended. It shares nothing with any other.
+    """
+    thread = ThreadPoolExecutor(1)
+    running = thread.submit(_run_on_one_thread, solver)
+    try:
+        while wait([running], timeout=0.05).not_done:
+            run.tick()
+    finally:
+        thread.shutdown(wait=running.done())
+    running.result()
 
 
 def _run_on_one_thread(solver: Any) -> None:
