@@ -139,3 +139,20 @@ def forever(*_):
 )
 def test_a_timeout_stops_a_definition_that_never_returns(declare):
     assert not declare().solve(tt.classes.thresholds(2), timeout=0.05).exact
+
+
+def test_the_memory_cap_counts_the_labels_that_occur_at_each_point():
+    varied = tt.FunctionClass([[f * (x + 1) % 401 for x in range(40)] for f in range(400)])
+    narrow = tt.FunctionClass([[10 * x + (f >> x & 1) for x in range(40)] for f in range(400)])
+    expected = tt.star_number(narrow)
+    tt.settings.memory = 1 << 20
+    assert tt.star_number(narrow) == expected
+    with pytest.raises(tt.TooLarge, match="16000 labelled points"):
+        tt.star_number(varied)
+
+
+def test_a_round_whose_matrix_game_does_not_fit_is_refused():
+    losses = [[(h * 37 + z * z * h + z) % 101 for z in range(70)] for h in range(70)]
+    tt.settings.memory = 1 << 20
+    with pytest.raises(tt.TooLarge, match="matrix game"):
+        tt.minimax_regret(tt.LearningProblem(losses), 1)

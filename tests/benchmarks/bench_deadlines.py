@@ -59,7 +59,7 @@ def variants(quantity, size):
     yield "", False, {}
     if "on" in quantity.parameters:
         yield " on a tree", True, {}
-    if "randomized" in quantity.parameters:
+    if "order" in quantity.parameters:
         for randomized, realizable, order in product(*[(False, True)] * 2, ORDERS):
             name = f" {'randomised ' * randomized}{'agnostic ' * (not realizable)}{order}"
             game = {"randomized": randomized, "realizable": realizable, "order": order}

@@ -218,7 +218,8 @@ def _worst(run: Run[Rational], F: FunctionClass, n: int, total: bool, trees: boo
 
     def solve(depth: int, twins: Sequence[Sequence[int]] = ()) -> ScoreGame:
         """Report what the game of this depth shows. More rounds never lower the value."""
-        score_game = ScoreGame(run, signs.gains, depth, twins=twins)
+        # A witness has all n rounds, and the last one is kept until the next is made.
+        score_game = ScoreGame(run, signs.gains, depth, twins=twins, held=600 * (n - depth))
         induction = _Induction(run, score_game, signs.unit)
         witness: Any = None
         rest = (signs.points[0],) * (n - depth)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.config import require_memory
-from ..core.run import Run
+from ..core.config import require_memory, settings
+from ..core.run import Run, ticking
 from ..runtime.bitset import ZERO, bit, from_words, words_for
 from ..runtime.jit import kernel
 
@@ -80,9 +80,12 @@ def literals(
 ) -> Literals:
     """``pack_literals``, refused at once if the table could not fit in memory."""
     size, points = codes.shape
-    most = points * (min(top, size) if wanted is None else 1)
-    require_memory(most * (size // 4 + 32), f"searching {most} labelled points of {size} rows")
     wanted = np.full(points, EVERY_CODE) if wanted is None else wanted
+    most, each = points * min(top, size), size // 4 + 32
+    if most * each > settings.memory:  # only then is it worth counting the codes that occur
+        whole = np.flatnonzero(wanted == EVERY_CODE)
+        most = points + sum(len(np.unique(codes[:, column])) - 1 for column in ticking(whole))
+    require_memory(most * each, f"searching {most} labelled points of {size} rows")
     return pack_literals(codes, top, wanted, unequal)
 
 

@@ -12,6 +12,7 @@ from ...checkers.packing import Packing, PackingCase, PackingProof, Sample, all_
 from ...core.arguments import require_numeric, require_total
 from ...core.config import require_memory
 from ...core.function_class import FunctionClass
+from ...core.labels import Row
 from ...core.quantities import quantity
 from ...core.roots import Scale
 from ...core.run import Run
@@ -102,12 +103,19 @@ def _largest(
     def place(z: Tree) -> Tree | Sample:
         return z.along((-1,) * z.depth) if on_sample else z
 
+    listed: dict[int, Row] = {}  # the last witness's functions, which the next one shares
+
     def found(incumbent: Incumbent) -> None:
+        nonlocal listed
         if not run.wants_witness:
             return run.bound_below(incumbent.size)
         paths = () if on_sample else tuple(path.signs for path in incumbent.paths)
-        functions = incumbent.view.functions(incumbent.projections)
-        run.bound_below(incumbent.size, Packing(place(incumbent.view.tree), functions, paths))
+        own, rows = incumbent.view, incumbent.view.rows[incumbent.projections].tolist()
+        new = {row: k for row, k in zip(rows, incumbent.projections) if row not in listed}
+        require_memory(8 * (len(listed) + len(new)) * len(F.points), "this witness")
+        listed.update(zip(new, own.functions([*new.values()])))
+        listed = {row: listed[row] for row in rows}
+        run.bound_below(incumbent.size, Packing(place(own.tree), (*listed.values(),), paths))
 
     floor = 0 if run.target is None else max(0, run.next_question() - 1)
     incumbent = Incumbent(floor, found, run.bound_above)

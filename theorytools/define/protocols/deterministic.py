@@ -112,6 +112,11 @@ class _Solver:
         stack: kernels.Stack = kernels.new_stack(self.rules, levels, size, columns, self.rounds)
         return stack
 
+    def _require_room(self, size: int, what: str) -> None:
+        """A strategy of this size is held beside the memo, the stack and the game's table."""
+        held = self.memo, self.game.codes, *self.stack
+        require_memory(size + sum(part.nbytes for part in held), what)
+
     def _totals(self, question: Question) -> np.ndarray:
         totals = np.full(len(self.game.F), -HUGE)
         playing, listed = np.frombuffer(question[1], np.int64).reshape(2, -1)
@@ -179,7 +184,7 @@ class _Solver:
             nonlocal size
             self.run.tick()
             size += len(question[1]) + QUESTION_BYTES * (1 + len(game.table.actions))
-            require_memory(size + self.memo.nbytes, "this adversary")
+            self._require_room(size, "this adversary")
             stage, totals = question[0], self._totals(question)
             self.ask(stage, totals, needs_point=True)
             column = int(self.stack.frames[0, kernels.POINT])
@@ -224,7 +229,7 @@ class _Solver:
                         following[signal] = STAY if free else (yield _question(later, child))
                     plays[column] = {a: (1, following)}
             builder.size += len(question[1]) + QUESTION_BYTES
-            require_memory(builder.size + self.memo.nbytes, "this learner")
+            self._require_room(builder.size, "this learner")
             known[question] = builder.add(plays)
             return known[question]
 

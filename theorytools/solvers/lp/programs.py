@@ -21,6 +21,9 @@ Status = Literal["optimal", "infeasible", "unbounded"]
 SMALL = 4_000
 """The largest rows * columns * min(rows, columns) that goes straight to integer pivots."""
 
+ENTRY_BYTES = 250
+"""For each coefficient other than 0, through all the copies that are made of a program."""
+
 
 class Solution(NamedTuple):
     """The answer to "maximise c.x with Ax <= b", with its certificate.
@@ -109,6 +112,7 @@ def matrix_game(run: Run[Any], cost: Sequence[Sequence[Rational]]) -> Game:
     >>> matrix_game(Run(), [[1, 0], [0, 1]]).value
     Fraction(1, 2)
     """
+    require_memory(ENTRY_BYTES * sum(map(len, cost)), "this matrix game")
     columns = []
     for column in zip(*cost, strict=True):
         run.tick()

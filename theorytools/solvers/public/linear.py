@@ -20,13 +20,9 @@ SIGNS = {"<=": 1, "==": 1, ">=": -1}
 """What turns a constraint of each sense into one of the form a.x <= b or a.x == b."""
 
 
-ENTRY_BYTES = 250
-"""For each coefficient other than 0, through all the copies that are made of a program."""
-
-
 def _require_room(rows: Iterable[Vector], copies: int = 1) -> None:
     entries = sum(len(row) - row.count(0) for row in rows)
-    require_memory(ENTRY_BYTES * copies * entries, "this linear program")
+    require_memory(programs.ENTRY_BYTES * copies * entries, "this linear program")
 
 
 def _vector(values: Any, name: str, width: int | None = None) -> Vector:
@@ -68,7 +64,6 @@ def matrix_game(loss: Any, *, timeout: float | None = None) -> Result[Rational]:
         run.bound_below(min(column))
         run.bound_above(max(row), (_pure(matrix, row), _pure(columns, column)))
         if not run.exact:
-            require_memory(ENTRY_BYTES * len(matrix) * len(columns), "this game")
             game = programs.matrix_game(run, matrix)
             run.exactly(game.value, (game.rows, game.columns))
 

@@ -70,7 +70,7 @@ class ScoreGame:
     Without ``stages``, every move is available in every round. With ``knockout``, an expert is
     dropped at its first negative gain, as in a realisable game. ``twins`` lists groups of experts
     whose order does not affect the value. The positions are then fewer, but no longer say which
-    expert is which.
+    expert is which. The caller has ``held`` bytes of the memory cap in use.
     """
 
     def __init__(
@@ -81,15 +81,16 @@ class ScoreGame:
         stages: Sequence[Stage] | None = None,
         twins: Sequence[Sequence[int]] = (),
         knockout: bool = False,
+        held: int = 0,
     ) -> None:
-        require_memory(1000 * rounds, f"a game of {rounds} rounds")
         self.run, self.rounds, self.stages, self.knockout = run, rounds, stages, knockout
+        self.reserved = 0
+        self.reserve(held + 1000 * rounds + 2 * gains.nbytes)
         self.gains = -(gains < 0).astype(np.int64) if knockout else gains
         self.largest = max(int(self.gains.max()), -int(self.gains.min()))
         # The type of keys and sums: Python integers if a total might pass 64 bits.
         self.wide = np.int64 if 16 * (rounds + 2) * self.largest < 1 << 62 else object
         self.encoding = self._encoding(twins)
-        self.reserved = 0
         self.layers = self._layers()
 
     def _encoding(self, twins: Sequence[Sequence[int]]) -> Encoding:
@@ -123,7 +124,7 @@ class ScoreGame:
 
         Unless ``pairwise``, it is one entry that bounds this for all pairs.
         """
-        gains = self.encoding.gains[moves]
+        gains = self.encoding.gains[np.unique(moves)]
         if not pairwise:
             return -gains.min(keepdims=True)
         margin = gains[0, :, None] - gains[0]
@@ -148,13 +149,13 @@ class ScoreGame:
 
         if self.stages is None:
             stage = Stage(np.arange(moves)[None], np.zeros((1, moves), np.int64))
-            margin = self._catch_up(stage.moves[0], pairwise)
+            margin = self._catch_up(stage.moves, pairwise)
             for left in reversed(range(self.rounds)):
                 yield stage, lead(margin * (0 if self.knockout else left))
             return
-        later = sum(self._catch_up(stage.moves.ravel(), pairwise) for stage in self.stages)
+        later = sum(self._catch_up(stage.moves, pairwise) for stage in self.stages)
         for stage in self.stages:
-            later = later - self._catch_up(stage.moves.ravel(), pairwise)
+            later = later - self._catch_up(stage.moves, pairwise)
             yield stage, lead(later)
 
     def _batch(self) -> Batch:
@@ -196,12 +197,15 @@ class ScoreGame:
                     self.reserve(size * (8 + keys.shape[1] * cell) + found.nbytes, keep=False)
                     old, found = found, np.empty((size, keys.shape[1]), self.wide)
                     found[: len(old)] = old
+                    del old
                     slots, progress[INDEXED] = np.zeros(2 * size, np.int32), 0
                 self.run.tick()
                 kernel(encoding, step, batch, found, slots, progress, budget)
             if self.knockout:
                 layer.after[layer.top_gain < 0] = -1
-            keys = found[: progress[FOUND]].copy()
+            keys = found[: progress[FOUND]]
+            self.reserve(2 * keys.nbytes + 8 * len(found), keep=False)  # with a copy, and the slots
+            keys = keys.copy()
         return layers
 
     @staticmethod
