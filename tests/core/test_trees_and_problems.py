@@ -9,6 +9,7 @@ import pytest
 import theorytools as tt
 from tests.support.cases import random_levels, seeds
 from theorytools import LearningProblem, MistakeTree, Tree
+from theorytools.core.mistake_tree import deferred_tree
 from theorytools.core.tree import listed_tree
 
 
@@ -89,3 +90,13 @@ def test_a_tree_held_as_an_array_is_like_any_other(depth):
     assert pickle.loads(pickle.dumps(listed())) is z
     assert Tree.join("c", listed(), listed()) is Tree.join("c", z, z)
     assert not hasattr(listed(), "leaves")
+
+
+def test_a_deferred_mistake_tree_is_built_once_and_then_is_that_tree():
+    tree = tt.MistakeTree("x", {0: None, 1: tt.MistakeTree("y", {0: None, 2: None})})
+    unbuilt = [tree]
+    deferred = deferred_tree(unbuilt.pop)
+    assert not hasattr(deferred, "root") and unbuilt
+    assert (deferred, hash(deferred), repr(deferred)) == (tree, hash(tree), repr(tree))
+    assert pickle.loads(pickle.dumps(deferred_tree(lambda: tree))) == tree
+    assert tt.MistakeTree("z", {0: deferred_tree(lambda: tree)}).depth == 3

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any
 
@@ -102,3 +102,23 @@ class MistakeTree(Displayable):
         if not self.children:
             return "MistakeTree()" if self.point is None else f"MistakeTree({self.point!r})"
         return f"MistakeTree({self.point!r}, {dict(self.children)!r})"
+
+
+class _Deferred(MistakeTree):
+    """A tree that has no fields until one is asked for."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in MistakeTree.__annotations__:
+            raise AttributeError(f"'MistakeTree' object has no attribute {name!r}")
+        fields = vars(self)
+        if (build := fields.get("_build")) is not None:
+            fields.update(vars(build()))
+            fields.pop("_build", None)
+        return fields[name]
+
+
+def deferred_tree(build: Callable[[], MistakeTree]) -> MistakeTree:
+    """The tree ``build()``, made when it is first read. That can cost more than finding it did."""
+    tree = object.__new__(_Deferred)
+    vars(tree)["_build"] = build
+    return tree

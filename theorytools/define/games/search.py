@@ -18,7 +18,7 @@ from ...checkers.defined_games import (
 from ...checkers.definitions import WeightedNode
 from ...core.config import require_memory, settings
 from ...core.errors import TooLarge, brief
-from ...core.mistake_tree import MistakeTree
+from ...core.mistake_tree import MistakeTree, deferred_tree
 from ...core.run import Later, Run, Stop, ticking
 from ...core.trampoline import Steps, trampoline
 from ...solvers.subclass_games.search import GameSearch
@@ -136,12 +136,15 @@ def _split_search(run: Run[Any], game: Game) -> Ask:
             return target if search.reaches(run, target) else target - 1
         return target if search.reaches(run, target, rows) else target - 1
 
-    def witness(depth: int) -> Later:
+    def witness(depth: int) -> MistakeTree:
         moves = search.tree(run, depth)
         assert moves is not None
-        return Later(partial(_complete_tree, game, moves))
+        return deferred_tree(partial(_complete_tree, game, moves))
 
-    _narrow(run, game, 0, search.limit, ask, witness)
+    reached = search.probe(run) if isinstance(search, SplitSearch) and run.target is None else 0
+    if reached:
+        run.bound_below(game.value(reached), witness(reached) if run.wants_witness else None)
+    _narrow(run, game, reached, search.limit, ask, witness)
     return ask
 
 
