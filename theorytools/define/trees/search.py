@@ -90,7 +90,7 @@ class SplitSearch:
         worker = self._worker(0, records)
         begin(worker, self._distinct, self._all_rows, depth)
         # A tree with no wrong turn takes about this: its nodes, and the repacking at each level.
-        work = (6 * self._distinct.splits << depth) + 8 * depth * len(self._distinct.table)
+        work = self._distinct.splits * ((6 << depth) + 8 * depth * self.words)
         answer = self._advance(worker, min(FIRST_BUDGET + work, MOST_BRIEF))
         if records:
             self._recorded = (depth, None) if answer == YES else None
