@@ -82,8 +82,10 @@ def _least(run: Run[int], F: FunctionClass, dimension: Quantity[int]) -> None:
         return run.exactly(-1)
     run.bound_below(0)
     run.bound_above(len(F).bit_length() - 1)
-    own = _solved(dimension, F)
-    run.bound_below(own.value)
+    own = dimension.solve(F)
+    run.bound_below(own.lower)
+    if not own.exact:
+        raise Stop
     obstacles = [_as_tree(own.witness)]
     if F.is_partial:
         obstacles = _fill(run, F, dimension) or obstacles
