@@ -97,17 +97,23 @@ def most_traces(
     # to find a good one.
     sets = comb(width, min(size, width - size, 20))
     swaps = min(SWAPS_PER_COLUMN * size, sets // SETS_PER_TRY // width)
-    if swaps > size:
-        most = min(most, most_by_weight(columns, size, kinds))
-        narrowed(most)
-    ceiling = sauer_ceiling(size, most, shatters if F.is_binary else None, narrowed)
     new_runner = partial(TraceRunner, columns, size, kinds)
-    for traces, chosen in new_runner().local_search(run, swaps) if swaps > size else ():
+
+    def offer(traces: int, chosen: list[int]) -> None:
+        nonlocal best
         if traces > best:
             best = traces
-            found(best, chosen)
-        if best >= ceiling(best):
-            break
+            found(traces, chosen)
+
+    if swaps > size:
+        samples = new_runner().local_search(run, swaps)
+        offer(*next(samples))  # a first bound, before any more passes over the table
+        if best < most:
+            most = min(most, most_by_weight(columns, size, kinds))
+            narrowed(most)
+    ceiling = sauer_ceiling(size, most, shatters if F.is_binary else None, narrowed)
+    while swaps > size and best < ceiling(best) and (sample := next(samples, None)):
+        offer(*sample)
     for _, runner in maximise_over_tasks(
         run, width - size + 1, new_runner, best, ceiling, FIRST_BUDGET
     ):

@@ -147,24 +147,20 @@ class TraceRunner:
         return int(self.search.state[_VALUE])
 
     def local_search(self, run: Run[Any], steps: int) -> Iterator[tuple[int, list[int]]]:
-        """Sets of columns, with their traces: a greedy one, and then one for each of some swaps.
+        """Numbers of traces, with their columns: the first ones, and then after each swap.
 
         A swap drops a random column and adds the best other one. Ties are broken at random.
         """
         (width, height), size = self.columns.shape, len(self.search.found)
         random, counts = np.random.default_rng(0), np.empty(width, np.int64)
-        kept: list[int] = []
+        kept = np.arange(size)  # its last place is for the column that is swapped
         self.begin(0, 0)
-        for _ in range(size + steps):
-            barred = list(kept)
-            if len(kept) == size:
-                dropped = kept.pop(random.integers(size))
-                if random.random() * size > FORCED_SWAPS:
-                    barred.remove(dropped)
-            others = np.array(kept, np.int64)
+        _count_with_each(self.columns, self.search, kept[1:], 0, counts[:1])
+        yield int(counts[0]), kept.tolist()
+        for _ in range(steps):
+            random.shuffle(kept)
             for block in stretches(run, width, height):
-                _count_with_each(self.columns, self.search, others, block.start, counts[block])
-            counts[barred] = -1
-            kept.append(int((counts + random.random(width) / 2).argmax()))
-            if len(kept) == size:
-                yield int(counts[kept[-1]]), sorted(kept)
+                _count_with_each(self.columns, self.search, kept[:-1], block.start, counts[block])
+            counts[kept if random.random() * size < FORCED_SWAPS else kept[:-1]] = -1
+            kept[-1] = (counts + random.random(width) / 2).argmax()
+            yield int(counts[kept[-1]]), sorted(kept.tolist())
