@@ -20,7 +20,6 @@ import numpy as np
 from casebook import conclude, keep, sized
 
 import theorytools as tt
-from theorytools.encodings.unknown_class import Ladder
 
 classes = tt.spaces.classes
 SECONDS = casebook.SECONDS or sized(60, 600)  # the small searches all end at once
@@ -31,13 +30,14 @@ class Search(NamedTuple):
     scope: str
     verdict: tt.Verdict
     cpu_seconds: float
+    is_proved: bool
 
 
 searches = []
 
 
 def search(question, *attempts):
-    """Run each (scope in words, condition, space, options), and save any example."""
+    """Run each (scope in words, condition, space, options). Check proofs, and save examples."""
     if casebook.QUESTIONS and question not in casebook.QUESTIONS:
         return
     deadline = time.monotonic() + SECONDS
@@ -45,7 +45,8 @@ def search(question, *attempts):
         share = max(deadline - time.monotonic(), 0.01) / (len(attempts) - done)
         start = time.process_time()
         verdict = tt.find(condition, space, timeout=share, **options)
-        searches.append(Search(question, scope, verdict, time.process_time() - start))
+        is_proved = verdict.status == "none" and "exhaustion" in verdict.verify()
+        searches.append(Search(question, scope, verdict, time.process_time() - start, is_proved))
         print(f"{question}. {condition}; {scope}: {outcome(searches[-1])}", flush=True)
         if verdict.example is not None:
             F = verdict.example
@@ -57,7 +58,8 @@ def outcome(search):
     verdict = search.verdict
     is_complete = verdict.finished and not verdict.undefined and not verdict.undecided
     otherwise = "none with that symmetry" if is_complete else "unknown"
-    answer = {"found": "an example", "none": "none"}.get(verdict.status, otherwise)
+    none = "none, with a checked proof" if search.is_proved else "none"
+    answer = {"found": "an example", "none": none}.get(verdict.status, otherwise)
     return f"{answer}, after {search.cpu_seconds:.1f} s of CPU"
 
 
@@ -225,7 +227,7 @@ def _(F, reach):
 
     one_of_each_orbit = {literal: f for f, literal in enumerate(has)}.values()
     literal = gates.all_of(gates.any_of([-has[f], is_no_corner(f)]) for f in one_of_each_orbit)
-    return Ladder([False, True], lambda _: literal)
+    return tt.Ladder([False, True], lambda _: literal)
 
 
 search(
@@ -259,40 +261,19 @@ search(
 # %% [markdown]
 # ## 9. The most sets of 4 points out of 8 with VC dimension 3
 #
-# Wang, Xu and Zhang have 45, which `teaching.py` finds again. A family with any symmetry has one of
-# prime order, and each of the eight cycle types of those gets a search for 46. The last search is
-# of all families. It states uniformity as a quantity on all classes, since that formula was refuted
-# in 200 s of CPU, and the one for `subclasses` was not in 400 s.
-
+# Wang, Xu and Zhang have 45, which `teaching.py` finds again. A family can shatter a set of 4
+# points only if it has both that set and its complement, so each set is listed beside its
+# complement. In dictionary order the search takes several times as long.
+#
+# The proof that there is no family of 46 is checked here. It is not saved, since it takes 21 MB.
 
 # %%
-@tt.quantity(symmetries=["points"], always_finite=True)
-def is_uniform(F, k: Number):
-    return all(sum(f) == k for f in F)
-
-
-@is_uniform.provides("encoding")
-def _(F, k):
-    literal = F.circuit.all_of(-has for has, f in zip(F.members, F.codes) if f.sum() != k)
-    return Ladder([False, True], lambda _: literal)
-
-
-n, k, size = sized((6, 3, 14), (8, 4, 46))
+k, size = sized((3, 14), (4, 46))
+points = {*range(2 * k)}
+halves = [half for S in combinations(range(2 * k), k) if 0 in S for half in (S, points - {*S})]
+uniform = tt.spaces.subclasses(tt.FunctionClass.from_sets(halves, range(2 * k)))
 LARGER = f"size >= {size} and vc <= {k - 1}"
-uniform = tt.spaces.subclasses(tt.FunctionClass.from_sets(combinations(range(n), k), range(n)))
-
-
-def with_cycles(length, count):
-    moved = range(length * count)
-    order = [x - x % length + (x + 1) % length for x in moved] + [*range(len(moved), n)]
-    return f"the cycle type {length}^{count}", LARGER, uniform, {"symmetry": [order]}
-
-
-search(
-    9,
-    *(with_cycles(length, count) for length in (7, 5, 3, 2) for count in range(n // length, 0, -1)),
-    on_points(f"is_uniform({k}) and {LARGER}", n, method="sat"),
-)
+search(9, (f"sets of {k} out of {2 * k} points", LARGER, uniform, {"certify": True}))
 
 # %%
 tt.settings.threads = threads

@@ -65,6 +65,7 @@ def test_open_questions(book):
     assert all(search.verdict.finished for search in searches)
     assert {s.question for s in searches if s.verdict.status == "found"} == {2, 3}
     assert {s.question for s in searches if s.verdict.status == "none"} == {4, 5, 7, 8, 9}
+    assert {s.question for s in searches if s.is_proved} == {9}
     assert book["taught"].status == book["dual"].status == "found" and len(book["ample"]) == 151
     # The casebook's quantity agrees with the package, and its encoding finds what a sweep does.
     space = tt.spaces.classes(3)
