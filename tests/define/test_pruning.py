@@ -10,6 +10,7 @@ import pytest
 import theorytools as tt
 from tests.support.cases import seeds
 from theorytools.define.shattered_sets.search import most_alternating
+from theorytools.define.trees import colouring
 from theorytools.solvers.splits import gap_splits, pack_sides, radius
 
 
@@ -54,6 +55,57 @@ def test_trees_with_narrow_sides_and_sets_of_one_word(top, scale):
         result = tt.sequential_fat_shattering_dimension.solve(F, scale)
         assert (result.value, result.verify()) == (depth, {"lower"})
         assert tt.sequential_fat_shattering_dimension(F, scale) == depth
+
+
+def smooth(rng, functions):
+    """Walks that may never fall, in sorted or in random order, and perhaps with gaps (-1)."""
+    numbers = np.random.default_rng(rng.getrandbits(32))
+    steps = numbers.integers(
+        rng.choice([-1, 0]), rng.choice([2, 3]), (functions, rng.randint(3, 6))
+    )
+    table = steps.cumsum(axis=1) + numbers.integers(0, 4, (functions, 1))
+    table = np.unique(table - table.min(), axis=0)
+    return table if rng.random() < 0.7 else numbers.permutation(table)
+
+
+def unpacked(sides):
+    """``[row, low or high, split]``: whether the row is on that side."""
+    words = sides.table.reshape(-1, 1, 2, sides.splits)
+    bits = words >> np.arange(64, dtype=np.uint64)[:, None, None] & np.uint64(1)
+    return bits.reshape(-1, 2, sides.splits)[: sides.size].astype(bool)
+
+
+def test_the_bounding_tables_are_those_of_first_fit_colouring(monkeypatch):
+    monkeypatch.setattr(colouring, "FEWEST_ROWS", 1)
+    coloured = 0
+    for rng in seeds(20):
+        codes, scale = smooth(rng, rng.randint(50, 3000)).astype(np.int8), rng.randint(2, 4)
+        codes[codes == rng.randrange(20)] = -1
+        above = np.minimum(np.arange(codes.max() + 1) + scale, codes.max() + 1)
+        sides = pack_sides(codes, gap_splits(codes, above), False)
+        if tables := colouring.bounding_tables(sides):
+            rows, firsts = unpacked(sides), []
+            merged = np.zeros_like(rows)
+            for row in rows:
+                colour = (merged[: len(firsts) + 1] & row[::-1]).any(axis=(1, 2)).argmin()
+                merged[colour] |= row
+                firsts += [row] * int(colour == len(firsts))
+            assert np.array_equal(unpacked(tables[0]), firsts)
+            assert np.array_equal(unpacked(tables[1]), merged[: len(firsts)])
+            coloured += 1
+    assert coloured >= 10
+
+
+def test_trees_of_smooth_classes_between_their_bounding_tables(monkeypatch):
+    monkeypatch.setattr(colouring, "FEWEST_ROWS", 1)
+    fat = tt.sequential_fat_shattering_dimension
+    for rng in seeds(30):
+        table, scale = smooth(rng, rng.randint(50, 1200)), rng.randint(2, 4)
+        F, depth = tt.FunctionClass(table), plain_depth(table, scale)
+        result = fat.solve(F, scale)
+        assert (result.value, result.verify(), fat(F, scale)) == (depth, {"lower"}, depth)
+        assert fat.at_least(depth, F, scale)
+        assert not fat.at_least(depth + 1, F, scale)
 
 
 def first_tree(table, depth):

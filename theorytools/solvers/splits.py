@@ -119,17 +119,17 @@ def pack_sides(codes: np.ndarray, splits: np.ndarray, halves: bool) -> Sides:
             for split in range(count):
                 table[word * width + split] = zeros[splits[split, COLUMN]]
             continue
-        for row in range(rows):
-            for column in range(codes.shape[1]):
-                block[column, row] = codes[64 * word + row, column]
+        for column in range(np.uint64(codes.shape[1])):
+            for row in range(np.uint64(rows)):
+                block[column, row] = codes[np.uint64(64 * word) + row, column]
         for side in range(width):
             split, at = (side, LOW_FIRST) if side < count else (side - count, HIGH_FIRST)
             column, first, last = splits[split, COLUMN], splits[split, at], splits[split, at + 1]
             members = np.uint64(0)
-            for row in range(rows):
-                code = block[column, row]
+            for row in range(np.uint64(64)):
+                code = block[np.uint64(column), row]
                 members |= np.uint64((first <= code) & (code <= last)) << np.uint64(row)
-            table[word * width + side] = members
+            table[word * width + side] = members & ~ZERO >> np.uint64(64 - rows)
     return Sides(table, size, count, halves)
 
 
@@ -220,10 +220,15 @@ def without_repeats(sides: Sides) -> tuple[np.ndarray, Sides]:
         return np.arange(sides.splits), sides
     slots = slots_for(_as_rows(sides))
     kept = np.sort(slots[slots != EMPTY])
-    if len(kept) < sides.splits:
-        table = sides.table.reshape(-1, sides.splits).take(kept, axis=1).ravel()
-        sides = Sides(table, sides.size, len(kept), sides.halves)
-    return kept, sides
+    return kept, only(sides, kept)
+
+
+def only(sides: Sides, kept: np.ndarray) -> Sides:
+    """The table of these splits, whose numbers rise."""
+    if len(kept) == sides.splits:
+        return sides
+    table = sides.table.reshape(-1, sides.splits).take(kept, axis=1).ravel()
+    return Sides(table, sides.size, len(kept), sides.halves)
 
 
 @hot

@@ -1,7 +1,7 @@
 """Trees of splits: the search behind Littlestone dimension and its relatives.
 
 This runs ``kernels.advance``: on one thread at first, then with the table's symmetries, and then
-on all threads.
+on all threads. If many rows are alike, it first asks the two small tables of ``colouring.py``.
 """
 
 from typing import Any
@@ -15,6 +15,7 @@ from ...runtime.parallel import work_together
 from ...runtime.status import NO, OPEN, YES
 from ...solvers.splits import Sides, radius, without_repeats
 from ...solvers.symmetry.sides import Symmetries
+from .colouring import bounding_tables
 from .kernels import advance
 from .stack import RECORDS, SHARED, TreeWorker, begin, new_worker
 
@@ -32,7 +33,7 @@ class SplitSearch:
     reach d - 1 within it. ``run`` gives the deadline.
     """
 
-    def __init__(self, sides: Sides) -> None:
+    def __init__(self, sides: Sides, colours: bool = True) -> None:
         self.sides, self.size = sides, sides.size
         # The kernel sees each split once. ``_numbers`` has the caller's number for it.
         self._numbers, sides = without_repeats(sides)
@@ -45,7 +46,12 @@ class SplitSearch:
         self._memo = new_table(256, (2 * sides.splits + 63) // 64)
         self._symmetries = Symmetries(sides)
         self._workers: dict[tuple[int, bool], TreeWorker] = {}
-        self._recorded: tuple[int, None] | None = None  # the depth and rows of ``probe``'s tree
+        self._trees: dict[int, np.ndarray] = {}  # those that ``probe`` recorded, by depth
+        # Whatever all the rows of ``_firsts`` reach, all of ours do, and then all of ``_merged``.
+        self._firsts = self._merged = None
+        if colours and (tables := bounding_tables(sides)):
+            self._firsts, self._merged = (SplitSearch(table, colours=False) for table in tables)
+            self.limit = min(self.limit, self._merged.limit)
 
     def reaches(self, run: Run[Any], depth: int, rows: int | None = None) -> bool:
         """Whether ``rows``, a bitset that is an intersection of sides, reaches ``depth``."""
@@ -54,26 +60,32 @@ class SplitSearch:
     def tree(self, run: Run[Any], depth: int, rows: int | None = None) -> np.ndarray | None:
         """The split at each node of a tree of that depth, level by level, or None.
 
-        It is the same tree for any memo and any number of threads.
+        It is the same tree for any number of threads.
         """
-        if (depth, rows) != self._recorded:
-            # Threads share a search best when none has to keep to the order, so that comes second.
-            if not self.reaches(run, depth, rows):
-                return None
-            self._recorded = None
-            self._ask(run, depth, rows, records=True)
+        if rows is None and depth in self._trees:
+            return self._trees[depth]
+        # Threads share a search best when none has to keep to the order, so that comes second.
+        if not self.reaches(run, depth, rows):
+            return None
+        self._ask(run, depth, rows, records=True)
+        return self._recorded(depth)
+
+    def _recorded(self, depth: int) -> np.ndarray:
         return self._numbers[self._worker(0, True).tree[1 : 1 << depth]]
 
-    def probe(self, run: Run[Any]) -> int:
+    def probe(self, run: Run[Any], target: int | None = None) -> int:
         """A depth that is reached, from brief questions, which may also lower ``limit``.
 
         A tree that is found spares asking for shallower ones, so it goes down from ``limit``. But
         an open question costs its whole budget, so after the first it goes up from 0 instead.
+        With a ``target`` it asks only about that depth, and only if there are small tables to ask.
         """
+        if target is not None:
+            return target if self._merged and self._from_above(run, target) else 0
         missed = self.limit + 1
         while missed > self.limit > 0:
             missed = self.limit
-            if self._briefly(run, missed, records=run.wants_witness):
+            if self._from_above(run, missed):
                 return missed
         reached, last = 0, missed - 1
         for stride in (STRIDE, 1):
@@ -84,17 +96,30 @@ class SplitSearch:
                 reached = depth
         return reached
 
+    def _from_above(self, run: Run[Any], depth: int) -> bool:
+        """``_briefly``, for a depth that may well be too great even for the merged rows."""
+        if self._merged and not self._merged._briefly(run, depth, records=False):
+            self.limit = min(self.limit, self._merged.limit)
+            return False
+        return self._briefly(run, depth, records=run.wants_witness)
+
     def _briefly(self, run: Run[Any], depth: int, records: bool) -> bool:
         """Whether a short search finds that all the rows reach ``depth``."""
+        if depth > self.limit:
+            return False
+        if self._firsts and self._firsts._briefly(run, depth, records):
+            if records:
+                self._trees[depth] = self._numbers[self._firsts._trees[depth]]
+            return True
         run.tick()
         worker = self._worker(0, records)
         begin(worker, self._distinct, self._all_rows, depth)
         # A tree with no wrong turn takes about this: its nodes, and the repacking at each level.
         work = self._distinct.splits * ((6 << depth) + 8 * depth * self.words)
         answer = self._advance(worker, min(FIRST_BUDGET + work, MOST_BRIEF))
-        if records:
-            self._recorded = (depth, None) if answer == YES else None
-        if answer == NO:
+        if answer == YES and records:
+            self._trees[depth] = self._recorded(depth)
+        elif answer == NO:
             self.limit = depth - 1
         elif answer == OPEN:
             self._memo = grown(self._memo)

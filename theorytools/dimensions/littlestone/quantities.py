@@ -16,6 +16,7 @@ from ...core.run import Later, Run
 from ...core.tree import EMPTY, Tree, listed_tree
 from ...define.small_tables import quick_depths
 from ...define.thin_tables import is_large_for_trees
+from ...define.trees.deepening import report_depth
 from ...define.trees.search import SplitSearch
 from ...define.trees.sparse_search import SparseSplitSearch
 from ...runtime.bitset import from_words
@@ -122,22 +123,12 @@ def deepen(
     """Report the depth that a search reaches. ``describe`` makes a witness of a tree of splits."""
     size = search.size
     run.bound_below(0 if size else -1, describe(EMPTY.map) if size and run.wants_witness else None)
-    run.bound_above(search.limit)
-    reached = search.probe(run) if isinstance(search, SplitSearch) and run.target is None else 0
-    run.bound_above(search.limit)
-    while not run.exact:
-        depth = max(reached, run.next_question())
-        if not run.wants_witness:
-            if search.reaches(run, depth):
-                run.bound_below(depth)
-                continue
-        elif (found := search.tree(run, depth)) is not None:
-            if depth > QUICK_DEPTH:
-                run.bound_below(depth, describe(partial(listed_tree, found)))
-            else:
-                run.bound_below(depth, Later(partial(describe, partial(listed_tree, found))))
-            continue
-        run.bound_above(depth - 1)
+
+    def witness(found: np.ndarray) -> Any:
+        build = partial(describe, partial(listed_tree, found))
+        return build() if len(found) >> QUICK_DEPTH else Later(build)
+
+    report_depth(run, search, witness)
 
 
 def _side_sets(sides: Sides) -> list[tuple[int, int]]:
