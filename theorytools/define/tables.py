@@ -20,6 +20,8 @@ from ..encodings.bitsets import as_set
 # What Python's objects take, roughly: for a side of a node, and for a point of a distinct side.
 _SIDE_BYTES, _POINT_BYTES = 100, 300
 
+_FEW_SIDES = 8  # so many are read between two looks at the clock
+
 _PLAIN = frozenset({int, str, Fraction})
 
 _SIDE_FORMS = "a mapping such as {x: y}, a predicate of f, or a pair (side, weight)"
@@ -29,14 +31,17 @@ _SIDE_FORMS = "a mapping such as {x: y}, a predicate of f, or a pair (side, weig
 class Table:
     """A definition on the functions of ``F``: a class, or all the functions of a space.
 
-    ``members[s]`` has bit i if the i-th function is on ``definition.sides[s]``. With ``owners``,
-    a subclass has node j only if it has the function ``owners[j]``.
+    With ``owners``, a subclass has node j only if it has the function ``owners[j]``.
     """
 
     F: FunctionClass
     definition: Definition
-    members: tuple[int, ...]
     owners: tuple[int, ...] | None = None
+
+    @cached_property
+    def members(self) -> tuple[int, ...]:
+        """``members[s]`` has bit i if the i-th function is on ``definition.sides[s]``."""
+        return tuple(map(functions_on_side(self.F), ticking(self.definition.sides)))
 
     @property
     def nodes(self) -> tuple[tuple[int, ...], ...]:
@@ -121,17 +126,17 @@ def tabulate(name: str, F: FunctionClass, nodes: Any, most_bytes: int | None = N
         sides.append(numbers)
         weights.append(node_weights)
     definition = Definition(tuple(reader.numbers), tuple(sides), tuple(weights))
-    return Table(F, definition, tuple(reader.members))
+    return Table(F, definition)
 
 
 class _Reader:
     """Reads sides, and numbers the distinct ones."""
 
     def __init__(self, F: FunctionClass) -> None:
-        self.F, self.functions_on = F, functions_on_side(F)
+        self.F, self.set_bytes = F, len(F) // 4
         self.numbers: dict[Condition, int] = {}
-        self.members: list[int] = []
-        self.seen: dict[tuple[Point, Any], int] = {}
+        self.points = dict(zip(F.points, F.points))
+        self.seen: dict[Any, frozenset[Label]] = {}
         self.bytes = 0
         self.alone = {y: frozenset([y]) for y in F.labels}
         self.collections = tuple({type(y) for y in F.labels} & {tuple, frozenset})
@@ -141,10 +146,12 @@ class _Reader:
         return functions_of(self.F)
 
     def node(self, node: Any, limit: int) -> tuple[tuple[int, ...], tuple[Rational, ...]]:
-        if isinstance(node, Mapping | str) or not isinstance(node, Iterable):
-            raise TypeError(f"a node is a list of sides, each {_SIDE_FORMS}")
+        if type(node) is not list or len(node) > _FEW_SIDES:
+            if isinstance(node, Mapping | str) or not isinstance(node, Iterable):
+                raise TypeError(f"a node is a list of sides, each {_SIDE_FORMS}")
+            node = ticking(node)
         numbers, weights = [], []
-        for given in ticking(node):
+        for given in node:
             side = given
             weight: Rational = 1
             if isinstance(given, (tuple, list)) and len(given) == 2 and is_number(given[1]):
@@ -164,32 +171,41 @@ class _Reader:
         return tuple(numbers), tuple(weights)
 
     def number(self, side: Any) -> int:
-        # Most sides are about one point, and many come again and again. Only the plainest types
-        # are looked up, since a float may equal another number than the one that it stands for.
-        if type(side) is dict and len(side) == 1:
-            ((x, y),) = side.items()
-            if type(y) in _PLAIN or (type(y) is set and _PLAIN.issuperset(map(type, y))):
-                key = x, frozenset(y) if type(y) is set else y
-                if key not in self.seen:
-                    self.seen[key] = self._number(side)
-                return self.seen[key]
-        return self._number(side)
+        condition = self._at_one_point(side) or self._condition(side)
+        count = len(self.numbers)
+        if (number := self.numbers.setdefault(condition, count)) == count:
+            points = 1 if isinstance(condition, int) else len(condition)
+            self.bytes += self.set_bytes + _POINT_BYTES * points
+        return number
 
-    def _number(self, side: Any) -> int:
-        condition: Condition
+    def _at_one_point(self, side: Any) -> Condition | None:
+        """Most sides are about one point, with labels that come again and again.
+
+        Only the plainest types are looked up, since a float may equal another number than the one
+        that it stands for.
+        """
+        if type(side) is not dict or len(side) != 1:
+            return None
+        ((x, given),) = side.items()
+        if type(given) in _PLAIN:
+            key = given
+        elif type(given) is set and _PLAIN.issuperset(map(type, given)):
+            key = frozenset(given)
+        else:
+            return None
+        if x not in self.points:
+            return None
+        if (labels := self.seen.get(key)) is None:
+            labels = self.seen[key] = self.labels(given)
+        return ((self.points[x], labels),)
+
+    def _condition(self, side: Any) -> Condition:
         if isinstance(side, Mapping):
             allowed = sorted((self.F.column(x), self.labels(y)) for x, y in side.items())
-            condition = tuple((self.F.points[column], labels) for column, labels in allowed)
-        elif callable(side):
-            condition = self.satisfying(side)
-        else:
-            raise TypeError(f"{brief(side)} is not a side; give {_SIDE_FORMS}")
-        if condition not in self.numbers:
-            self.numbers[condition] = len(self.members)
-            self.members.append(self.functions_on(condition))
-            points = 1 if isinstance(condition, int) else len(condition)
-            self.bytes += len(self.F) // 4 + _POINT_BYTES * points
-        return self.numbers[condition]
+            return tuple((self.F.points[column], labels) for column, labels in allowed)
+        if callable(side):
+            return self.satisfying(side)
+        raise TypeError(f"{brief(side)} is not a side; give {_SIDE_FORMS}")
 
     def labels(self, given: Any) -> frozenset[Label]:
         """The labels of the class among those given.

@@ -21,9 +21,12 @@ from ...core.errors import TooLarge, brief
 from ...core.mistake_tree import MistakeTree, deferred_tree
 from ...core.run import Later, Run, Stop, ticking
 from ...core.trampoline import Steps, trampoline
+from ...solvers.splits import Sides
 from ...solvers.subclass_games.search import GameSearch
+from ..code_splits import code_splits
 from ..tables import Table
 from ..thin_tables import is_large_for_trees, thinned
+from ..trees.deepening import report_depth
 from ..trees.search import SplitSearch
 from ..trees.sparse_search import SparseSplitSearch
 from .game import Game, weighted
@@ -39,10 +42,14 @@ Ask = Callable[[int, int], int]
 
 
 def search_tree(run: Run[Any], table: Table) -> None:
-    size, nodes = len(table.F), weighted(table)
-    if not size:
+    if not (size := len(table.F)):
         return _settle(run, -1, None)
     run.bound_below(0, LEAF)
+    # A proof and the sparse search both start from the set of functions on each side.
+    is_plain = not run.certify and not is_large_for_trees(size * len(table.nodes))
+    if is_plain and (found := code_splits(table)):
+        return _search_code_splits(run, *found)
+    nodes = weighted(table)
     for number, node in enumerate(ticking(nodes)):
         if on_every_side(node):
             return _settle(run, math.inf, MistakeTree(number))
@@ -50,6 +57,17 @@ def search_tree(run: Run[Any], table: Table) -> None:
     ask = heaviest_tree(run, game)
     if run.certify:
         run.proof = _potential(run, game, ask, run.upper)
+
+
+def _search_code_splits(run: Run[Any], numbers: np.ndarray, sides: Sides) -> None:
+    def witness(splits: np.ndarray) -> MistakeTree:
+        return deferred_tree(partial(_complete_tree, _binary_fork, numbers[splits]))
+
+    report_depth(run, SplitSearch(sides), witness)
+
+
+def _binary_fork(number: int, low: MistakeTree, high: MistakeTree) -> MistakeTree:
+    return MistakeTree(number, {0: low, 1: high})
 
 
 def heaviest_tree(run: Run[Any], game: Game) -> Ask:
@@ -139,7 +157,7 @@ def _split_search(run: Run[Any], game: Game) -> Ask:
     def witness(depth: int) -> MistakeTree:
         moves = search.tree(run, depth)
         assert moves is not None
-        return deferred_tree(partial(_complete_tree, game, moves))
+        return deferred_tree(partial(_complete_tree, partial(_split_fork, game), moves))
 
     reached = search.probe(run) if isinstance(search, SplitSearch) and run.target is None else 0
     if reached:
@@ -148,16 +166,22 @@ def _split_search(run: Run[Any], game: Game) -> Ask:
     return ask
 
 
-def _complete_tree(game: Game, moves: np.ndarray) -> MistakeTree:
+def _split_fork(game: Game, move: int, low: MistakeTree, high: MistakeTree) -> MistakeTree:
+    below, number = dict(zip(game.moves[move], (low, high))), game.numbers[move]
+    edges = {edge: below[side] for edge, (side, _) in enumerate(game.nodes[number])}
+    return game.fork(number, edges)
+
+
+def _complete_tree(
+    fork: Callable[[int, MistakeTree, MistakeTree], MistakeTree], moves: np.ndarray
+) -> MistakeTree:
     """The tree whose moves are listed level by level, with equal subtrees built once."""
     made: dict[tuple[int, int, int], MistakeTree] = {}
     trees = [LEAF] * (2 * len(moves) + 1)
     for at, move in reversed(list(enumerate(moves.tolist()))):
         low, high = trees[2 * at + 1], trees[2 * at + 2]
         if (key := (move, id(low), id(high))) not in made:
-            below, number = dict(zip(game.moves[move], (low, high))), game.numbers[move]
-            edges = {edge: below[side] for edge, (side, _) in enumerate(game.nodes[number])}
-            made[key] = game.fork(number, edges)
+            made[key] = fork(move, low, high)
         trees[at] = made[key]
     return trees[0]
 
