@@ -30,8 +30,10 @@ from .jit import holding_ctrl_c
 Worker = TypeVar("Worker")
 Answer = TypeVar("Answer")
 
-ALONE_SECONDS = 0.0003  # about what it costs to start a thread
-FIRST_MICROSECONDS = 1000  # the first budget of ``first_largest``: a few times ALONE_SECONDS
+# Starting and joining threads, and their workers' cold caches, cost about 0.3 ms. After this long
+# on one thread, that is a small part of a search that turns out to be nearly over.
+ALONE_SECONDS = 0.002
+FIRST_MICROSECONDS = 1000  # the first budget of ``first_largest``
 
 
 def slices(run: Run[Any], first: int) -> Iterator[tuple[int, int]]:
