@@ -21,7 +21,7 @@ from ...solvers.splits import Sides
 # These change only the speed.
 FEWEST_ROWS = 1 << 8  # a search among fewer is quick as it is
 MOST_WORK = 1 << 28  # word operations, which nothing can interrupt: under a tenth of a second
-_ROWS_PER_COLOUR = 3  # with fewer on average, the merged table seldom settles a question
+_ROWS_PER_COLOUR = 5  # with fewer on average, the merged table seldom settles a question
 
 
 def bounding_tables(sides: Sides) -> tuple[Sides, Sides] | None:
@@ -93,7 +93,8 @@ def _colour(sets: np.ndarray, rows: np.ndarray, merged: np.ndarray, firsts: np.n
         firsts[colours] = 64 * word + lowest_bit(left[word])
         taken, work = _fill_colour(sets, rows, left, merged[colours], barred)
         colours, coloured, spent = colours + 1, coloured + taken, spent + work
-        # The first colours of a sorted table lie in a corner and are small, so there is slack.
-        if _ROWS_PER_COLOUR * colours > coloured + 16 + len(rows) // 128 or spent > MOST_WORK:
+        # The first colours of a sorted table lie in a corner, so they may be small for a while.
+        hardly_merges = 2 * colours > coloured + 8 + len(rows) // 256
+        if hardly_merges or _ROWS_PER_COLOUR * colours > len(rows) or spent > MOST_WORK:
             return 0
     return colours
