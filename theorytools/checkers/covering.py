@@ -12,6 +12,7 @@ from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point, read_label
 from ..core.numbers import rational
+from ..core.records import Record
 from ..core.roots import Scale, read_scale
 from ..core.tree import Tree
 from .rowsets import everything, functions_by_label
@@ -29,7 +30,7 @@ def is_cover(F: FunctionClass, on: Any, cover: Any, scale: Any = 0, p: Any = mat
 
     This is Sridharan's Definition 26. On a ``Tree`` the members are trees of its depth; on a
     sample they are rows with a value for each of its places. At scale 0 the values may be any
-    labels.
+    labels. The witness of a covering number may stand for its ``cover``.
 
     >>> F = tt.FunctionClass(["00", "01", "11"])
     >>> is_cover(F, [0, 1], [(0, "1/2"), (1, 1)], "1/2"), is_cover(F, [0, 1], [(0, 0), (1, 1)])
@@ -44,7 +45,10 @@ def is_cover(F: FunctionClass, on: Any, cover: Any, scale: Any = 0, p: Any = mat
     z = as_tree(on)
     for point in z.image:
         F.column(point)
-    trees = [_member(member, z.depth) for member in cover]
+    members = getattr(cover, "cover", None) if isinstance(cover, Record) else cover
+    if not isinstance(members, Iterable):
+        raise TypeError(f"cover is {brief(cover)}; give a list, or a witness that has its cover")
+    trees = [_member(member, z.depth) for member in members]
     if scale == 0 or p == math.inf:
         return _covers_uniformly(F, z, trees, scale)
     # In whole multiples of one unit, the sums need no fractions.

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from ..core.arguments import read_class, require_binary, require_numeric, require_positive
+from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point
 from ..core.numbers import Rational, rational
@@ -110,6 +111,13 @@ def is_shattered(
     """
     if isinstance(points, Shattered):
         return is_shattered(F, points.points, scale, points.levels)
+    # The forks of a MistakeTree may be points or the numbers of a definition's nodes, and only
+    # its result says which.
+    if not isinstance(points, Tree | Iterable):
+        raise TypeError(
+            f"points is {brief(points)}; give a Tree or a list of points. To check another "
+            "kind of witness, such as a MistakeTree, call .verify() on its result"
+        )
     if levels is not None and scale is None:
         raise ValueError("levels were given without a scale; give scale= too")
     tree = points if isinstance(points, Tree) else Tree.constant(points)

@@ -302,6 +302,16 @@ def test_deep_trees_with_shared_subtrees():
         sequential(G, a, 0)
 
 
+def test_is_cover_takes_a_witness_that_holds_its_cover():
+    F = tt.classes.thresholds(3)
+    for result in tt.zero_cover_number.solve(F, 2), tt.sequential_covering_number.solve(F, 2, 0):
+        w = result.witness
+        assert tt.is_cover(F, w.on, w)
+        assert not tt.is_cover(F, w.on, replace(w, cover=w.cover[1:]))
+        with pytest.raises(TypeError, match="a witness that has its cover"):
+            tt.is_cover(F, w.on, replace(w, cover=None))
+
+
 def test_bad_input_names_the_remedy():
     F, z = tt.FunctionClass(["01", "10"]), tt.Tree([[0]])
     for error, text, call in (

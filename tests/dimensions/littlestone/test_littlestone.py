@@ -140,3 +140,13 @@ def test_bad_input_names_the_remedy():
         seq_fat(tt.FunctionClass([["a"], ["b"]]), 1)
     with pytest.raises(ValueError, match="not a point"):
         tt.is_shattered(F, [7], 1)
+
+
+def test_is_shattered_does_not_read_a_definitions_node_numbers_as_points():
+    @tt.define.tree
+    def two_sided(points, labels):
+        return ([{x: 0}, {x: 1}] for x in points)
+
+    F = tt.classes.thresholds(3)
+    with pytest.raises(TypeError, match=r"call \.verify\(\) on its result"):
+        tt.is_shattered(F, two_sided.solve(F).witness)
