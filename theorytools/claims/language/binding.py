@@ -23,7 +23,7 @@ from .kinds import (
     ranges_over_flips,
     takes_tuples,
 )
-from .names import is_own, name_of
+from .names import is_own, is_word, name_of
 from .operators import Operator, built_in_operator, find_operator, operator_names, users_definition
 from .parameters import PLAIN_NAMES, is_plain, is_scalar, may_be_sequence
 from .syntax import Node, call, constant, parse, refuse
@@ -36,7 +36,6 @@ from .vocabulary import (
     NONE,
     OF_A_CLASS,
     POINTS,
-    RESERVED,
     SOURCES,
     WORDS,
     Word,
@@ -207,21 +206,22 @@ class _Binder:
             return self.quantity(node, found, kinds)
         if (operator := operator or find_operator(name)) is not None:
             return self.operator(node, operator, kinds)
-        if name in SOURCES or name == "sum":
-            self.refuse(node, f"{name} belongs in a quantifier, as in sum(1 for x in points)")
         self.refuse_unknown(node, kinds)
 
     def means_own(self, node: Node) -> bool:
         name = node.value
-        if name in RESERVED and not (name in CONSTANTS and node.form == "call"):
-            if self.own is None and users_definition(name) is not None:
-                warnings.warn(
-                    f"in claims, {name} is the built-in word, and not your quantity; declare "
-                    "yours with another name, as in @tt.quantity(claim=...)",
-                    stacklevel=1,
-                )
+        if is_word(name, node.form == "call"):
+            self.warn_if_hiding(name)
             return False
         return is_own(name) if self.own is None else name in self.own
+
+    def warn_if_hiding(self, name: str) -> None:
+        if self.own is None and users_definition(name) is not None:
+            warnings.warn(
+                f"in this claim, {name} is the built-in word, and not your quantity; declare "
+                "yours with another name, as in @tt.quantity(claim=...)",
+                stacklevel=1,
+            )
 
     def refuse_unknown(self, node: Node, kinds: Mapping[str, str]) -> NoReturn:
         name = node.value
@@ -233,11 +233,13 @@ class _Binder:
         near = difflib.get_close_matches(name.lower(), spelled, 1, likeness)
         hint = f"did you mean {spelled[near[0]]}? If" if near else "if"
         complaint = f"there is no name {brief(name)}; {hint} it is a parameter, pass its range"
+        if name in (*SOURCES, "sum", "Sum"):
+            complaint = f"{name} belongs in a quantifier, as in sum(1 for x in points)"
         try:
             self.refuse(node, complaint)
         except ValueError as error:
             # The cause tells ``verify`` that a definition is missing, and not the file wrong.
-            raise error from NameError(name)
+            raise error from NameError(name=name)
 
     def subject(self, node: Node, kind: str) -> Node:
         if kind not in self.subjects:
@@ -292,6 +294,8 @@ class _Binder:
 
     def quantifier(self, node: Node, kinds: dict[str, str]) -> Bound:
         source, condition, body = node.args
+        if body == Node("name", node.value[1]) and source.value not in SOURCES:
+            self.warn_if_hiding(node.value[0])  # sum(F) looks like a call of the user's sum
         if source.form in ("name", "call") and source.value in SOURCES.keys() - kinds.keys():
             listing = source.value
         else:

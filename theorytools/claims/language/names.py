@@ -20,10 +20,17 @@ def _names_in(*texts: object) -> list[str]:
     return sorted({node.value for node in nodes if node.form in ("name", "call")})
 
 
+def is_word(name: str, is_called: bool = True) -> bool:
+    """Whether it is built in here, whatever the user defines.
+
+    A constant is never called, and the parser has already taken each sum that is a quantifier.
+    """
+    return name in RESERVED and name not in ("sum", "Sum") and not (is_called and name in CONSTANTS)
+
+
 def is_own(name: str, is_called: bool = True) -> bool:
-    """Whether it now means a definition of the user's. A constant is never called."""
-    is_free = name not in RESERVED or (is_called and name in CONSTANTS)
-    return is_free and users_definition(name) is not None
+    """Whether it now means a definition of the user's."""
+    return not is_word(name, is_called) and users_definition(name) is not None
 
 
 def own_names(*texts: object) -> tuple[str, ...]:
