@@ -17,6 +17,7 @@ import theorytools as tt
 from tests.support.cases import shared
 from theorytools.cli import main
 from theorytools.core import quantities
+from theorytools.core.run import Stop
 
 
 @pytest.fixture
@@ -270,6 +271,32 @@ def test_verify_proves_nothing_after_its_timeout(shell):
         (report,) = json.loads(shell("verify", name, "--timeout", 0, "--json")[1])
         assert (report["proved"], report["finished"]) == ([], False)
         assert shell("verify", name, "--timeout", 600)[0] == 0
+
+
+def test_verify_reports_a_witness_whose_proof_takes_too_long(shell, monkeypatch):
+    def out_of_time(*_):
+        raise Stop
+
+    tt.save(tt.star_number.solve(tt.classes.cube(2), certify=True), "star.json")
+    monkeypatch.setattr("theorytools.checkers.sequences._largest", out_of_time)
+    status, out, _ = shell("verify", "star.json", "--timeout", 600)
+    assert status == 3 and "at least 2: proved\n  at most 2: not checked in time" in out
+
+
+def test_verify_tells_missing_code_from_missing_evidence(shell):
+    tt.save(tt.maximize(lambda F: len(F), tt.spaces.classes(1)), "best.json")
+    assert json.loads(shell("verify", "best.json", "--json")[1])[0]["reasons"] == {
+        "lower": "needs your Python code for the claim",
+        "upper": "no evidence in the file",
+    }
+
+
+def test_verify_does_not_call_the_only_class_a_smallest_one(shell):
+    F, G = tt.classes.cube(1), tt.classes.cube(2)
+    for over, is_stated in (F, False), ([F], False), ([F, G], True):
+        tt.save(tt.find("vc >= k", over, k=[1, 2]), "found.json")
+        status, out, _ = shell("verify", "found.json")
+        assert (status, "no example is smaller" in out) == (0, is_stated)
 
 
 def test_verify_a_verdict(shell, tmp_path):

@@ -21,7 +21,7 @@ def verify_answers(args: Namespace, answers: Sequence[Any]) -> int:
             for verdict in (answer for answer in answers if hasattr(answer, "status")):
                 if verdict.unproved(verdict.verify()):
                     gaps.append("Not all that the verdict says of its example could be checked.")
-                elif verdict.minimality:
+                elif verdict._states_minimality:
                     notes.append("That the example is minimal was checked, but not by Lean.")
     except CertificateError as wrong:
         return _finish(args, Status.NO, [f"WRONG: {wrong}"])

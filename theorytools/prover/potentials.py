@@ -16,6 +16,7 @@ from ..claims.language.binding import as_text, read_statement
 from ..claims.language.evaluation import Evaluator, read_value
 from ..claims.language.names import own_names
 from ..claims.search.query import kind_of, subjects_of
+from ..claims.search.saved_definitions import saved_definitions
 from ..core.arguments import read_class, read_flag, require_total
 from ..core.config import require_memory
 from ..core.errors import Undecided, brief, readable
@@ -150,6 +151,11 @@ class PotentialCheck(HasStatus, Record, Verifiable):
         )
 
     def _verify(self) -> set[str]:
+        with saved_definitions(None):
+            return self._replay()
+        return set()  # the potential has a quantity that is not declared
+
+    def _replay(self) -> set[str]:
         """It replays the learner, with no linear program. A refutation is found again."""
         require(self.status in ("holds", "refuted", "unknown"), "the status is not a status")
         if self.status == "unknown":

@@ -1,6 +1,8 @@
 """A user's definition and a built-in name that are spelled alike."""
 
 import json
+import keyword
+import warnings
 from dataclasses import replace
 
 import pytest
@@ -8,8 +10,10 @@ import sympy
 
 import theorytools as tt
 from theorytools.claims.language.names import gives_way
+from theorytools.claims.language.operators import operator_names
 from theorytools.claims.language.syntax import parse
-from theorytools.core.quantities import withdraw
+from theorytools.claims.language.vocabulary import CONSTANTS, RESERVED, SOURCES
+from theorytools.core.quantities import find_quantity, withdraw
 
 CUBE = tt.classes.cube(2)
 
@@ -49,6 +53,48 @@ def test_a_word_hides_a_users_quantity_with_a_warning(name, text):
     with pytest.warns(UserWarning, match=f"{name} is the built-in word"):
         assert tt.evaluate(text, CUBE) == 4
     assert tt.evaluate(own, CUBE) == tt.maximize(own, tt.spaces.classes(1)).value == 7
+
+
+def every_word():
+    words = {*RESERVED, *CONSTANTS, *SOURCES, *operator_names(), "len"}
+    usable = (w for w in words if w.isidentifier() and not keyword.iskeyword(w))
+    return sorted(w for w in usable if not find_quantity(w))
+
+
+@pytest.mark.parametrize("form", ["{}", "{}(F)"])
+def test_each_word_is_the_users_from_search_to_file_or_else_is_seen_not_to_be(form, tmp_path):
+    def tree(points, labels):
+        return ([({x: y}, 50) for y in labels] for x in points)
+
+    hidden = set()
+    for word in every_word():
+        tree.__name__ = word
+        own, verdict = tt.define.tree(tree), None
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            try:
+                verdict = tt.find(f"{form.format(word)} == 100", CUBE, certify=True)
+            except (TypeError, ValueError) as error:
+                assert caught or "write a sum as" in str(error), word
+        withdraw([own])
+        if verdict is None or caught:
+            hidden.add(word)
+            assert verdict is None or verdict.status == "none", word
+            continue
+        loaded = saved(verdict, tmp_path)
+        assert (loaded.own_names, loaded.verify()) == ((word,), {"example"}), word
+        for version in (1, 2):  # with neither the code nor the table
+            assert saved(replace(verdict, evidence=None), tmp_path, version).verify() == set(), word
+    free = {"sum", "Sum"} if form == "{}" else {"e", "inf"}
+    assert hidden == RESERVED.intersection(every_word()) - free
+
+
+def test_a_saved_potential_that_lacks_its_quantity_is_not_called_wrong(tmp_path):
+    own = constant("seven")
+    check = tt.check_potential("seven(cube(1))", tt.LearningProblem([[0, 1]]), 1)
+    loaded = saved(check, tmp_path)
+    assert loaded.verify()
+    withdraw([own])
+    assert loaded.verify() == set()
 
 
 def test_a_quantity_is_not_taken_for_a_later_one_with_its_name():

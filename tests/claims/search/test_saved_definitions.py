@@ -37,7 +37,10 @@ def test_an_example_verifies_from_its_saved_tables(tmp_path, capsys, define, cla
     assert verdict.verify() == {"example"} and verdict.recomputed() == set()
     assert verdict.unproved({"example"}) == {"minimality"}
     assert find_quantity(quantity.name) is None
-    assert main(["verify", str(path)]) == 3 and "the example: proved" in capsys.readouterr().out
+    assert main(["verify", str(path)]) == 3
+    out = capsys.readouterr().out
+    assert "the example: proved" in out and f"not built in: {quantity.claim}" in out
+    assert f"needs your Python code for {quantity.claim}" in out
 
     text, result = next(iter(verdict.evidence.quantities.items()))
     results = verdict.evidence.quantities | {text: replace(result, lower=9, upper=9)}
@@ -45,7 +48,7 @@ def test_an_example_verifies_from_its_saved_tables(tmp_path, capsys, define, cla
         replace(verdict, evidence=replace(verdict.evidence, quantities=results)).verify()
 
 
-def test_a_missing_definition_proves_nothing_and_is_not_called_wrong(tmp_path):
+def test_a_missing_definition_proves_nothing_and_is_not_called_wrong(tmp_path, capsys):
     @tt.quantity
     def twice_the_size(F):
         return 2 * len(F)
@@ -53,3 +56,4 @@ def test_a_missing_definition_proves_nothing_and_is_not_called_wrong(tmp_path):
     path = tmp_path / "verdict.json"
     assert saved(path, twice_the_size, "twice_the_size <= 3").verify() == set()
     assert main(["verify", str(path)]) == 3
+    assert "the example: needs your Python code for twice_the_size" in capsys.readouterr().out

@@ -18,6 +18,7 @@ from ...core.result import require
 from ...core.run import Run, Stop
 from ..language.evaluation import Scope
 from ..language.names import own_names_in_format_1
+from ..missing_code import note_missing
 from ..sat import table_search
 from ..sat.conditions import MAX_POOL, fits
 from ..sat.reduction import NoReduction, reduction
@@ -59,6 +60,7 @@ def _recheck(answer: Answer) -> set[str]:
     require(answer.goal in goals, "there is no such goal")
     claim, where = _statements(answer)
     if claim is None or where == "":
+        note_missing("the claim" if claim is None else "the premise")
         return set()  # a Python function is not saved with its verdict
     with Run[Any]("verify") as run:
         query, example, in_scope = None, RunningTotals(), False
@@ -205,7 +207,9 @@ def _require_in_scope(run: Run[Any], query: Query, scope: Scope) -> bool:
         earlier[name] = scope[name]
     widths = {width(scope[name]) for name in query.staged}
     require(len(widths) == 1 or not query.paired, "the example's classes have different points")
-    return not any(isinstance(values, Unsaved) for values in query.ranges.values())
+    unsaved = [name for name, values in query.ranges.items() if isinstance(values, Unsaved)]
+    note_missing(*(f"the range of {name}" for name in unsaved))
+    return not unsaved
 
 
 def _has(run: Run[Any], values: Any, value: object, earlier: Scope) -> bool:

@@ -12,9 +12,8 @@ from typing import Any, NoReturn
 
 from ...core.quantities import Quantity, find_quantity, register, withdraw
 from ...core.result import Result
-from ..language.names import gives_way
-from ..language.operators import find_operator
-from ..language.vocabulary import RESERVED
+from ..language.operators import users_definition
+from ..missing_code import note_missing
 from .evidence import same
 from .verdicts import Evidence
 
@@ -33,25 +32,24 @@ def saved_definitions(evidence: Evidence | None) -> Iterator[None]:
     for text, result in ({} if evidence is None else evidence.quantities).items():
         claim = re.split(r"\W", text)[0]
         names = result.quantity, claim
-        # A file may not give a meaning of its own to a name that already has one.
-        if result.definition is not None and not any(map(_is_taken, names)):
+        # A file may not redefine a quantity or a user's operator. Any other built-in name keeps
+        # its meaning unless the answer lists it among its own names.
+        is_taken = any(find_quantity(name) or users_definition(name) for name in names)
+        if result.definition is not None and not is_taken:
             saved.setdefault(names, []).append(result)
     made = [_from_tables(*names, results) for names, results in saved.items()]
     try:
         for quantity in made:
             register(quantity)
         yield
-    except MissingDefinition:
-        pass
+    except MissingDefinition as missing:
+        note_missing(str(missing))
     except ValueError as error:
         if not isinstance(error.__cause__, NameError):
             raise
+        note_missing(str(error.__cause__.name))
     finally:
         withdraw(made)
-
-
-def _is_taken(name: str) -> bool:
-    return bool(name in RESERVED or gives_way(name) or find_quantity(name) or find_operator(name))
 
 
 def _from_tables(name: str, claim: str, results: list[Result[Any]]) -> Quantity[Any]:

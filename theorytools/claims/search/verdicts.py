@@ -9,8 +9,10 @@ from itertools import islice
 from typing import Any, NoReturn
 
 from ...core.errors import readable
+from ...core.function_class import FunctionClass
 from ...core.hooks import hook, load
 from ...core.interval import Interval
+from ...core.problem import LearningProblem
 from ...core.records import HasStatus, Record
 from ...core.result import Result, Verifiable
 
@@ -251,6 +253,16 @@ class Verdict(HasStatus, Finding):
         """The first few equality cases of each inequality."""
         return tuple(case for slack in self.slacks for case in slack.tight)
 
+    @property
+    def _states_minimality(self) -> bool:
+        """To be the smallest of one given class or problem is no statement."""
+        case = self.parameters | {self.over: self.example}
+        return self.minimality is not None and any(
+            isinstance(case.get(name), FunctionClass | LearningProblem)
+            and not (isinstance(values, tuple) and len(values) == 1)
+            for name, values in (self.ranges or {}).items()
+        )
+
     def explain(self) -> str:
         """The verdict as text, with the example's table and the witness of each quantity."""
         return str(hook("text")(self))
@@ -275,9 +287,9 @@ class Verdict(HasStatus, Finding):
         if self.example is None:
             return {"exhaustion"} - proved
         if "example" not in proved:
-            return {"example"} if self.minimality is None else {"example", "minimality"}
+            return {"example", "minimality"} if self._states_minimality else {"example"}
         rechecking = load("claims.search.rechecking")
-        if self.minimality is None or rechecking.proves_minimality(self, timeout):
+        if not self._states_minimality or rechecking.proves_minimality(self, timeout):
             return set()
         return {"minimality"}
 

@@ -3,7 +3,8 @@
 A result is checked without any search. So is a verdict's example, except that a value with no
 certificate is computed again, and the smaller cases are searched if it is called minimal.
 The exit status is 0 only if all that the file states is proved. It is 1 if some evidence is wrong,
-and 3 if some statement has none or was not checked in time. The timeout is for the whole file.
+and 3 if some statement has none, needs your Python code or was not checked in time. The timeout
+is for the whole file, and witnesses are checked before proofs.
 
 With --lean the answer is exported, and Lean checks it. A .lean file is given to Lean as it is:
 it is a program, so run only one that you have read or made.
@@ -17,6 +18,8 @@ examples:
 import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +27,8 @@ from ...core.errors import CertificateError, Unfinished
 from ..arguments import add_timeout
 from ..lean_check import verify_answers, verify_text
 from ..output import Status, print_json
+
+NO_EVIDENCE = "no evidence in the file"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,7 +56,9 @@ def run(args: Namespace) -> int:
         return verify_answers(args, answers)
     with Run[Any]("verify", args.timeout) as limit:
         limit.status = "checking the evidence"
-        reports = [_report(answer) for answer in answers]
+        is_timed = limit.remaining() < math.inf
+        witnessed = [_witnessed(answer) if is_timed else set() for answer in answers]
+        reports = list(map(_report, answers, witnessed))
     if args.json:
         print_json(reports)
     else:
@@ -63,16 +70,26 @@ def run(args: Namespace) -> int:
     return Status.YES if complete else Status.UNKNOWN
 
 
-def _report(answer: Any) -> dict[str, Any]:
+def _witnessed(answer: Any) -> set[str]:
+    """The sides that a result proves without its proof, which may take far longer to check."""
+    if not hasattr(answer, "status") and answer.proof is not None:
+        with suppress(CertificateError, Unfinished):  # only the whole result can be called wrong
+            return set(replace(answer, proof=None).verify())
+    return set()
+
+
+def _report(answer: Any, proved: set[str]) -> dict[str, Any]:
+    from ...claims.missing_code import MISSING_CODE
     from ...core.run import Run
 
     claims = _claims(answer)
-    proved: set[str] = set()
     recomputed: set[str] = set()
-    unproved, error, finished = set(claims), None, True
+    missing: set[str] = set()
+    unproved, error, finished = claims.keys() - proved, None, True
+    MISSING_CODE.set(missing)
     try:
         proved = answer.verify()
-        unproved -= proved
+        unproved = claims.keys() - proved
         if "example" in proved and hasattr(answer, "recomputed"):
             recomputed = answer.recomputed()
         if hasattr(answer, "unproved"):  # a verdict may also say that its example is a smallest one
@@ -84,12 +101,19 @@ def _report(answer: Any) -> dict[str, Any]:
     except Unfinished:
         finished = False
     statement, about = _statement(answer)
+    reason = f"needs your Python code for {', '.join(sorted(missing))}" if missing else NO_EVIDENCE
+    reasons = dict.fromkeys(sorted(unproved), reason if finished else "not checked in time")
+    if hasattr(answer, "goal") and answer.proof is None:  # then no code would prove this part
+        part = {"maximize": "upper", "minimize": "lower"}.get(answer.goal, "exhaustion")
+        reasons |= dict.fromkeys({part} & unproved, NO_EVIDENCE)
     return {
         "statement": statement,
         "about": about,
         "claims": claims,
         "proved": sorted(proved),
         "unproved": sorted(unproved),
+        "reasons": {} if error else reasons,
+        "own_names": list(getattr(answer, "own_names", None) or ()),
         "recomputed": sorted(recomputed),
         "error": error,
         "finished": finished,
@@ -111,7 +135,7 @@ def _claims(answer: Any) -> dict[str, str]:
         claims["example"] = "the example"
     elif answer.status != "unknown":
         claims["exhaustion"] = "that no case was missed"
-    if getattr(answer, "minimality", None) is not None:
+    if getattr(answer, "_states_minimality", False):
         claims["minimality"] = (
             f"that no example is smaller, out of {answer.scope}"
             if answer.minimality == "proved"
@@ -140,8 +164,9 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     if report["error"]:
         yield f"  WRONG: {report['error']}"
         return
-    otherwise = "no evidence in the file" if report["finished"] else "not checked in time"
     for part, claim in report["claims"].items():
-        yield f"  {claim}: {'proved' if part in report['proved'] else otherwise}"
+        yield f"  {claim}: {'proved' if part in report['proved'] else report['reasons'][part]}"
+    if report["own_names"]:
+        yield f"  defined by the file's author, and not built in: {', '.join(report['own_names'])}"
     if report["recomputed"]:
         yield f"  computed again, for lack of a certificate: {', '.join(report['recomputed'])}"
