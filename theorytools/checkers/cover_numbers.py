@@ -148,9 +148,9 @@ def _fewest(
         return count
     if isinstance(proof, WeightedRequirements):
         require(len(proof.weights) == count and _positive(proof.weights), "wrong weights")
-        require(proper or p == math.inf, "weights prove nothing about free centres in this norm")
+        width = 2 * scale if p == math.inf else z.depth * (2 * scale) ** int(p)
         whole: list[list[Option]] = [[([], served) for served in serves]]
-        choices = whole if proper else situations(signs, values, 2 * scale)
+        choices = whole if proper else situations(signs, values, width, p)
         return math.ceil(Fraction(sum(proof.weights), heaviest(list(choices), proof.weights)))
     require(type(proof.size) is int and 0 <= proof.size < count, "the refuted size is out of range")
     if isinstance(proof, NoAssignment):  # what free centres cannot do, proper ones cannot

@@ -4,8 +4,11 @@ A requirement is a function with a path. A centre serves it if it is close to th
 path, and a cover must serve them all. Here they are numbered, and a set of them is a Python bitset.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import product
+from typing import Any
 
 from ..core.config import require_memory
 from ..core.numbers import Rational
@@ -125,25 +128,46 @@ Option = tuple[list[int], int]
 
 
 def situations(
-    signs: Sequence[Sequence[int]], values: Sequence[Sequence[Rational]], width: Scale
+    signs: Sequence[Sequence[int]],
+    values: Sequence[Sequence[Rational]],
+    width: Scale,
+    p: int | float = math.inf,
+    tick: Callable[[], None] = lambda: None,
 ) -> Iterator[list[Option]]:
-    """The options of one free centre in the sup norm, in each situation that it can get into.
+    """The options of one free centre, in each situation that it can get into.
 
     Requirement d has ``values[d]`` along the path ``signs[d]``. A situation is a level and the
-    requirements through one node that the centre has served so far; it can go on with those whose
-    values lie in a window of the ``width``. Situations are numbered as they come, so each is before
-    its children.
+    requirements through one node that the centre has served so far. In the sup norm it can go on
+    with those whose values lie in a window of the ``width``. In another norm it is allowed any set
+    in which each two have so far a sum of pth powers of gaps within the ``width``. That is more
+    than a centre can do, which is sound for a lower bound. Situations are numbered as they come,
+    so each is before its children.
     """
     depth, queue = len(values[0]), [(0, (1 << len(values)) - 1)]
     number: dict[tuple[int, int], int] = {}
     right = [sum(1 << d for d, path in enumerate(signs) if path[t] > 0) for t in range(depth)]
+
+    @cache
+    def within(these: tuple[Any, ...], those: tuple[Any, ...]) -> bool:
+        return bool(sum(abs(a - b) ** int(p) for a, b in zip(these, those)) <= width)
+
     for level, alive in queue:
-        having: dict[Rational, int] = {}
+        having: dict[Any, int] = {}
         for d in members(alive):
-            having[values[d][level]] = having.get(values[d][level], 0) | 1 << d
-        windows = (sum(s for y, s in having.items() if 0 <= y - low <= width) for low in having)
+            seen = values[d][level] if p == math.inf else tuple(values[d][: level + 1])
+            having[seen] = having.get(seen, 0) | 1 << d
+        if p == math.inf:
+            windows = maximal(
+                sum(s for y, s in having.items() if 0 <= y - low <= width) for low in having
+            )
+        else:
+            sets, graph = list(having.values()), []
+            for these in having:
+                tick()
+                graph.append(sum(within(these, those) << i for i, those in enumerate(having)))
+            windows = [sum(sets[i] for i in members(c)) for c in maximal_cliques(graph, tick)]
         options: list[Option] = []
-        for window in maximal(windows):
+        for window in windows:
             parts = (window & ~right[level], window & right[level])
             children = [(level + 1, part) for part in parts if part and level + 1 < depth]
             for child in children:
@@ -152,6 +176,23 @@ def situations(
                     queue.append(child)
             options.append(([number[child] for child in children], 0 if children else window))
         yield options
+
+
+def maximal_cliques(graph: Sequence[int], tick: Callable[[], None]) -> Iterator[int]:
+    """By the algorithm of Bron and Kerbosch, with a pivot. Loops in the graph are ignored."""
+    neighbours = [row & ~(1 << v) for v, row in enumerate(graph)]
+    stack = [(0, (1 << len(graph)) - 1, 0)]
+    while stack:
+        tick()
+        clique, candidates, excluded = stack.pop()
+        if not candidates | excluded:
+            yield clique
+            continue
+        # A maximal clique has the pivot, or a vertex that is not its neighbour.
+        pivot = (candidates | excluded).bit_length() - 1
+        for v in members(candidates & ~neighbours[pivot]):
+            stack.append((clique | 1 << v, candidates & neighbours[v], excluded & neighbours[v]))
+            candidates, excluded = candidates & ~(1 << v), excluded | 1 << v
 
 
 def heaviest(choices: Sequence[list[Option]], weights: Sequence[int]) -> int:

@@ -199,7 +199,7 @@ def test_weights_and_sat_finish_what_the_other_searches_leave(slow, monkeypatch)
     )
     monkeypatch.setattr(sup_norm.TabuSearch, "advance", lambda *_: False)
     if slow == "TabuSearch":
-        monkeypatch.setattr(sup_norm, "fractional_bound", lambda *_: (0, []))
+        monkeypatch.setattr(sup_norm, "weigh_requirements", lambda *_: (0, None))
     for F, size in zip(cases, expected):
         result = sequential.solve(F, full_tree(4), 2, certify=True)
         assert (result.value, result.verify()) == (size, BOTH)

@@ -58,7 +58,7 @@ def only_sat(monkeypatch):
         lambda search, run, work: greedy(search, run, work) if work >> 59 else OPEN,
     )
     monkeypatch.setattr(sup_norm.TabuSearch, "advance", lambda *_: False)
-    monkeypatch.setattr(sup_norm, "fractional_bound", lambda *_: (0, []))
+    monkeypatch.setattr(sup_norm, "weigh_requirements", lambda *_: (0, None))
 
 
 def test_the_clauses_keep_a_colouring_whenever_there_is_one():

@@ -6,15 +6,49 @@ whatever weights the floating-point solver returns.
 """
 
 from collections.abc import Iterable
+from itertools import count
 from typing import Any
 
+import numpy as np
+
+from ...checkers.cover_numbers import WeightedRequirements
+from ...core.roots import Scale
 from ...core.run import Run
 from ...encodings.bitsets import members
-from ...encodings.covering import Option, heaviest
+from ...encodings.covering import Option, heaviest, situations
+from .conflict_graph import Requirements
 
 # The rows past which the linear program is not tried.
 MOST_OPTIONS = 60_000
 PRECISION = 1 << 20  # the whole number that stands for a weight of 1
+# In l1 and l2 one situation can have exponentially many options, so the steps that list them count.
+MOST_STEPS = 4 * MOST_OPTIONS
+
+
+class TooManySteps(Exception):
+    """Listing the options was given up."""
+
+
+def weigh_requirements(
+    run: Run[Any], requirements: Requirements, vertices: np.ndarray, scale: Scale, p: int | float
+) -> tuple[int, WeightedRequirements]:
+    """The fractional bound for free centres from these requirements, and its proof."""
+    layout, steps = requirements.layout, count()
+
+    def tick() -> None:
+        run.tick()
+        if next(steps) > MOST_STEPS:
+            raise TooManySteps
+
+    signs = [layout.signs[k] for k in requirements.path[vertices]]
+    values = layout.view.labels[requirements.codes[vertices]].tolist()
+    choices = situations(signs, values, layout.view.limit(2 * scale, p), p, tick)
+    try:
+        bound, weights = fractional_bound(run, choices, len(vertices))
+    except TooManySteps:
+        bound, weights = 0, []
+    weighted = requirements.named(vertices[np.flatnonzero(weights)])
+    return bound, WeightedRequirements(weighted, (*filter(None, weights),))
 
 
 def fractional_bound(

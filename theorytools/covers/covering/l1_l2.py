@@ -4,7 +4,8 @@ In these norms a group can lack a centre though no two of its requirements confl
 each requirement to a centre, ``centres`` decides each group exactly, and a group without a centre
 comes back as a clause for every centre. Every cover satisfies those clauses, and each round
 excludes its assignment, so the loop ends with a cover or a refutation. A local search runs between
-the rounds, for upper bounds, and ``mean_cost_search`` runs there for lower ones.
+the rounds, for upper bounds, and ``mean_cost_search`` runs there for lower ones. SAT cannot count
+many centres, so where those are needed the fractional bound comes first.
 """
 
 from collections.abc import Callable, Sequence
@@ -20,11 +21,12 @@ from ...core.roots import Scale
 from ...core.run import Run
 from ...encodings.covering import Assignment
 from ...runtime.bitset import from_words
-from ...solvers.colouring.search import large_clique, portions
+from ...solvers.colouring.search import DsaturSearch, large_clique, portions
 from ..paths import View
 from .centre_local_search import CentreState, move_centres, new_centre_state, node_ranges
 from .centres import Answer, CentreFinder
 from .conflict_graph import Layout, Requirements
+from .fractional_bound import weigh_requirements
 from .mean_cost_search import MOST_ITEMS, refutations
 
 Group = tuple[int, ...]
@@ -39,10 +41,14 @@ STEPS_PER_MODEL = 100
 # many requirements one assignment is slow to decide, so that search has some steps for each first.
 MODELS_BEFORE_MEANS, MEAN_STEPS_PER_MODEL, MEAN_STEPS_PER_REQUIREMENT = 64, 200, 50
 
+# With fewer centres, SAT colours the conflict graph in less time than a linear program takes.
+CENTRES_BEFORE_LP = 8
+
 
 def l1_l2_cover(run: Run[int], view: View, scale: Scale, p: int) -> Callable[[], LowerProof | None]:
     """Report bounds, and return a function that proves the lower one."""
     search = _new_search(run, view, scale, p)
+    search.weigh(scale, p)
     search.start()
     size = run.next_question() - 1
     while size < run.upper and not search.reaches(size):
@@ -89,6 +95,7 @@ class L1L2Search:
         self.infeasible: dict[Group, tuple[int, ...]] = {}
         self.undecided = False
         self._refuted: NoAssignment | None = None
+        self._weighted: tuple[int, LowerProof | None] = 0, None
         self._answers: dict[Group, Answer] = {}
         self._centres: CentreState | None = None
 
@@ -104,6 +111,19 @@ class L1L2Search:
             elif answer.centre is None:
                 self.undecided = True
         return self._answers[key]
+
+    def weigh(self, scale: Scale, p: int) -> None:
+        """Report the fractional bound of the conflict graph, where it may be of use."""
+        run, graph = self.run, self.requirements.conflicts
+        if run.exact or run.lower < CENTRES_BEFORE_LP:
+            return
+        # That bound is at most the size of any colouring, and this one is greedy.
+        greedy = DsaturSearch(graph, self.apart, len(graph))
+        greedy.advance(run, 1 << 60)
+        if greedy.colour.max() >= run.next_question() - 1:
+            vertices = np.arange(len(graph))
+            self._weighted = weigh_requirements(run, self.requirements, vertices, scale, p)
+            run.bound_below(self._weighted[0])
 
     def start(self) -> None:
         """Add centres until a local search finds a cover, then take them away while it can."""
@@ -208,6 +228,8 @@ class L1L2Search:
     def proof(self) -> LowerProof | None:
         if (size := self.run.lower - 1) < len(self.apart):
             return ConflictingRequirements(self.requirements.named(self.apart))
+        if self._weighted[0] > size:
+            return self._weighted[1]
         if self._refuted is not None and self._refuted.size == size:
             return self._refuted
         from ...solvers.sat import refutation

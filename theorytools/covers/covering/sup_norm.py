@@ -26,14 +26,14 @@ from ...checkers.cover_numbers import (
 from ...core.config import settings
 from ...core.roots import Scale
 from ...core.run import Run
-from ...encodings.covering import CLAUSE_BYTES, Assignment, situations
+from ...encodings.covering import CLAUSE_BYTES, Assignment
 from ...runtime.bitset import from_words
 from ...runtime.status import NO, YES
 from ...solvers.colouring.search import DsaturSearch, ReducedGraph, TabuSearch, large_clique
 from ...solvers.colouring.symmetries import ColouringSymmetry, colouring_symmetry
 from ..paths import View
 from .conflict_graph import Layout, Requirements, size_in_question
-from .fractional_bound import fractional_bound
+from .fractional_bound import weigh_requirements
 
 # Work is counted in the colouring kernels' word operations. It decides only which method answers.
 FIRST_WORK = 1 << 20
@@ -139,13 +139,9 @@ class SupNormSearch:
         return colouring_symmetry(self.run, self.reduced.graph, self.clique)
 
     @cached_property
-    def fractional(self) -> tuple[int, list[int]]:
-        requirements, vertices = self.requirements, self.reduced.vertices
-        view = requirements.layout.view
-        signs = [requirements.layout.signs[k] for k in requirements.path[vertices]]
-        values = view.labels[requirements.codes[vertices]].tolist()
-        choices = situations(signs, values, view.limit(2 * self.scale, math.inf))
-        return fractional_bound(self.run, choices, len(vertices))
+    def fractional(self) -> tuple[int, WeightedRequirements]:
+        vertices = self.reduced.vertices
+        return weigh_requirements(self.run, self.requirements, vertices, self.scale, math.inf)
 
     def assignment(self, size: int) -> Assignment:
         _, graph, clique, symmetries = self.symmetry
@@ -155,11 +151,9 @@ class SupNormSearch:
         size, vertices, named = self.run.lower, self.reduced.vertices, self.requirements.named
         if size == len(self.clique):
             return ConflictingRequirements(named(vertices[self.clique]))
-        bound, weights = self.fractional
+        bound, weighted = self.fractional
         if bound == size:
-            return WeightedRequirements(
-                named(vertices[np.flatnonzero(weights)]), (*filter(None, weights),)
-            )
+            return weighted
         from ...solvers.sat import refutation
 
         drat = refutation(self.run, self.assignment(size - 1).formula)
