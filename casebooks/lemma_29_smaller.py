@@ -4,12 +4,16 @@
 # The right half of the lemma says that a least cover N is no larger than a largest weak packing D.
 # `cycle_class()` refutes it with 280 functions in the sup norm, and `hadamard_class()` with 96 for
 # p = 1; `lemma_29.py` explains both. How small can they be made? What of p = 2? Is N(2α) <= D(α)?
+#
+# The toolkit computes and certifies each N and D below. The text says why they come out so; its
+# arguments are not machine-checked.
 
 # %%
+import math
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 
-from casebook import conclude, keep, sized, stands
+from casebook import conclude, keep, sized
 
 import theorytools as tt
 
@@ -26,44 +30,95 @@ def cover_and_packing(name, F, z, scale, p):
     return [result.value for result in results.values()]
 
 
-def branching(shared, branches):
-    """The points 0 to shared - 1, then the point `shared` until the signs have chosen a branch."""
-    level = [tt.Tree.constant(branch) for branch in branches]
-    while len(level) > 1:
-        level += level[-1:] * (len(level) % 2)
-        level = [tt.Tree.join(shared, *pair) for pair in zip(level[::2], level[1::2])]
-    (z,) = level
-    for x in reversed(range(shared)):
+def chain(points, z):
+    """These points on every path, and then the tree z."""
+    for x in reversed(points):
         z = tt.Tree.join(x, z, z)
     return z
 
 
+def fork(point, trees):
+    """This point until the signs have chosen one of the trees."""
+    level = list(trees)
+    while len(level) > 1:
+        level += level[-1:] * (len(level) % 2)
+        level = [tt.Tree.join(point, *pair) for pair in zip(level[::2], level[1::2])]
+    return level[0]
+
+
+def class_on(z):
+    """The class and the tree, from a tree whose points are columns of values."""
+    number = {column: x for x, column in enumerate(sorted(z.image))}
+    return tt.FunctionClass(list(zip(*number))), z.map(number.get)
+
+
 # %% [markdown]
-# ## The sup norm: 70 functions
+# ## The sup norm: 21 functions
 #
-# `cycle_class()` has four functions of each colour at each vertex of a 7-cycle, and triples each
-# on one branch. One function can do the work of all four, by being tripled on four branches.
+# At scale 1, a path matters through its graph, which joins the functions that are near on it. A
+# node has the union of the graphs of its paths. Its points can give the distances in that graph,
+# and then no centre serves two functions that are 3 steps apart there.
 #
-# With m colours a cover needs 4m functions served on each branch, where a centre serves two on at
-# most two of the seven branches. So 9N >= 28m, while D = 3m + 1. That takes ten colours.
+# Here a function is (v, c), with a vertex v of the 7-cycle and one of three colours c. The graph
+# G_e leaves out the vertex e, and cuts the rest of the cycle into three edges (u, u + 1). It has
+#
+# - a triangle on the three functions at e, and one on those at each u;
+# - an edge from (u, c) to (u + 1, c), for each u and c.
+#
+# So G_e takes ten centres, as the nine functions (u + 1, c) and any one at e are 3 or more steps
+# apart. No weak packing is larger, even with all seven graphs.
+#
+# The tree branches twice: first it drops one of G_0, G_1 and G_2, and then it chooses between the
+# other two. Ten centres are enough for any two of these three cases, but not for all. The
+# certificate gives weights to the functions on the six paths, of which no centre serves as much as
+# a tenth. With two colours, or on a 5-cycle, or with one branching, N = D.
 
 
 # %%
-def on_a_cycle(colours):
-    block, codes = (0, 0, 1, 1, 2, 2, 0), list(product((-1, 1), repeat=5))
-    rows = []
-    for colour, vertex in product(range(colours), range(7)):
-        row = [2 * min((vertex - x) % 7, (x - vertex) % 7) for x in range(7)] + [0]
-        for offset in ((vertex - branch) % 7 for branch in range(7)):
-            size = 3 if offset in (0, 1, 3, 5) else 1
-            row += [size * sign for sign in codes[3 * colour + block[offset]]]
-        rows.append(row)
-    return tt.FunctionClass(rows)
+def edges(n, e):
+    """The n-cycle without the vertex e, cut into edges."""
+    return {((e + u) % n, (e + u + 1) % n) for u in range(1, n, 2)}
 
 
-cycle, cycle_tree = on_a_cycle(10), tt.classes.cycle_tree()
-in_sup_norm = cover_and_packing("lemma_29_sup_70", cycle, cycle_tree, 2, "inf")
-with_nine = tt.evaluate("seq_cover(z, 2) - weak_packing(z, 2)", on_a_cycle(9), z=cycle_tree)
+def graph(n, colours, e):
+    """G_e, with its loops, as a set of ordered pairs."""
+    cliques = [[(v, c) for c in range(colours)] for v in (e, *(u for u, _ in edges(n, e)))]
+    cliques += [[(u, c), (v, c)] for u, v in edges(n, e) for c in range(colours)]
+    return {pair for clique in cliques for pair in product(clique, repeat=2)}
+
+
+def distances(pairs):
+    """For each function a column with the distances from it in this graph, or 3 if that is less."""
+    functions = sorted({f for f, _ in pairs})
+
+    def distance(f, g):
+        if (f, g) in pairs:
+            return int(f != g)
+        return 2 if any((f, h) in pairs and (h, g) in pairs for h in functions) else 3
+
+    return [tuple(distance(f, g) for g in functions) for f in functions]
+
+
+def in_graphs(n, colours, cases):
+    """The tree chooses one of the cases, and then one of that case's graphs G_e."""
+
+    def points(case):
+        return distances(set().union(*(graph(n, colours, e) for e in case)))
+
+    zero = (0,) * (n * colours)
+    trees = [
+        chain(points(case), fork(zero, (tt.Tree.constant(points([e])) for e in case)))
+        for case in cases
+    ]
+    return class_on(chain(points(set().union(*cases)), fork(zero, trees)))
+
+
+TWICE, ONCE = list(combinations(range(3), 2)), [(e,) for e in range(3)]
+cycle, cycle_tree = in_graphs(7, 3, TWICE)
+in_sup_norm = cover_and_packing("lemma_29_sup_21", cycle, cycle_tree, 1, "inf")
+variants = [in_graphs(7, 2, TWICE), in_graphs(5, 3, TWICE), in_graphs(7, 3, ONCE)]
+variants += [in_graphs(7, 3, cases) for cases in combinations(TWICE, 2)]
+gaps = [tt.evaluate("seq_cover(z, 1) - weak_packing(z, 1)", F, z=z) for F, z in variants]
 
 # %% [markdown]
 # ## p = 1: 45 functions
@@ -100,7 +155,7 @@ def with_three_arms(matrix, unit):
             rows[-1] += [entry * unit * (3 if i == j else 1) for entry in arm]
     shared = len(matrix[0])
     ends = [(x, x + 1) for x in range(shared + 1, len(rows[0]), 2)]
-    return tt.FunctionClass(rows), branching(shared, ends)
+    return tt.FunctionClass(rows), chain(range(shared), fork(shared, map(tt.Tree.constant, ends)))
 
 
 armed, armed_tree = with_three_arms(list(zip(*columns)), 91)
@@ -108,88 +163,83 @@ scale = Fraction(6 * 91, armed_tree.depth)
 in_l1 = cover_and_packing("lemma_29_l1_45", armed, armed_tree, scale, 1)
 
 # %% [markdown]
-# ## p = 2: false as well, by an argument that is not machine-checked
+# ## p = 2: 55 functions
 #
-# A fixed matrix cannot serve. Rows within a squared distance δ have one centre within δ / 2 of all
-# of them, by Jung's theorem. But a tree can choose its row after it has seen the centres.
+# The same graphs serve, if squared distances can be found for them. Call a sum of squares near if
+# it is at most T = 125000; no centre serves two functions that are over 4T apart. The edges of
+# G_e must be near on its path, and they have two jobs to share T between.
 #
-# Let a row be a word i of k signs, and let the first k signs of a path spell the word j. At level
-# t <= k, row i has the value i_t if it agrees with j before t, and else 0. Three more levels give
-# function (i, c) the cth unit vector, times 7 if i = j and else times 3. The first two vectors are
-# swapped if i < j. Below, "near" is a sum of squared differences of at most 98, and k is 77.
+# - The first two levels put the vertices on a regular polygon. Those that are 3 steps apart must be
+#   over 4T apart, which takes 0.57 T for each side of an 11-gon, and 0.79 T for a 7-gon.
+# - Later the colours at u go to the corners of a simplex with sides T, and those at u + 1 go just
+#   over twice as far. With five colours that takes 0.42 T for each edge.
 #
-# **D <= 2.** Two rows differ by 2 at one level at most, and by 1 or 0 at the others: k + 3 = 80 in
-# all. So on the path j, (a) the functions of row j are near each other, as 2 * 7^2 = 98; (b) all
-# the other functions are near each other, as 80 + 2 * 3^2 = 98; and (c) each of those is near the
-# function of row j with its own vector, as 80 + 4^2 <= 98. Take any three functions. If two have
-# one row, they are near on every path. Otherwise two of them, f and g, both have c = 3 or neither
-# has. By (c), one of these, say f, is near the other on the path of its own row: the swap sees to
-# that. On every other path f is near one of the two others, by (b). So f is never far from both.
-#
-# **N >= 3.** Let two centres have the sums of squared errors L_1 and L_2 against the signs so far.
-# As cosh x <= exp(x^2 / 2), the mean of exp(-(x - s)^2 / 2) over s = -1, 1 is at most exp(-1/2).
-# So some next sign multiplies exp(-L_1 / 2) + exp(-L_2 / 2) by at most exp(-1/2), and on some path
-# j both centres start at least k - 2 ln 2 from row j. One of them serves two of its three
-# functions, which costs 98 / 4 more for one of those. The total is above 98.
-#
-# The class has 3 * 2^77 functions, so the code checks only the inequalities. It also computes D for
-# k = 2 with the signs multiplied by 4, where the rows are again up to 16 * (2 + 3) = 80 apart.
+# The tree chooses a pair of graphs G_e and G_(e + 3), and then one of them. At each stage one
+# level pulls apart the components of the graph that is left, and the edges that have become sure
+# get their simplices. The colours start together, which makes the centres' work easier than in the
+# sup norm: with four colours, no weights prove more than D.
+
 
 # %%
-LEVELS, OWN, OTHER, LIMIT = 77, 7, 3, 98
-numbers = tt.check(
-    "2*a^2 <= T and k + 3 + max(2*b^2, (a - b)^2) <= T and k - 2*log(2) + 2*a^2/4 > T",
-    **{"k": LEVELS, "a": OWN, "b": OTHER, "T": LIMIT},
-)
+def on_a_polygon(n, colours):
+    functions = list(product(range(n), range(colours)))
+
+    def stage(possible, sure):
+        component = list(range(n))
+        for _, (u, v) in product(range(n), possible):
+            component[u] = component[v] = min(component[u], component[v])
+        size = {v: length for edge in sure for v, length in zip(edge, (50, 101))}
+        return [tuple(708 * component[v] for v, _ in functions)] + [
+            tuple(size.get(v, 0) * (colours * (c == axis) - 1) for v, c in functions)
+            for axis in range(colours)
+        ]
+
+    zero, trees = (0,) * len(functions), []
+    for e in range(n):
+        first, second = edges(n, e), edges(n, e + 3)
+        ends = [stage(first, first - second), stage(second, second - first)]
+        rest = fork(zero, map(tt.Tree.constant, ends))
+        trees.append(chain(stage(first | second, first & second), rest))
+    polygon = [
+        tuple(round(475 * axis(math.tau * v / n)) for v, _ in functions)
+        for axis in (math.cos, math.sin)
+    ]
+    return class_on(chain(polygon, fork(zero, trees)))
 
 
-def adaptive_rows(k, size):
-    """The class and the tree. A point is (signs, None) above level k, and then (signs, c)."""
-    words = list(product((-1, 1), repeat=k))
-
-    def value(i, c, signs, last):
-        if last is None:
-            return size * i[len(signs)] if i[: len(signs)] == signs else 0
-        vector = 1 - c if i < signs and c < 2 else c
-        return (OWN if i == signs else OTHER) * (vector == last)
-
-    def point(signs):
-        return signs[:k], len(signs) - k if len(signs) >= k else None
-
-    z = tt.Tree.from_function(k + 3, point)
-    points = sorted(z.image, key=str)
-    rows = [[value(i, c, *x) for x in points] for i, c in product(words, range(3))]
-    return tt.FunctionClass(rows, points), z
-
-
-G, tree = adaptive_rows(2, 4)
-l2_packing = tt.weak_packing_number(G, tree, f"sqrt({LIMIT}/{tree.depth})", p=2)
+round_class, round_tree = on_a_polygon(11, 5)
+in_squares = round_class, round_tree, f"sqrt(125000/{round_tree.depth})", 2
+if sized(False, True):
+    in_l2 = cover_and_packing("lemma_29_l2_55", *in_squares)
+    l2_packing, l2_refutes = in_l2[1], in_l2[0] > in_l2[1]
+else:  # finding a least cover is the slow part
+    l2_packing = tt.weak_packing_number(*in_squares)
+    l2_refutes = tt.sequential_covering_number.at_least(l2_packing + 1, *in_squares)
 
 # %% [markdown]
-# ## Is N(2α) <= D(α)? Open, but not on trees like these
+# ## Is N(2α) <= D(α)? Open, but a tree that branches b times has N((b + 1)α) <= D(α)
 #
-# This argument is not machine-checked. Suppose that all paths share their first points, and that
-# each then follows one of several fixed sequences, which is known before it starts. The sup-norm
-# and p = 1 trees above are such, as the functions agree where the branch is chosen.
+# This argument is not machine-checked, and holds in every norm. Suppose that a path is made of
+# b + 1 stretches, each a fixed sequence of points that is known before it starts. Between them the
+# signs choose the next stretch, at points where the functions agree. The p = 1 tree above has
+# b = 1, and the other two have b = 2.
 #
-# Take a largest weak packing V, and let a centre follow each of its members on the shared part. On
-# a branch, take a maximal set J of functions that are more than α apart there. Suppose that some
-# S ⊆ J had fewer than |S| members of V within α of it on the shared part. Putting S in their place
-# would give a larger weak packing. So Hall's theorem matches J into V, and each centre can go on as
-# its partner in J does. Every function is within α of a member of J, and so within 2α of a centre.
-# A counterexample therefore needs a tree that branches more than once.
+# For each stretch take a largest weak packing on the paths through it. Let V be that of one
+# stretch, and J that of a stretch that comes next. Suppose that some S ⊆ J had fewer than |S|
+# members of V within α of it before the two part. Putting S in their place would give a larger weak
+# packing than V. So Hall's theorem matches J into V. Let a centre follow each member of the first
+# packing, and go over to its partner at each branching. Every function is within α of a member of
+# the last packing, and each of the b changes costs α more. So a counterexample to N(2α) <= D(α)
+# must branch at least twice.
 
 # %%
 conclusion = conclude(
-    f"""In the sup norm at scale 2, a class of {len(cycle)} functions has a least cover of
-    {in_sup_norm[0]} and a largest weak packing of {in_sup_norm[1]}. With nine colours for ten, they
-    differ by {with_nine}. For p = 1 at scale {scale}, a
-    class of {len(armed)} functions has {in_l1[0]} and {in_l1[1]}. All four numbers come from the
-    general searches. Neither class is known to be least.""",
-    f"""For p = 2 the casebook argues that 3 * 2^{LEVELS} functions have a weak packing of at most 2
-    and no cover of 2. The argument is not machine-checked; the condition on its
-    parameters {stands(numbers)}, and a small copy of the class has a weak packing of
-    {l2_packing}.""",
+    f"""In the sup norm at scale 1, a class of {len(cycle)} functions has a least cover of
+    {in_sup_norm[0]} and a largest weak packing of {in_sup_norm[1]}. For p = 1 at scale {scale}, a
+    class of {len(armed)} functions has {in_l1[0]} and {in_l1[1]}. For p = 2, a class of
+    {len(round_class)} functions has a largest weak packing of {l2_packing}, and
+    {"no" if l2_refutes else "a"} cover of that size. All these numbers come from the general
+    searches. None of the classes is known to be least.""",
     """Whether N(2α) <= D(α) is unknown. By an argument in the casebook, which is not
     machine-checked, it holds on trees that branch only once.""",
 )
