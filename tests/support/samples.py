@@ -42,7 +42,6 @@ def rotations(row):
 TWO_PENTAGONS = [
     (u, v) for u, v in combinations(range(10), 2) if u // 5 != v // 5 or v - u in (1, 4)
 ]
-EARLY_SYMMETRY = {"FIRST_BUDGET": 1, "SLICES_BEFORE_SYMMETRY": 0, "MOST_TRIAL_SLICES": 0}
 
 MAKERS = {
     **{q.name: partial(solved, q) for q in ADDED},
@@ -79,10 +78,10 @@ MAKERS = {
         tt.classes.cube(5), range(5), "1/5", 1, proper=True, certify=True
     ),
     "star-by-orbits": lambda: forced(
-        "dimensions.star.search",
-        EARLY_SYMMETRY,
+        "dimensions.star.proofs",
+        {"BYTES_BEFORE_SYMMETRY": 0},
         tt.star_number.solve,
-        rotations("11010001000101011011001111111"),
+        rotations("1101000100"),
     ),
     "lrat-hitting-set": lambda: tt.solvers.minimum_hitting_set([(0, 1), (1, 2), (0, 2)]),
     "lrat-no-clash": lambda: tt.no_clash_teaching_dimension.solve(

@@ -1,7 +1,6 @@
 """Labelled sequences of points: stars, hollow stars, eluder sequences and thresholds."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 from typing import Any
@@ -15,23 +14,13 @@ from ..core.result import Proved, Result, require
 from ..core.roots import Scale
 from ..core.sources import values_on
 from ..core.trampoline import Steps, trampoline
-from .recursion import Recomputation, recomputed
+from .recursion import recomputed
 from .rowsets import everything, functions_by_label
-from .symmetry import image_of, orbit, require_permutation
+from .stars import NoLargerStar, require_no_larger_star
 
 Sample = tuple[tuple[Point, Label], ...]
 Test = Callable[[int, Sequence[int]], bool]
 """Given all functions, and those that agree with each example: is this such a sequence?"""
-
-
-@dataclass(frozen=True)
-class RecomputationByOrbits(Recomputation):
-    """A recomputation that may use these permutations of the functions.
-
-    Each must take the functions that fit an example to those that fit some example.
-    """
-
-    symmetries: tuple[tuple[int, ...], ...]
 
 
 def read_center(F: FunctionClass, center: Any) -> Row | None:
@@ -102,49 +91,36 @@ def _length(result: Result[int], F: FunctionClass, center: Row | None, test: Tes
     return len(sample)
 
 
-def _largest(F: FunctionClass, center: Row | None, test: Test, proof: Any) -> int:
-    """The largest star or hollow star. Without its last example, either is a star.
-
-    Once all that extend a star by some side are seen, so are those that extend it by any image of
-    the side, under the symmetries that fix each side of the star.
-    """
-    functions, sides, best = everything(F), list(dict.fromkeys(_sides(F, center))), 0
-    number = {side: i for i, side in enumerate(sides)}
-    symmetries = []
-    for moved in proof.symmetries if isinstance(proof, RecomputationByOrbits) else ():
-        require_permutation(moved, len(F))
-        symmetries.append([number.get(image_of(moved, side), -1) for side in sides])
-        require(-1 not in symmetries[-1], "a symmetry does not keep the labelled points")
-    pending: list[tuple[list[int], list[int], list[list[int]]]] = [([], sides, symmetries)]
+def _largest(F: FunctionClass, center: Row | None, test: Test) -> int:
+    """The largest star or hollow star. Without its last example, either is a star."""
+    functions, best = everything(F), 0
+    pending: list[tuple[list[int], list[int]]] = [([], list(dict.fromkeys(_sides(F, center))))]
     while pending:
-        star, later, symmetries = pending.pop()
+        star, later = pending.pop()
         if len(star) + len(later) <= best:
             continue
         if any(test(functions, [*star, side]) for side in later):
             best = max(best, len(star) + 1)
         later = [side for side in later if _is_star(functions, [*star, side])]
-        fixing = {side: [g for g in symmetries if sides[g[number[side]]] == side] for side in later}
-        later.sort(key=lambda side: len(fixing[side]))  # so that the children have the most
-        children = []
-        while later:
-            side = later.pop()
-            children.append(([*star, side], later.copy(), fixing[side]))
-            if symmetries:
-                images = orbit(symmetries, number[side])
-                later = [other for other in later if not images >> number[other] & 1]
-        pending += reversed(children)
+        pending += (([*star, side], later[:i]) for i, side in enumerate(later))
     return best if functions else -1
 
 
+def _check_stars(result: Result[int], F: FunctionClass, center: Row | None, hollow: bool) -> Proved:
+    test, proof = _is_hollow if hollow else _is_star, result.proof
+    lower = _length(result, F, center, test)
+    if isinstance(proof, NoLargerStar):
+        require_no_larger_star(proof, F, _sides(F, center), hollow)
+        return Proved(lower, proof.size)
+    return Proved(lower, recomputed(result, lambda: _largest(F, center, test)))
+
+
 def check_star_number(result: Result[int], F: FunctionClass, center: Any) -> Proved:
-    row = read_center(F, center)
-    upper = recomputed(result, lambda: _largest(F, row, _is_star, result.proof))
-    return Proved(_length(result, F, row, _is_star), upper)
+    return _check_stars(result, F, read_center(F, center), hollow=False)
 
 
 def check_hollow_star_number(result: Result[int], F: FunctionClass) -> Proved:
-    upper = recomputed(result, lambda: _largest(F, None, _is_hollow, result.proof))
-    return Proved(_length(result, F, None, _is_hollow), upper)
+    return _check_stars(result, F, None, hollow=True)
 
 
 def threshold_center(F: FunctionClass, center: Any) -> Row | None:

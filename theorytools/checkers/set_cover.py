@@ -13,7 +13,7 @@ from ..core.result import require
 from ..core.tree import Signs
 from ..encodings.bitsets import members
 from ..encodings.branching_proofs import OrbitalStep
-from .symmetry import Permutation, image_of, orbital_cases
+from .symmetry import Permutation, orbital_cases, require_sets_kept
 
 CoverStep = tuple[tuple[tuple[int, int], ...], int | None]
 """Pairs of an uncovered requirement and its weight, and a set to branch on, or None."""
@@ -43,8 +43,7 @@ def require_no_set_cover(proof: NoSetCover, sets: Sequence[int], count: int) -> 
     rows = [sum(1 << j for j in row) for row in holders]
 
     def require_symmetry(moved: Permutation) -> None:
-        kept = {image_of(moved, row) for row in rows} == set(rows)
-        require(kept, "a symmetry does not keep the requirements")
+        require_sets_kept(set(rows), moved, "the requirements")
 
     cases = orbital_cases(proof.orbital, len(sets), require_symmetry)
     for weights, branch in proof.steps:

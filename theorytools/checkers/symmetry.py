@@ -31,6 +31,12 @@ def require_graph_symmetry(neighbours: Sequence[int], moved: Permutation) -> Non
     require(kept, "a symmetry does not keep the graph")
 
 
+def require_sets_kept(sets: set[int], moved: Permutation, what: str) -> None:
+    """It must permute these sets of items."""
+    kept = {image_of(moved, items) for items in sets} == sets
+    require(kept, f"a symmetry does not keep {what}")
+
+
 def require_table_symmetry(
     table: Sequence[Sequence[int]], rows: Permutation, columns: Permutation, relabel: bool = False
 ) -> list[dict[int, int]]:

@@ -10,7 +10,8 @@ from tests.support.cases import as_class, random_rows, seeds, symmetric_rows
 from tests.support.neighbours import THREE, assert_agrees
 from tests.support.oracles import neighbours as oracle
 from theorytools.checkers.recursion import Recomputation
-from theorytools.dimensions.star import search, state
+from theorytools.checkers.stars import NoLargerStar
+from theorytools.dimensions.star import proofs, search, state
 from theorytools.dimensions.star.irredundant_families import advance
 from theorytools.solvers.literals import literals
 
@@ -51,24 +52,87 @@ def test_circuits_never_cut_off_a_largest_family(hollow):
     assert lowered
 
 
-@pytest.mark.parametrize("quantity", [tt.star_number, tt.hollow_star_number], ids=repr)
+BOTH = pytest.mark.parametrize("quantity", [tt.star_number, tt.hollow_star_number], ids=repr)
+
+
+def symmetric_class(rng):
+    values, n = rng.choice([((0, 1), 8), ((0, 1), 9), (THREE, 5)])
+    return as_class(symmetric_rows(rng, values, n, rng.randint(1, 4))[:60], n, values)
+
+
+def claiming(result, proof):
+    """A result that states the proof's bound and no other."""
+    return replace(result, lower=0, upper=proof.size, witness=(), proof=proof)
+
+
+@BOTH
 def test_symmetries_never_cut_off_a_largest_family(quantity, monkeypatch, tmp_path):
     monkeypatch.setattr(search, "FIRST_BUDGET", 64)
     monkeypatch.setattr(search, "SLICES_BEFORE_SYMMETRY", 0)
     monkeypatch.setattr(search, "MOST_TRIAL_SLICES", 0)
+    monkeypatch.setattr(proofs, "BYTES_BEFORE_SYMMETRY", 0)
     cited = []
     for rng in seeds(40):
-        values, n = rng.choice([((0, 1), 8), ((0, 1), 9), (THREE, 5)])
-        F = as_class(symmetric_rows(rng, values, n, rng.randint(1, 4))[:60], n, values)
-        result = quantity.solve(F, certify=True)
-        # The checker finds the same value with the symmetries and without.
+        result = quantity.solve(symmetric_class(rng), certify=True)
         plain = replace(result, proof=Recomputation(result.value))
         assert result.verify() == plain.verify() == {"lower", "upper"}
-        cited += [result] if hasattr(result.proof, "symmetries") else []
+        cited += [result] if getattr(result.proof, "orbital", ()) else []
     result = max(cited, key=lambda result: len(result.arguments["F"]))
     tt.save(result, tmp_path / "star.json")
     assert tt.load(tmp_path / "star.json").verify() == {"lower", "upper"}
-    rows = range(len(result.arguments["F"]))
-    for forged in ((1, 0, *rows[2:]), (0,) * len(rows), ()):
+    items, (number, _, firsts) = range(len(result.proof.examples)), result.proof.orbital[0]
+    for forged in ((*items[1:], 0), (0,) * len(items), ()):
+        proof = replace(result.proof, orbital=((number, (forged,), firsts),))
         with pytest.raises(tt.CertificateError, match="symmetry"):
-            replace(result, proof=replace(result.proof, symmetries=(forged,))).verify()
+            replace(result, proof=proof).verify()
+
+
+@BOTH
+def test_no_forged_proof_gives_a_bound_below_the_value(quantity):
+    forged = 0
+    for rng in seeds(30):
+        result = quantity.solve(symmetric_class(rng), certify=True)
+        if not isinstance(result.proof, NoLargerStar):
+            continue
+        low = replace(result.proof, size=result.value - 1)
+        everything = tuple(range(len(low.examples)))
+        forgeries = [low, NoLargerStar(low.size), replace(low, steps=low.steps[:1])]
+        # A group that too many can join; a branch that is left open; examples that are left out.
+        for j in (-1, 0, 1, low.size):
+            forgeries.append(replace(low, steps=(((), ((j, everything),)),)))
+        forgeries.append(replace(low, steps=((everything, ()),)))
+        forgeries.append(NoLargerStar(low.size, low.examples[:1], steps=(((), ()),)))
+        for proof in forgeries:
+            with pytest.raises(tt.CertificateError):
+                claiming(result, proof).verify()
+            forged += bool(low.steps)
+    assert forged
+
+
+def test_proofs_with_a_centre_and_with_equal_sides():
+    stepped = 0
+    for rng in seeds(40):
+        rows, n = random_rows(rng, THREE, 14, 5)
+        # The new point shares one side with the first.
+        F = as_class([(*row, min(row[0], THREE[1])) for row in rows], n + 1, THREE) if n else None
+        for center in (None, rng.choices(THREE, k=n + 1)) if F else ():
+            result = tt.star_number.solve(F, center, certify=True)
+            assert result.verify() == {"lower", "upper"}
+            stepped += bool(result.proof.steps)
+    assert stepped
+
+
+def test_the_rank_bounds_the_stars_of_parities():
+    F = tt.classes.parities(6)
+    for quantity, value in ((tt.star_number, 6), (tt.hollow_star_number, 7)):
+        result = quantity.solve(F, certify=True)
+        assert result.proof == NoLargerStar(value)
+        assert result.verify() == {"lower", "upper"}
+
+
+def test_a_proof_that_is_too_long_gives_way_to_a_recomputation(monkeypatch):
+    monkeypatch.setattr(proofs, "BYTES_BEFORE_SYMMETRY", 0)
+    monkeypatch.setattr(proofs, "MOST_BYTES", 0)
+    result = tt.star_number.solve(tt.classes.thresholds(5), certify=True)
+    assert result.proof == Recomputation(2)
+    assert result.verify() == {"lower", "upper"}

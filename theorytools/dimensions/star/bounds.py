@@ -70,7 +70,7 @@ def _colour(search: FamilySearch, level: int, words: np.ndarray) -> None:
                     kept += 1
                     break
             else:
-                candidates[done], colours[done] = side, colour
+                candidates[done], colours[done], search.groups[side] = side, colour, colour
                 done += 1
 
 
@@ -103,7 +103,10 @@ def _obstacle(search: FamilySearch, level: int, top: int, side: int) -> int:
 
 
 @inlined
-def _delete(chosen: np.ndarray, place: int, top: int) -> int:
+def _move_to_circuit(search: FamilySearch, place: int, top: int, side: int) -> int:
+    """Take a member from ``chosen[:top]`` for the circuit of ``side``. Returns the new top."""
+    chosen = search.chosen
+    search.groups[chosen[place]] = search.groups[side] = ~side
     for later in range(place + 1, top):
         chosen[later - 1] = chosen[later]
     return top - 1
@@ -126,7 +129,7 @@ def _remove_circuit(search: FamilySearch, level: int, top: int, side: int, obsta
         if obstacle < top:
             wanted[word] &= ~members[chosen[obstacle], word]
     if level <= obstacle < top:
-        top = _delete(chosen, obstacle, top)
+        top = _move_to_circuit(search, obstacle, top, side)
     while True:
         some = ZERO
         for word in range(len(wanted)):
@@ -142,7 +145,7 @@ def _remove_circuit(search: FamilySearch, level: int, top: int, side: int, obsta
                 some |= left[word]
         for word in range(len(wanted)):
             wanted[word] &= members[chosen[place], word]
-        top = _delete(chosen, place, top)
+        top = _move_to_circuit(search, place, top, side)
 
 
 @inlined
@@ -186,7 +189,7 @@ def order_and_bound(search: FamilySearch, level: int, words: np.ndarray) -> None
     count, colours = search.remaining[level], search.colours[level]
     if search.state[ORDER] == DIVE or count * count * len(words) > MOST_WORK:
         for place in range(count):
-            colours[place] = place + 1
+            colours[place] = search.groups[search.candidates[level, place]] = place + 1
     elif count:
         _sort(search, level, words)
         _colour(search, level, words)

@@ -210,6 +210,18 @@ def advance(search: FamilySearch, ceiling: int, budget: int) -> bool:
 
 
 @kernel
+def enter_node(search: FamilySearch, family: np.ndarray, offered: np.ndarray) -> None:
+    """Filter, sort and bound the candidates of any one star, for a proof."""
+    for level, side in enumerate(family):
+        search.chosen[level] = side
+        add_member(search, level, level + 1, side)
+    for place, side in enumerate(offered):
+        search.candidates[len(family), place] = side
+    search.remaining[len(family)] = len(offered)
+    _enter(search, len(family))
+
+
+@kernel
 def quick_sizes(
     hollow: bool, codes: np.ndarray, starts: np.ndarray, top: int, wanted: np.ndarray
 ) -> np.ndarray:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...checkers.sequences import RecomputationByOrbits, read_center
+from ...checkers.sequences import read_center
+from ...checkers.stars import NoLargerStar
 from ...core.arguments import require_total
 from ...core.batch import ClassBatch
 from ...core.function_class import FunctionClass
@@ -22,6 +23,7 @@ from ..labelled_points import (
     wanted_codes,
 )
 from .irredundant_families import quick_sizes
+from .proofs import refutation
 from .search import largest_irredundant
 
 _QUICK = {hollow: partial(quick_sizes, hollow) for hollow in (False, True)}
@@ -88,12 +90,15 @@ def _largest(run: Run[int], F: FunctionClass, wanted: np.ndarray, hollow: bool) 
     sets = without_repeats(run, literals(F.codes, len(F.labels), wanted))
     # A star is an eluder sequence, and so is a hollow star without one of its examples.
     run.bound_above(independent(run, sets) + hollow)
-    symmetries = largest_irredundant(
-        run, sets, hollow, lambda found: as_sample(F, sets, sorted(found))
-    )
-    attach_recomputation(run)
-    if run.certify and symmetries:
-        run.proof = RecomputationByOrbits(run.upper, tuple(symmetries))
+    first_upper = run.upper
+    order = largest_irredundant(run, sets, hollow, lambda found: as_sample(F, sets, sorted(found)))
+    if run.certify and run.upper == first_upper:
+        run.proof = NoLargerStar(run.upper)
+    elif run.certify:
+        attach_recomputation(run)  # it stands if time or memory is too short for the steps
+        if found := refutation(run, sets, hollow, order, run.upper):
+            examples = as_sample(F, sets, range(len(sets.columns)))
+            run.proof = NoLargerStar(run.upper, examples, *found)
 
 
 @star_number.provides("encoding")

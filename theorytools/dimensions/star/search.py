@@ -1,7 +1,7 @@
 """The passes of a search for a largest irredundant family."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from .state import (
     new_search,
 )
 
+if TYPE_CHECKING:
+    from ...solvers.symmetry.groups import Group
+
 FIRST_BUDGET = 1 << 18
 """Word operations, well under a millisecond: a slice of one of the first passes."""
 
@@ -36,15 +39,13 @@ MOST_STABILISERS = 16
 MOST_CELLS = 1 << 22
 """Each group takes some passes over the table, so fewer are found where they add up to more."""
 
-RowPermutation = tuple[int, ...]
-
 
 def largest_irredundant(
     run: Run[Any], sets: Literals, hollow: bool, describe: Callable[[list[int]], Any]
-) -> list[RowPermutation]:
+) -> int:
     """Report the size of a largest family. ``run`` must have whole bounds on both sides.
 
-    Returns the symmetries that it used.
+    Returns the order of branching that suits these sets.
     """
     width, levels = len(sets.columns), min(len(sets.starts), sets.size) + 2
     need = 8 * levels * (width + sets.size // 32 + 4) + width * sets.size // 4
@@ -107,41 +108,46 @@ def largest_irredundant(
     # The first passes have fixed lengths, so that the witness is the same on any machine.
     slices = levels * width * len(sets.table) // FIRST_BUDGET
     if finishes(new_worker(DIVE), 4 + slices):
-        return []
+        return BY_SIZE
     # Either order can be far quicker than the other, and a short trial shows which.
     first_upper = run.upper
     slices = min(first_upper - run.lower + 4 * slices, MOST_TRIAL_SLICES)
     order = min((BY_SIZE, BY_CONFLICTS), key=lambda order: descend(order, slices))
     best_size, best_rank = run.lower, -1
     if finishes(first := new_worker(order), SLICES_BEFORE_SYMMETRY) or run.exact:
-        return []
-    orbits, stabilisers, symmetries = _use_symmetries(run, new_worker(order), sets.size)
+        return order
+    orbits, stabilisers = _use_symmetries(run, new_worker(order))
 
     def join(_: int = 0) -> FamilySearch:
         return new_worker(order)._replace(orbits=orbits, stabilisers=stabilisers, taken=taken)
 
-    taken = np.zeros(1, np.uint64) if symmetries else first.taken
-    if symmetries:  # they change the ranks, so the search starts again
+    taken = np.zeros(1, np.uint64) if len(orbits) else first.taken
+    if len(orbits):  # symmetries change the ranks, so the search starts again
         best_rank = -1
         first = join()
     work_together(run, FIRST_BUDGET, first, join, step, settled)
-    return symmetries
+    return order
 
 
-def _use_symmetries(
-    run: Run[Any], worker: FamilySearch, rows: int
-) -> tuple[np.ndarray, np.ndarray, list[RowPermutation]]:
-    """``orbits``, ``stabilisers`` and the generators that give them. It uses up a new worker."""
-    from ...solvers.symmetry.groups import graph_group
+def family_group(run: Run[Any], search: FamilySearch) -> "Group":
+    """The symmetries of the sets, which are its first vertices. A large table is given none."""
+    from ...solvers.symmetry.groups import Group, graph_group
 
-    width, stabilisers = len(worker.members), worker.stabilisers
-    if not (room := MOST_CELLS // (width * rows)):
-        return worker.orbits, stabilisers, []
-    holds = np.unpackbits(worker.members.view(np.uint8), axis=1, count=rows, bitorder="little")
+    width, rows = len(search.members), len(search.holders)
+    colours = np.repeat([0, 1], [width, rows])
+    if width * rows > MOST_CELLS:
+        return Group(run, None, colours)
+    holds = np.unpackbits(search.members.view(np.uint8), axis=1, count=rows, bitorder="little")
     sides, members = np.nonzero(holds)
-    whole = graph_group(run, np.repeat([0, 1], [width, rows]), sides, width + members)
+    return graph_group(run, colours, sides, width + members)
+
+
+def _use_symmetries(run: Run[Any], worker: FamilySearch) -> tuple[np.ndarray, np.ndarray]:
+    """``orbits`` and ``stabilisers``. It uses up a new worker."""
+    whole, width, stabilisers = family_group(run, worker), len(worker.members), worker.stabilisers
     if not len(whole.generators):
-        return worker.orbits, stabilisers, []
+        return worker.orbits, stabilisers
+    room = MOST_CELLS // (width * len(worker.holders))
     # One step puts the root's candidates in order. Only the last of each orbit will be tried.
     advance(worker, width + 1, 1)
     tried = {whole.orbits[side]: side for side in worker.candidates[0, : worker.remaining[0] + 1]}
@@ -152,6 +158,4 @@ def _use_symmetries(
         elif len(groups) < min(room, MOST_STABILISERS):
             stabilisers[side] = len(groups)
             groups.append(whole.stabiliser(run, [side]))
-    moves = (tuple((g[width:] - width).tolist()) for group in groups for g in group.generators)
-    orbits = np.array([group.orbits[:width] for group in groups], np.int64)
-    return orbits, stabilisers, list(dict.fromkeys(moves))
+    return np.array([group.orbits[:width] for group in groups], np.int64), stabilisers

@@ -34,6 +34,7 @@ class FamilySearch(NamedTuple):
     private: np.ndarray  # [level, word]: the rows that just one member lacks
     candidates: np.ndarray  # [level, place]: the sets that may be added, tried from the last
     colours: np.ndarray  # [level, place]: the most that the candidates up to here can add
+    groups: np.ndarray  # [set]: at the last node, its colour, or else ~s if in the circuit of set s
     remaining: np.ndarray  # [level]: the number of candidates not yet tried
     chosen: np.ndarray  # [level]: the member that was added there
     best: np.ndarray  # the first state[FOUND] are the last find
@@ -76,6 +77,7 @@ def new_search(sets: Literals, hollow: bool, order: int) -> FamilySearch:
         private=np.zeros((levels, words), np.uint64),
         candidates=np.empty((levels, width), np.int32),
         colours=np.empty((levels, width), np.int32),
+        groups=np.zeros(width, np.int32),
         remaining=np.zeros(levels, np.int64),
         chosen=np.zeros(levels, np.int64),
         best=np.zeros(levels, np.int64),
