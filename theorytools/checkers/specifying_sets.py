@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import combinations, product
+from itertools import combinations
 from operator import and_
 
 from ..core.arguments import require_total
@@ -21,10 +21,16 @@ def check_extended_teaching_dimension(result: Result[int], F: FunctionClass) -> 
         return any(alive.bit_count() <= 1 for alive in left)
 
     def definition() -> int:
-        size = 0
-        for agreeing in product(*label_sets(F)):  # an unused label specifies by itself
-            while not is_specified(agreeing, size):
-                size += 1
+        """Label the points in turn. A set that specifies the start of a labelling specifies all."""
+        columns, size = label_sets(F), 0  # an unused label specifies by itself
+        pending: list[list[int]] = [[]]
+        while pending:
+            agreeing = pending.pop()
+            if len(agreeing) == len(columns):
+                while not is_specified(agreeing, size):
+                    size += 1
+            elif not is_specified(agreeing, min(size, len(agreeing))):
+                pending += ([*agreeing, same] for same in columns[len(agreeing)])
         return size
 
     lower = 0 if result.lower == 0 else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from ...checkers.recursion import label_sets
 from ...checkers.rowsets import everything, functions_by_label
 from ...core.arguments import require_total
 from ...core.config import require_memory
@@ -14,7 +15,7 @@ from ...encodings.bitsets import members
 from ..labelled_points import ANY_LABELS, attach_recomputation
 
 MOST_WORK = 1 << 24
-"""Word operations for the first lower bound, which would else be quadratic in the class."""
+"""Word operations for each of the first bounds, which would else be quadratic in the class."""
 
 
 @quantity(
@@ -40,6 +41,8 @@ def extended_teaching_dimension(run: Run[int], F: FunctionClass) -> None:
         run.bound_below(1, next(iter(F)))  # the empty set leaves two functions
     if not run.exact:
         _bound_by_neighbours(run, F)
+    if not run.exact:
+        _bound_by_greedy_queries(run, F)
     while not run.exact:
         size = run.next_question()
         if (h := _unspecified(run, F, size - 1)) is None:
@@ -68,6 +71,28 @@ def _bound_by_neighbours(run: Run[int], F: FunctionClass) -> None:
         needed = sum(1 for functions in differing if functions & ~twice) - (once == whole)
         if needed > run.lower:
             run.bound_below(needed, h)
+
+
+def _bound_by_greedy_queries(run: Run[int], F: FunctionClass) -> None:
+    """The depth of a decision tree that always asks at the point whose largest part is least.
+
+    The points on the path that h takes leave at most one function, so they specify h.
+    """
+    columns, depth, work = label_sets(F), run.lower, 0
+    useless = run.upper if run.target is None else run.next_question()
+    pending = [(everything(F), 0)]
+    while pending:
+        run.tick()
+        alive, asked = pending.pop()
+        # Each question removes a function, so a small part cannot lead deeper.
+        if asked + alive.bit_count() - 1 > depth:
+            depth = max(depth, asked + 1)
+            work += sum(map(len, columns)) * (1 + len(F) // 256)
+            if depth >= useless or work > MOST_WORK:
+                return
+            best = min(columns, key=lambda sides: max((alive & side).bit_count() for side in sides))
+            pending += ((alive & side, asked + 1) for side in best)
+    run.bound_above(depth)
 
 
 def _unspecified(run: Run[int], F: FunctionClass, size: int) -> Row | None:
