@@ -4,11 +4,14 @@ Every proof lists some requirements, and shows that a smaller cover cannot serve
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 from typing import Any
+
+import numpy as np
 
 from ..core.function_class import FunctionClass
 from ..core.labels import Label, Point, Row, read_label
@@ -16,6 +19,7 @@ from ..core.records import Record
 from ..core.result import Proved, Result, require
 from ..core.roots import Scale
 from ..core.tree import Signs, Tree
+from ..encodings.bitsets import as_set
 from ..encodings.covering import Assignment, Option, heaviest, maximal, selection, situations
 from .covering import Norm, On, as_tree, is_cover
 from .lrat import require_refutation
@@ -134,11 +138,7 @@ def _fewest(
         shared = next((t + 1 for t in range(z.depth) if signs[d][t] != signs[e][t]), z.depth)
         return not within(values[d][:shared], values[e][:shared], 2 * scale)
 
-    def served_by(g: Row) -> int:
-        close = (within([g[c] for c in path], row, scale) for path, row in zip(columns, values))
-        return sum(flag << d for d, flag in enumerate(close))
-
-    serves = maximal(map(served_by, F)) if proper else []
+    serves = maximal(_served(F, columns, values, z.depth, scale, p)) if proper else []
     if isinstance(proof, ConflictingRequirements):
         if proper:
             require(all(s.bit_count() <= 1 for s in serves), "a function serves two requirements")
@@ -183,6 +183,30 @@ def _fewest(
         assignment.forbid(group)
     require_refutation(assignment.formula, proof.refutation)
     return proof.size + 1
+
+
+def _served(
+    F: FunctionClass,
+    columns: list[list[int]],
+    values: list[list[Label]],
+    depth: int,
+    scale: Scale,
+    p: Norm,
+) -> Iterator[int]:
+    """For each function, the requirements that it serves. Costs are in whole units."""
+    require(not F.is_partial, "the class is partial")
+    unit, power = math.lcm(*(y.denominator for y in F.labels)), 1 if p == math.inf else int(p)
+    whole = [int(y * unit) for y in F.labels]
+    fits = (2 * max(map(abs, whole), default=0)) ** power * depth < 1 << 63
+    labels = np.array(whole, np.int64 if fits else object)
+    wanted = np.array([[int(y * unit) for y in row] for row in values], labels.dtype)
+    places = np.array(columns, np.intp).reshape(len(columns), depth)
+    limit = scale if p == math.inf else depth * scale**power
+    is_close = cache(lambda cost: bool(Fraction(cost, unit**power) <= limit))
+    for codes in F.codes:
+        gaps = abs(labels[codes[places]] - wanted.reshape(places.shape))
+        costs = gaps.max(axis=1, initial=0) if p == math.inf else (gaps**power).sum(axis=1)
+        yield as_set(list(map(is_close, costs.tolist())))
 
 
 def _positive(weights: Sequence[int]) -> bool:

@@ -72,7 +72,8 @@ def sequential_covering_number(
         attained = Fact(len(cover), (_proper_cover if proper else _free_cover)(grid, centres))
     if proper:
         theorem.use("definitions/proper_covers", "checkers/proper_covers")
-        if result.proof is not None:
+        # A count that a timeout leaves as the proof is far too hard for a SAT refutation.
+        if result.proof is not None and result.exact:
             limit = Fact(result.lower, _set_cover_bound(grid, result.lower))
         return Bounds(f"HasProperCover {grid.arguments}", False, attained, limit)
     theorem.use("definitions/covers")

@@ -9,7 +9,8 @@ import pytest
 import theorytools as tt
 from tests.support.cases import seeds
 from theorytools.checkers.set_cover import NoSetCover, require_no_set_cover
-from theorytools.covers.covering import set_cover
+from theorytools.core.run import Stop
+from theorytools.covers.covering import proper, set_cover
 from theorytools.covers.covering.set_cover import SetCoverSearch, SetSystem
 from theorytools.covers.covering.set_cover_kernels import UNIT
 from theorytools.runtime.status import NO, OPEN, YES
@@ -72,3 +73,25 @@ def test_binary_covering_codes(length, radius, size):
 def test_forged_proofs_are_refused(complaint, orbital, steps):
     with pytest.raises(tt.CertificateError, match=complaint):  # the first set is a cover
         require_no_set_cover(NoSetCover((), 1, 1, orbital, steps), [0b111, 0b001, 0b010], 3)
+
+
+def test_the_counting_bound_is_proved_at_a_timeout(monkeypatch):
+    def stop(*_):
+        raise Stop
+
+    monkeypatch.setattr(proper.ProperSearch, "settle", stop)
+    result = tt.covering_number.solve(tt.classes.cube(8), range(8), "1/8", 1, True, certify=True)
+    assert result.lower == 29 < result.upper  # 256 functions, in balls of 9
+    assert result.verify() == {"lower", "upper"}
+    with pytest.raises(tt.CertificateError):
+        replace(result, lower=30).verify()
+
+
+@pytest.mark.parametrize("p", [1, 2, 3, float("inf")])
+def test_proper_covers_are_checked_with_labels_beyond_64_bits(p):
+    large = 10**30
+    F = tt.FunctionClass([[large * y, 0] for y in range(5)] + [["1/3", 0]])
+    result = tt.covering_number.solve(F, [0, 0], large, p, proper=True, certify=True)
+    assert (result.value, result.verify()) == (2, {"lower", "upper"})
+    with pytest.raises(tt.CertificateError):
+        replace(result, arguments={**result.arguments, "scale": 2 * large}, witness=None).verify()

@@ -3,12 +3,12 @@
 The centres are projections, so each requirement has a finite set of those that serve it, and a
 cover is a set that hits them all. Two searches are each complete: that of ``solvers.hitting_set``,
 whose steps are cheap, and that of ``set_cover``, whose bound is strong. They take turns with a
-local search. Lower bounds also come from requirements whose sets are disjoint, and from the
-fractional bound.
+local search. Lower bounds also come from counting, from requirements whose sets are disjoint, and
+from the fractional bound.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
 from typing import Any
 
@@ -17,12 +17,13 @@ import numpy as np
 from ...checkers.cover_numbers import (
     ConflictingRequirements,
     LowerProof,
+    Requirement,
     WeightedRequirements,
 )
 from ...checkers.set_cover import NoSetCover
 from ...core.config import require_memory, settings
 from ...core.roots import Scale
-from ...core.run import Run
+from ...core.run import Run, Stop
 from ...core.tree import Signs, Tree
 from ...encodings.covering import maximal
 from ...runtime.bitset import from_words, transposed
@@ -56,10 +57,28 @@ def proper_cover(
     run: Run[int], view: View, scale: Scale, p: int | float
 ) -> Callable[[], LowerProof | None]:
     """Report bounds, and return a function that proves the lower one."""
-    search = ProperSearch(run, view, *_requirements(run, view, scale, p))
-    while not run.exact:
-        search.settle(size_in_question(run))
-    return search.proof
+    names, near = _requirements(run, view, scale, p)
+    most_served = int(np.bitwise_count(transposed(near)).sum(axis=1).max())
+    counted = -(-len(near) // most_served)
+
+    def by_counting() -> LowerProof:
+        return WeightedRequirements(_named(view, names), (1,) * len(names))
+
+    try:
+        run.bound_below(counted)
+        search = ProperSearch(run, view, names, near)
+        while not run.exact:
+            search.settle(size_in_question(run))
+    except Stop:
+        if run.certify and run.lower == counted:  # this proof needs no more search
+            run.proof = by_counting()
+        raise
+    return by_counting if run.lower == counted > len(search.apart) else search.proof
+
+
+def _named(view: View, names: list[tuple[int, Signs]]) -> tuple[Requirement, ...]:
+    row = cache(lambda f: view.F.row(view.rows[f]))
+    return tuple((row(f), signs) for f, signs in names)
 
 
 class ProperSearch:
@@ -156,8 +175,7 @@ class ProperSearch:
         )
 
     def proof(self) -> LowerProof | None:
-        size, view = self.run.lower, self.view
-        requirements = tuple((view.F.row(view.rows[f]), signs) for f, signs in self.names)
+        size, requirements = self.run.lower, _named(self.view, self.names)
         if size == len(self.apart):
             return ConflictingRequirements(tuple(requirements[d] for d in self.apart))
         if size == self.fractional[0]:

@@ -88,7 +88,9 @@ def worst_cover(
         else:
             run.bound_above(enough)
     if run.certify:
-        run.proof = cover(run.witness.on, Run(certify=True)).proof
+        inner = cover(run.witness.on, Run(certify=True))
+        # At a timeout it may have the proof of a weaker bound.
+        run.proof = inner.proof if inner.lower == run.lower else None
 
 
 def _is_better(inner: Run[int], run: Run[int]) -> bool:
