@@ -121,46 +121,52 @@ variants += [in_graphs(7, 3, cases) for cases in combinations(TWICE, 2)]
 gaps = [tt.evaluate("seq_cover(z, 1) - weak_packing(z, 1)", F, z=z) for F, z in variants]
 
 # %% [markdown]
-# ## p = 1: 45 functions
+# ## p = 1: 24 functions
 #
-# In `hadamard_class()` each row of a matrix is the start of three functions. On its own branch
-# they go a distance 3u along three arms, and on the others a distance u. The argument needs only
-# two facts about the matrix, in the sum of absolute differences:
+# Call a sum of absolute differences near if it is at most 78. Give six points a coordinate ±w for
+# each of the ten ways to halve them. They are 12w apart, and no centre is within less than 10w of
+# all six. The class uses this twice.
 #
-# - every two rows are within 4u, which gives D = 2 at a total distance of 6u;
-# - no two centres come within 3u of all the rows, which gives N >= 3.
+# - Six rows start so, with w = 4, and each is the start of three functions. On its own branch they
+#   go 39 along three arms, as in `hadamard_class()`. With two centres, one serves two of them, and
+#   so it starts within 39 of the row. No start does that for all six rows.
+# - Six more functions start together, 54 from every row. On a last branch they go far away, and
+#   spread out with w = 13/2. One centre must serve them all, so it starts within 13 of them, and
+#   at least 41 from every row. That leaves the rows to the other centre, and N >= 3.
 #
-# Fifteen rows are enough, with 107 weighted columns and u = 91. Linear programmes chose the
-# weights, among the matrices that a group of order 42 leaves unchanged. With 11 to 14 rows the
-# same heuristic reached 3u at best, and never more; that is not a proof that 15 are needed.
+# On the branch of a row, the other rows go 9 along the arms, and the last six go 15 along the
+# third. So they stay near each other, and each is near the function at the end of its arm. Of any
+# three functions, two use the third arm or two do not. One of that pair is near the other on its
+# own branch, as the first two arms are swapped for earlier rows. It is never far from both, so D =
+# 2.
 
 # %%
-ORBITS = {
-    **{"11111110000000": 5, "00111111100000": 5, "10111001011000": 2, "01001111011000": 10},
-    **{"11110001111000": 6, "11101001110100": 18, "10111001011100": 6},
-}
-columns = dict.fromkeys(
-    (*(weight * int(bits[(a * x + b) % 7 + half]) for half in halves for x in range(7)), 0)
-    for bits, weight in ORBITS.items()
-    for a, b, halves in product((1, 2, 4), range(7), [(0, 7), (7, 0)])
-)
+HALVES = [[1 if i in (0, *pair) else -1 for pair in combinations(range(1, 6), 2)] for i in range(6)]
 
 
-def with_three_arms(matrix, unit):
-    arms, rows = [(1, 0), (-1, 0), (0, 1)], []
-    for (i, start), k in product(enumerate(matrix), range(3)):
-        rows.append([*start, 0])
-        for j in range(len(matrix)):
-            arm = arms[1 - k if i < j and k < 2 else k]
-            rows[-1] += [entry * unit * (3 if i == j else 1) for entry in arm]
-    shared = len(matrix[0])
-    ends = [(x, x + 1) for x in range(shared + 1, len(rows[0]), 2)]
-    return tt.FunctionClass(rows), chain(range(shared), fork(shared, map(tt.Tree.constant, ends)))
+def with_three_arms():
+    # A function is a row with an arm, or None with a member of the last six.
+    functions = [*product(range(6), range(3)), *product([None], range(6))]
+
+    def start(i, _):
+        return [0] * 10 + [14] if i is None else [4 * sign for sign in HALVES[i]] + [0]
+
+    def end(branch, i, k):
+        if branch is None:
+            return [13 * (sign > 0) for sign in HALVES[k]] + [200] if i is None else [0] * 11
+        if i is None:
+            return [0, 15] + [0] * 9
+        arm = [(1, 0), (-1, 0), (0, 1)][1 - k if i < branch and k < 2 else k]
+        return [entry * (39 if i == branch else 9) for entry in arm] + [0] * 9
+
+    ends = [list(zip(*(end(branch, *f) for f in functions))) for branch in [*range(6), None]]
+    rest = fork((0,) * len(functions), map(tt.Tree.constant, ends))
+    return class_on(chain(list(zip(*(start(*f) for f in functions))), rest))
 
 
-armed, armed_tree = with_three_arms(list(zip(*columns)), 91)
-scale = Fraction(6 * 91, armed_tree.depth)
-in_l1 = cover_and_packing("lemma_29_l1_45", armed, armed_tree, scale, 1)
+armed, armed_tree = with_three_arms()
+scale = Fraction(78, armed_tree.depth)
+in_l1 = cover_and_packing("lemma_29_l1_24", armed, armed_tree, scale, 1)
 
 # %% [markdown]
 # ## p = 2: 55 functions
@@ -215,6 +221,23 @@ if sized(False, True):
 else:  # finding a least cover is the slow part
     l2_packing = tt.weak_packing_number(*in_squares)
     l2_refutes = tt.sequential_covering_number.at_least(l2_packing + 1, *in_squares)
+
+# %% [markdown]
+# ## In the sup norm, a counterexample has D >= 4 and at least 7 functions
+#
+# These arguments are not machine-checked. In the sup norm, one centre serves some functions on
+# their paths unless two of them conflict: they are over 2α apart at a node on both paths.
+#
+# **D >= 4.** Until some two functions conflict, one centre serves all. At the first node of a path
+# where two do, take a largest set W of functions that are pairwise over α apart so far. From there
+# on, let a centre follow each member. If a function is left over on some path, it extends W to a
+# weak packing. If two that are left over conflict, together they extend it: each member of W is
+# far from one of them at that node, and so from both on the other's path. So D centres are enough
+# unless D >= |W| + 2 >= 4.
+#
+# **|F| >= D + 3.** If D < |F|, some f is near another function on every path. If D < |F| - 1, so is
+# some g in F without f. Let each other function h have a centre. On a path it serves h, and g if g
+# is near h, and f if f is near h or near such a g. No two of these conflict, so |F| - 2 centres do.
 
 # %% [markdown]
 # ## Is N(2α) <= D(α)? Open, but a tree that branches b times has N((b + 1)α) <= D(α)
