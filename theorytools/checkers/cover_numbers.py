@@ -197,7 +197,7 @@ def _served(
     require(not F.is_partial, "the class is partial")
     unit, power = math.lcm(*(y.denominator for y in F.labels)), 1 if p == math.inf else int(p)
     whole = [int(y * unit) for y in F.labels]
-    fits = (2 * max(map(abs, whole), default=0)) ** power * depth < 1 << 63
+    fits = (2 * max(map(abs, whole), default=0)) ** power * max(depth, 1) < 1 << 63
     labels = np.array(whole, np.int64 if fits else object)
     wanted = np.array([[int(y * unit) for y in row] for row in values], labels.dtype)
     places = np.array(columns, np.intp).reshape(len(columns), depth)

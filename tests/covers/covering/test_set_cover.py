@@ -95,3 +95,5 @@ def test_proper_covers_are_checked_with_labels_beyond_64_bits(p):
     assert (result.value, result.verify()) == (2, {"lower", "upper"})
     with pytest.raises(tt.CertificateError):
         replace(result, arguments={**result.arguments, "scale": 2 * large}, witness=None).verify()
+    on_no_points = tt.covering_number.solve(F, [], large, p, proper=True, certify=True)
+    assert (on_no_points.value, on_no_points.verify()) == (1, {"lower", "upper"})
