@@ -15,6 +15,7 @@ import pytest
 
 import theorytools as tt
 from tests.support.cases import shared
+from theorytools.checkers.recursion import Recomputation
 from theorytools.cli import main
 from theorytools.core import quantities
 from theorytools.core.run import Stop
@@ -277,10 +278,22 @@ def test_verify_reports_a_witness_whose_proof_takes_too_long(shell, monkeypatch)
     def out_of_time(*_):
         raise Stop
 
-    tt.save(tt.star_number.solve(tt.classes.cube(2), certify=True), "star.json")
+    result = tt.star_number.solve(tt.classes.cube(2), certify=True)
+    tt.save(replace(result, proof=Recomputation(2)), "star.json")
     monkeypatch.setattr("theorytools.checkers.sequences._largest", out_of_time)
     status, out, _ = shell("verify", "star.json", "--timeout", 600)
     assert status == 3 and "at least 2: proved\n  at most 2: not checked in time" in out
+
+
+@pytest.mark.parametrize("options", [(), ("--timeout", 600)])
+def test_verify_reports_on_every_kind_of_saved_answer(shell, options):
+    samples = Path(__file__).parents[1] / "files" / "samples"
+    answers = {path: tt.load(path) for path in sorted(samples.rglob("*.json"))}
+    kinds = {type(a): path for path, a in answers.items() if hasattr(a, "verify")}
+    assert len(kinds) >= 6
+    for path in kinds.values():
+        status, out, _ = shell("verify", path, *options)
+        assert status in (0, 3) and out.startswith("The file says"), path
 
 
 def test_verify_tells_missing_code_from_missing_evidence(shell):

@@ -10,7 +10,7 @@ import sympy
 
 import theorytools as tt
 from theorytools.claims.language.names import gives_way
-from theorytools.claims.language.operators import operator_names
+from theorytools.claims.language.operators import built_in_operator, operator_names
 from theorytools.claims.language.syntax import parse
 from theorytools.claims.language.vocabulary import CONSTANTS, RESERVED, SOURCES
 from theorytools.core.quantities import find_quantity, withdraw
@@ -56,7 +56,7 @@ def test_a_word_hides_a_users_quantity_with_a_warning(name, text):
 
 
 def every_word():
-    words = {*RESERVED, *CONSTANTS, *SOURCES, *operator_names(), "len"}
+    words = {*RESERVED, *CONSTANTS, *SOURCES, *filter(built_in_operator, operator_names()), "len"}
     usable = (w for w in words if w.isidentifier() and not keyword.iskeyword(w))
     return sorted(w for w in usable if not find_quantity(w))
 

@@ -103,7 +103,8 @@ def _report(answer: Any, proved: set[str]) -> dict[str, Any]:
     statement, about = _statement(answer)
     reason = f"needs your Python code for {', '.join(sorted(missing))}" if missing else NO_EVIDENCE
     reasons = dict.fromkeys(sorted(unproved), reason if finished else "not checked in time")
-    if hasattr(answer, "goal") and answer.proof is None:  # then no code would prove this part
+    is_search = isinstance(getattr(answer, "goal", None), str)
+    if is_search and answer.proof is None:  # then no code would prove this part
         part = {"maximize": "upper", "minimize": "lower"}.get(answer.goal, "exhaustion")
         reasons |= dict.fromkeys({part} & unproved, NO_EVIDENCE)
     return {
