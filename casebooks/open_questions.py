@@ -74,16 +74,27 @@ tt.settings.threads, threads = 1, tt.settings.threads
 # %% [markdown]
 # ## 2. The largest Ldim at threshold dimension 3
 #
-# It is known to be at least 5. A tree of depth 6 has 63 nodes, so 63 points would settle 6.
+# It is known to be at least 5, which takes 7 points. A tree of depth 6 has 63 nodes, so 63 points
+# would settle 6. On few points we also state that it takes 64 functions: a claim that counts them
+# is searched with a variable for each function.
+#
+# It is at most 8, by Hodges's argument, which is not machine-checked. Any function f is constant
+# on the points of some subtree of depth 5 of a tree of depth 9. Say that it is 1 there. The
+# functions with 0 at that subtree's root shatter depth 4, so they have 4 nested traces on 3 of its
+# points, since threshold dimension 2 allows only Ldim 3. The root and f extend these by one.
 
 # %%
+KNOWN = sized("threshold <= 2 and ldim >= 3", "threshold <= 3 and ldim >= 5")
 DEEP = "threshold <= 3 and ldim >= 6"
 search(
     2,
-    on_points(sized("threshold <= 2 and ldim >= 3", "threshold <= 3 and ldim >= 5"), sized(4, 10)),
-    *sized([], [on_points(DEEP, n, symmetry="auto") for n in (11, 12)]),
+    *(on_points(KNOWN, n, certify=True) for n in sized([3, 4], [6, 7])),
+    *(on_points(DEEP, n, symmetry="auto") for n in sized([], [9, 10, 11, 12])),
     *(on_points(DEEP, n) for n in sized([], [14, 20, 63])),
+    *(on_points(f"size >= 64 and {DEEP}", n, method="sat") for n in sized([], [8, 9])),
 )
+if searches and searches[0].is_proved:
+    keep("open_2_none_on_6", searches[0].verdict, ".json.gz")
 
 # %% [markdown]
 # ## 3. The fewest points for VC <= d and Ldim >= k
@@ -104,30 +115,63 @@ search(
 #
 # It is known to be from 3 to 6. A class with RTD 4 has a subclass in which every function needs 4
 # points, so it is enough to look for that. `teaching.py` tries the cyclic groups. Here some other
-# groups act on themselves by multiplication.
+# groups act on themselves by multiplication, or on the integers modulo n by maps x -> ax + b.
+#
+# SAT takes at most 16,384 possible functions, which is all of them on 14 points. To go further, we
+# first drop each orbit of functions whose own VC dimension is more than 2.
 
 
 # %%
-def regular(*generators):
+def elements(generators):
     group = [tuple(range(len(generators[0])))]
     for g in group:
         group += sorted({tuple(g[x] for x in h) for h in generators} - set(group))
+    return group
+
+
+def regular(*generators):
+    group = elements(generators)
     return [[group.index(tuple(g[x] for x in h)) for g in group] for h in generators]
 
 
-def dihedral(n):
-    return regular([*range(1, n), 0], [*reversed(range(n))])
+def affine(n, a):
+    return [[(x + 1) % n for x in range(n)], [a * x % n for x in range(n)]]
+
+
+def semidirect(m, k, a):
+    """Z_m and Z_k, whose generator multiplies Z_m by a. Point i + m j is the pair (i, j)."""
+    pairs = [(i, j) for j in range(k) for i in range(m)]
+    return [
+        [(i + 1) % m + m * j for i, j in pairs],
+        [a * i % m + m * ((j + 1) % k) for i, j in pairs],
+    ]
+
+
+def orbits_of_vc_two(generators):
+    group = np.array(elements(generators))
+    n = group.shape[1]
+    seen, kept = np.zeros(2**n, bool), []
+    for f in range(2**n):
+        if not seen[f]:
+            orbit = f >> group & 1
+            seen[orbit @ 2 ** np.arange(n)] = True
+            if tt.vc_dimension(tt.FunctionClass(orbit, labels=(0, 1))) <= 2:
+                kept.append(orbit)
+    return tt.spaces.subclasses(tt.FunctionClass(np.vstack(kept)))
 
 
 HARD = "vc <= 2 and td_min >= 4"
-groups = sized(
-    {"D3": dihedral(3)},
-    {"A4": regular([1, 2, 0, 3], [1, 0, 3, 2]), "D6": dihedral(6), "D7": dihedral(7)},
-)
+products = [(6, 2, 5), (7, 2, 6), (15, 1, 1), (16, 1, 1), (4, 4, 1), (4, 4, 3), (17, 1, 1)]
+products += [(8, 2, 1), (8, 2, 3), (8, 2, 5), (8, 2, 7), (9, 2, 8)]
+maps = [(18, 7), (18, 17), (19, 7), (19, 18), (20, 3), (20, 9), (20, 11), (20, 19)]
+groups = {f"semidirect{p}": semidirect(*p) for p in sized([(3, 2, 2)], products)}
+groups |= {f"affine{p}": affine(*p) for p in sized([(7, 2)], maps)}
+groups |= sized({}, {"A4": regular([1, 2, 0, 3], [1, 0, 3, 2])})
 search(
     4,
+    *((f"the group {k}", HARD, orbits_of_vc_two(g), {"symmetry": g}) for k, g in groups.items()),
     *(on_points(HARD, n, method="sat") for n in sized([4], [6, 7, 8])),
-    *((f"the group {k}", HARD, classes(len(g[0])), {"symmetry": g}) for k, g in groups.items()),
+    *(on_points(HARD, n, symmetry="auto") for n in sized([], [10, 11, 12])),
 )
 
 # %% [markdown]
@@ -138,12 +182,18 @@ search(
 # those. On 6 points only d <= 2 is in question, since the whole cube has no-clash dimension 3.
 # Chen, Cheng and Tang's class has the largest known ratio of RTD to VC.
 
+
 # %%
+def exceeds(quantity, n, d, **options):
+    return on_points(f"vc <= {d} and td_min > {d} and {quantity} > {d}", n, **options)
+
+
 search(
     5,
+    *(exceeds("nctd", *case, symmetry="cyclic") for case in sized([], [(8, 2), (9, 2), (7, 3)])),
     *(
-        on_points(f"vc <= {d} and td_min > {d} and nctd > {d}", n, method="sat")
-        for n, d in sized([(4, 2)], [(6, 1), (6, 2), (7, 2)])
+        exceeds("nctd", *case, method="sat")
+        for case in sized([(4, 2)], [(6, 1), (6, 2), (7, 2), (8, 2)])
     ),
 )
 assert tt.no_clash_teaching_dimension(tt.classes.cube(6)) == 3
@@ -249,11 +299,12 @@ search(
 # %%
 search(
     8,
+    *(exceeds("compression", n, 2, symmetry="cyclic") for n in sized([], range(8, 13))),
+    *(exceeds("compression", n, 3, symmetry="cyclic") for n in sized([], [7, 8])),
+    *(exceeds("compression", n, 2, symmetry="auto") for n in sized([], [8])),
     *(
-        on_points(f"vc <= {d} and td_min > {d} and compression > {d}", n, **options)
-        for n, d, options in sized(
-            [(4, 2, {"method": "sat"})], [(6, 2, {"method": "sat"}), (7, 3, {"symmetry": "cyclic"})]
-        )
+        exceeds("compression", *case, method="sat")
+        for case in sized([(4, 2)], [(6, 2), (7, 2), (7, 3)])
     ),
     *sized([], [("Chen, Cheng and Tang's class", "compression > vc", known, {})]),
 )

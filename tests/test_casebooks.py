@@ -64,8 +64,15 @@ def test_open_questions(book):
     searches = book["searches"]
     assert all(search.verdict.finished for search in searches)
     assert {s.question for s in searches if s.verdict.status == "found"} == {2, 3}
-    assert {s.question for s in searches if s.verdict.status == "none"} == {4, 5, 7, 8, 9}
-    assert {s.question for s in searches if s.is_proved} == {9}
+    assert {s.question for s in searches if s.verdict.status == "none"} == {2, 4, 5, 7, 8, 9}
+    assert {s.question for s in searches if s.is_proved} == {2, 9}
+    for m, k, a in book["products"]:
+        assert len(book["elements"](book["semidirect"](m, k, a))) == m * k
+    # Dropping orbits loses no invariant class of VC dimension 2.
+    turn = book["affine"](5, 1)
+    spaces = (tt.spaces.classes(5), book["orbits_of_vc_two"](turn))
+    hardest = [tt.maximize("td_min", space, "vc <= 2", symmetry=turn).lower for space in spaces]
+    assert hardest == [3, 3]
     assert book["taught"].status == book["dual"].status == "found" and len(book["ample"]) == 151
     # The casebook's quantity agrees with the package, and its encoding finds what a sweep does.
     space = tt.spaces.classes(3)
