@@ -240,6 +240,23 @@ else:  # finding a least cover is the slow part
 # is near h, and f if f is near h or near such a g. No two of these conflict, so |F| - 2 centres do.
 
 # %% [markdown]
+# ## What else was searched
+#
+# The three classes came from reasoning, and from short linear programmes over variants of the
+# graphs. Longer searches found nothing smaller. None was exhaustive, and the local search did not
+# find the 21 functions either, so they say little about the least size.
+#
+# | Norm | Searched | CPU |
+# |---|---|---|
+# | sup | local search, on graphs with a cyclic symmetry on 12 to 21 functions | 29 min |
+# | sup | SAT, on up to 25 functions; most was for part of the 21 with a new rest | 17 min |
+# | sup | annealing, on the subgraphs of 800 random graphs on 8 to 12 functions | 4 min |
+# | p = 1 | linear programmes, for 11 to 14 rows that no two centres serve | 3 min |
+#
+# These were separate programs, which are not kept. The toolkit searches through classes with given
+# values, and has no space of graphs on the nodes of a tree, nor a public fractional cover.
+
+# %% [markdown]
 # ## Is N(2α) <= D(α)? Open, but a tree that branches b times has N((b + 1)α) <= D(α)
 #
 # This argument is not machine-checked, and holds in every norm. Suppose that a path is made of
