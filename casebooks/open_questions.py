@@ -72,53 +72,10 @@ def on_points(condition, n, **options):
 tt.settings.threads, threads = 1, tt.settings.threads
 
 # %% [markdown]
-# ## 2. The largest Ldim at threshold dimension 3
+# ## Transitive groups
 #
-# It is known to be at least 5, which takes 7 points. A tree of depth 6 has 63 nodes, so 63 points
-# would settle 6. On few points we also state that it takes 64 functions: a claim that counts them
-# is searched with a variable for each function.
-#
-# It is at most 8, by Hodges's argument, which is not machine-checked. Any function f is constant
-# on the points of some subtree of depth 5 of a tree of depth 9. Say that it is 1 there. The
-# functions with 0 at that subtree's root shatter depth 4, so they have 4 nested traces on 3 of its
-# points, since threshold dimension 2 allows only Ldim 3. The root and f extend these by one.
-
-# %%
-KNOWN = sized("threshold <= 2 and ldim >= 3", "threshold <= 3 and ldim >= 5")
-DEEP = "threshold <= 3 and ldim >= 6"
-search(
-    2,
-    *(on_points(KNOWN, n, certify=True) for n in sized([3, 4], [6, 7])),
-    *(on_points(DEEP, n, symmetry="auto") for n in sized([], [9, 10, 11, 12])),
-    *(on_points(DEEP, n) for n in sized([], [14, 20, 63])),
-    *(on_points(f"size >= 64 and {DEEP}", n, method="sat") for n in sized([], [8, 9])),
-)
-if searches and searches[0].is_proved:
-    keep("open_2_none_on_6", searches[0].verdict, ".json.gz")
-
-# %% [markdown]
-# ## 3. The fewest points for VC <= d and Ldim >= k
-#
-# Ldim 7 takes 128 functions, so by Sauer's lemma it takes 16 points at d = 2, and 9 at d = 3.
-
-# %%
-search(
-    3,
-    *(
-        on_points(f"vc <= {d} and ldim >= {k}", n)
-        for n, d, k in sized([(5, 2, 4)], [(16, 2, 7), (9, 3, 7)])
-    ),
-)
-
-# %% [markdown]
-# ## 4. The largest RTD at VC dimension 2
-#
-# It is known to be from 3 to 6. A class with RTD 4 has a subclass in which every function needs 4
-# points, so it is enough to look for that. `teaching.py` tries the cyclic groups. Here some other
-# groups act on themselves by multiplication, or on the integers modulo n by maps x -> ax + b.
-#
-# SAT takes at most 16,384 possible functions, which is all of them on 14 points. To go further, we
-# first drop each orbit of functions whose own VC dimension is more than 2.
+# SAT takes at most 16,384 possible functions, which is all of them on 14 points. To go further
+# under a group, we first drop each orbit of functions that breaks a monotone bound by itself.
 
 
 # %%
@@ -147,7 +104,7 @@ def semidirect(m, k, a):
     ]
 
 
-def orbits_of_vc_two(generators):
+def orbits_within(quantity, bound, generators):
     group = np.array(elements(generators))
     n = group.shape[1]
     seen, kept = np.zeros(2**n, bool), []
@@ -155,11 +112,67 @@ def orbits_of_vc_two(generators):
         if not seen[f]:
             orbit = f >> group & 1
             seen[orbit @ 2 ** np.arange(n)] = True
-            if tt.vc_dimension(tt.FunctionClass(orbit, labels=(0, 1))) <= 2:
+            if not quantity.at_least(bound + 1, tt.FunctionClass(orbit, labels=(0, 1))):
                 kept.append(orbit)
     return tt.spaces.subclasses(tt.FunctionClass(np.vstack(kept)))
 
 
+def under(groups, condition, quantity, bound):
+    for name, generators in groups.items():
+        space = orbits_within(quantity, bound, generators)
+        yield f"the group {name}", condition, space, {"symmetry": generators}
+
+
+# %% [markdown]
+# ## 2. The largest Ldim at threshold dimension 3
+#
+# It is known to be at least 5, which takes 7 points. A tree of depth 6 has 63 nodes, so 63 points
+# would settle 6.
+#
+# It is at most 8, by Hodges's argument, which is not machine-checked. Any function f is constant
+# on the points of some subtree of depth 5 of a tree of depth 9. Say that it is 1 there. The
+# functions with 0 at that subtree's root shatter depth 4, so they have 4 nested traces on 3 of its
+# points, since threshold dimension 2 allows only Ldim 3. The root and f extend these by one.
+
+# %%
+KNOWN = sized("threshold <= 2 and ldim >= 3", "threshold <= 3 and ldim >= 5")
+DEEP = "threshold <= 3 and ldim >= 6"
+products = sized([(5, 1, 1)], [(6, 2, 5), (7, 2, 6), (13, 1, 1), (14, 1, 1), (15, 1, 1)])
+groups = {f"semidirect{p}": semidirect(*p) for p in products}
+groups |= {f"affine{n, n - 1}": affine(n, n - 1) for n in sized([], range(16, 20))}
+search(
+    2,
+    *(on_points(KNOWN, n, certify=True) for n in sized([3, 4], [6, 7])),
+    *under(groups, DEEP, tt.threshold_dimension, 3),
+    *(on_points(DEEP, n, symmetry="auto") for n in sized([], [9, 10, 11, 12])),
+    *(on_points(DEEP, n) for n in sized([], [14, 20, 63])),
+    *(on_points(DEEP, n, method="table", certify=True) for n in sized([], [8, 9])),
+)
+if searches and searches[0].is_proved:
+    keep("open_2_none_on_6", searches[0].verdict, ".json.gz")
+
+# %% [markdown]
+# ## 3. The fewest points for VC <= d and Ldim >= k
+#
+# Ldim 7 takes 128 functions, so by Sauer's lemma it takes 16 points at d = 2, and 9 at d = 3.
+
+# %%
+search(
+    3,
+    *(
+        on_points(f"vc <= {d} and ldim >= {k}", n)
+        for n, d, k in sized([(5, 2, 4)], [(16, 2, 7), (9, 3, 7)])
+    ),
+)
+
+# %% [markdown]
+# ## 4. The largest RTD at VC dimension 2
+#
+# It is known to be from 3 to 6. A class with RTD 4 has a subclass in which every function needs 4
+# points, so it is enough to look for that. `teaching.py` tries the cyclic groups. Here some other
+# groups act on themselves by multiplication, or on the integers modulo n by maps x -> ax + b.
+
+# %%
 HARD = "vc <= 2 and td_min >= 4"
 products = [(6, 2, 5), (7, 2, 6), (15, 1, 1), (16, 1, 1), (4, 4, 1), (4, 4, 3), (17, 1, 1)]
 products += [(8, 2, 1), (8, 2, 3), (8, 2, 5), (8, 2, 7), (9, 2, 8)]
@@ -169,7 +182,7 @@ groups |= {f"affine{p}": affine(*p) for p in sized([(7, 2)], maps)}
 groups |= sized({}, {"A4": regular([1, 2, 0, 3], [1, 0, 3, 2])})
 search(
     4,
-    *((f"the group {k}", HARD, orbits_of_vc_two(g), {"symmetry": g}) for k, g in groups.items()),
+    *under(groups, HARD, tt.vc_dimension, 2),
     *(on_points(HARD, n, method="sat") for n in sized([4], [6, 7, 8])),
     *(on_points(HARD, n, symmetry="auto") for n in sized([], [10, 11, 12])),
 )

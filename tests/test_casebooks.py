@@ -70,7 +70,7 @@ def test_open_questions(book):
         assert len(book["elements"](book["semidirect"](m, k, a))) == m * k
     # Dropping orbits loses no invariant class of VC dimension 2.
     turn = book["affine"](5, 1)
-    spaces = (tt.spaces.classes(5), book["orbits_of_vc_two"](turn))
+    spaces = (tt.spaces.classes(5), book["orbits_within"](tt.vc_dimension, 2, turn))
     hardest = [tt.maximize("td_min", space, "vc <= 2", symmetry=turn).lower for space in spaces]
     assert hardest == [3, 3]
     assert book["taught"].status == book["dual"].status == "found" and len(book["ample"]) == 151
