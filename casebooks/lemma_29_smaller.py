@@ -255,6 +255,22 @@ else:  # finding a least cover is the slow part
 #
 # These were separate programs, which are not kept. The toolkit searches through classes with given
 # values, and has no space of graphs on the nodes of a tree, nor a public fractional cover.
+#
+# It can say whether some functions may simply be dropped, with the same tree and scale.
+
+
+# %%
+def among_subclasses(F, least, z, scale, p):
+    space = tt.spaces.subclasses(F, len(F) - 1, min_size=least)
+    return tt.find("seq_cover(z, a, p) > weak_packing(z, a, p)", space, z=z, a=scale, p=p)
+
+
+in_subclasses = [
+    among_subclasses(cycle, sized(20, 13), cycle_tree, 1, math.inf),
+    among_subclasses(armed, sized(23, 21), armed_tree, scale, 1),
+]
+for verdict in in_subclasses:
+    print(f"{verdict.status}, in {verdict.checked} subclasses")
 
 # %% [markdown]
 # ## Is N(2α) <= D(α)? Open, but a tree that branches b times has N((b + 1)α) <= D(α)

@@ -58,6 +58,7 @@ def test_lemma_29_smaller(book):
     assert (len(book["cycle"]), book["in_sup_norm"], book["gaps"]) == (21, [11, 10], [0] * 6)
     assert (len(book["armed"]), book["in_l1"]) == (24, [3, 2])
     assert (len(book["round_class"]), book["l2_packing"], book["l2_refutes"]) == (55, 26, True)
+    assert [(v.status, v.checked) for v in book["in_subclasses"]] == [("none", 21), ("none", 24)]
 
 
 def test_open_questions(book):
