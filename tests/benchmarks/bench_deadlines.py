@@ -59,7 +59,9 @@ def variants(quantity, size):
     yield "", False, {}
     if "on" in quantity.parameters:
         yield " on a tree", True, {}
-    if "order" in quantity.parameters:
+    if "order" in quantity.parameters and "realizable" not in quantity.parameters:
+        yield " announced", False, {"order": "announced"}
+    elif "order" in quantity.parameters:
         for randomized, realizable, order in product(*[(False, True)] * 2, ORDERS):
             name = f" {'randomised ' * randomized}{'agnostic ' * (not realizable)}{order}"
             game = {"randomized": randomized, "realizable": realizable, "order": order}
