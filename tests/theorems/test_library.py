@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 from functools import reduce
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 
 import pytest
@@ -188,6 +188,28 @@ def test_a_fixed_surrogate_has_the_rates_of_its_own_problem():
 def test_bad_input(action, error, message):
     with pytest.raises(error, match=message):
         action()
+
+
+@pytest.mark.parametrize("given", [list, set, iter, lambda listed: listed[-1]])
+@pytest.mark.parametrize(
+    ("F", "message"),
+    [
+        (tt.FunctionClass([], points=range(2), labels=(0, 1)), "about non-empty classes"),
+        (tt.FunctionClass(["0*", "*1", "10", "**"]), "about total classes"),
+    ],
+)
+def test_a_class_that_the_sources_leave_out_refutes_nothing(given, F, message):
+    listed = [tt.classes.cube(2), F]
+    for name in ("sauer", "randomized_littlestone", "recursive_teaching_ratio"):
+        with pytest.raises(ValueError, match=message):
+            get(name).check(given(listed))
+    with pytest.raises(ValueError, match=message):
+        get("dimensions_of_products").check(G=given(listed))
+
+
+def test_an_iterator_of_classes_is_read_no_further_than_a_counterexample():
+    endless = map(tt.classes.thresholds, count(1))
+    assert get("sauer").variants["stronger"].check(endless).status == "refuted"
 
 
 def test_the_map_of_the_papers_names_every_entry_and_nothing_that_is_missing():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import math
 import textwrap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,8 +14,9 @@ from ..claims.language.syntax import Node, call, constant, parse, show
 from ..claims.search import entry_points
 from ..claims.search.cases import INEQUALITIES, inequalities
 from ..claims.search.plan import Options
+from ..claims.search.query import kind_of
 from ..claims.search.verdicts import Optimum, Verdict
-from ..claims.spaces.kinds import StagedSpace
+from ..claims.spaces.kinds import Space, StagedSpace
 from ..claims.wording import sketch
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
@@ -253,11 +254,14 @@ class Theorem:
         if over is not None and (self.over is None or "over" in self.fixed):
             about = "one example" if self.via is None else "numbers"
             raise ValueError(f"{self.name} is about {about}; leave out the class or problem")
-        if _is_partial(over):
-            raise ValueError(f"{self.name} is about total classes; use tt.check for partial ones")
         if unknown := [name for name in given if name not in (*self.parameters, *_OPTIONS)]:
             known = ", ".join(self.parameters) or "none"
             raise TypeError(f"{self.name} has no parameter {unknown[0]}; it has {known}")
+        over = self._guarded(over)
+        given = {
+            name: self._guarded(values) if kind_of(self.ranges.get(name)) == "class" else values
+            for name, values in given.items()
+        }
         # An entry's own tuples are ranges, which a list says without doubt.
         own = {name: list(v) if type(v) is tuple else v for name, v in self.ranges.items()}
         ranges = {**own, **given}
@@ -271,6 +275,32 @@ class Theorem:
                 used |= set(values.needs)
         ranges = {name: values for name, values in ranges.items() if name in used}
         return method(claim, self.over if over is None else over, where, timeout, **ranges)
+
+    def _guarded(self, classes: Any) -> Any:
+        """The same class, collection or space, unless it has a partial or an empty class.
+
+        The sources leave these out without saying so, and one may break a true statement. An
+        iterator may be endless, so its members are refused as they come.
+        """
+        if isinstance(classes, FunctionClass):
+            if not len(classes):
+                raise ValueError(
+                    f"{self.name} is about non-empty classes; use tt.check for the empty one"
+                )
+            is_partial = classes.is_partial
+        elif isinstance(classes, Space):
+            space = getattr(classes, "within", classes)
+            is_partial = isinstance(space, StagedSpace) and any(p.partial for p in space.pools())
+        elif isinstance(classes, Collection):
+            for member in classes:
+                if isinstance(member, FunctionClass):
+                    self._guarded(member)
+            return classes
+        else:
+            return map(self._guarded, classes) if isinstance(classes, Iterable) else classes
+        if is_partial:
+            raise ValueError(f"{self.name} is about total classes; use tt.check for partial ones")
+        return classes
 
     def latex(self) -> str:
         """The statement, for math mode, with its hypotheses before an arrow."""
@@ -330,15 +360,6 @@ def _values(found: Verdict) -> Iterator[str]:
     if found.evidence and found.evidence.comparisons:
         readings = "; ".join(map(str, found.evidence.comparisons))
         yield f"For {case}, {readings}." if case else f"Here {readings}."
-
-
-def _is_partial(over: object) -> bool:
-    """Whether this class, list or space can have a function with an undefined value."""
-    if isinstance(over, list | tuple):
-        return any(map(_is_partial, over))
-    if isinstance(space := getattr(over, "within", over), StagedSpace):
-        return any(pool.partial for pool in space.pools())
-    return isinstance(over, FunctionClass) and over.is_partial
 
 
 def equations(chain: str) -> tuple[str, ...]:
