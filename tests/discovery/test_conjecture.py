@@ -197,6 +197,15 @@ def test_well_known_bounds_are_theorems():
     assert {relation.status for relation in R} == {"theorem"}
 
 
+def test_a_hypothesis_on_the_number_of_labels_needs_no_premise():
+    relation = from_census(["log2(size)", "eluder"])["log2(size)", "eluder"]
+    assert relation.status == "theorem" and "if labels <= 2" in relation.source
+
+
+def test_an_identity_cites_no_statement():
+    assert {r.source for r in from_census(["td + td", "2*td"])} == {"arithmetic alone"}
+
+
 def test_a_stored_value_refutes_nothing_by_itself(monkeypatch):
     stored = samples.stored_column
     wrong = lambda text: [math.inf] * len(stored(text)) if text == "vc" else stored(text)  # noqa: E731

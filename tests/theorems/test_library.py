@@ -207,6 +207,11 @@ def test_a_class_that_the_sources_leave_out_refutes_nothing(given, F, message):
         get("dimensions_of_products").check(G=given(listed))
 
 
+def test_the_eluder_dimension_bounds_the_size_only_with_two_labels():
+    verdict = get("eluder_and_size").check(tt.FunctionClass(["0", "1", "2"]))
+    assert verdict.status == "unknown" and "hypothesis labels <= 2 fails" in verdict.summary
+
+
 def test_an_iterator_of_classes_is_read_no_further_than_a_counterexample():
     endless = map(tt.classes.thresholds, count(1))
     assert get("sauer").variants["stronger"].check(endless).status == "refuted"

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from .. import atlas
 from ..claims.language.binding import about_class
-from ..claims.language.syntax import Node
+from ..claims.language.syntax import Node, call
 from ..claims.search.cases import INEQUALITIES
 from ..claims.spaces.kinds import ClassSpace
 from ..core.labels import STAR, Label
@@ -46,12 +46,15 @@ def _statements(values: Sequence[Label], where: Node | None) -> Iterator[Source]
     """
     if STAR in values:
         return
+    premise = resolved(f"labels <= {len(values)}")
+    if where is not None:
+        premise = call("and", premise, where)
     for entry in entries():
         space = entry.over
         if entry.status in (OPEN, REFUTED) or entry.ranges or not isinstance(space, ClassSpace):
             continue
         fits = len(values) == len(space.values) and "over" not in entry.fixed
-        if fits and (entry.where is None or (where and _implies(where, resolved(entry.where)))):
+        if fits and (entry.where is None or _implies(premise, resolved(entry.where))):
             yield Source(entry.claim, entry.source, entry.where)
     if tuple(values) == (0, 1):
         for relation in atlas.relations.values():
@@ -97,7 +100,9 @@ class Library:
         for statement in _statements(values, where):
             for small, large in _sides(resolved(statement.claim)):
                 form = combined((1, linear_form(small, atoms)), (-1, linear_form(large, atoms)))
-                self._sources.setdefault(_at_most_zero(form), statement)
+                # Two names for one quantity give 0 <= 0, which is the source of nothing.
+                if (fact := _at_most_zero(form)).terms:
+                    self._sources.setdefault(fact, statement)
         self._facts = list(self._sources)
 
     def sources(self, run: Run[Any], inequality: Inequality) -> tuple[Source, ...] | None:

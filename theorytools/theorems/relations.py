@@ -103,7 +103,9 @@ ENTRIES = [
         "Hanneke",
         "The eluder dimension lies between the logarithm of the size and the size",
         "log2(size) <= eluder <= size - 1",
+        where="labels <= 2",
         note=PRUNED,
+        mistakes={"any labels": {"where": None, "over": TERNARY}},
     ),
     _chain(
         "eluder_above_star",
