@@ -145,6 +145,16 @@ def test_the_labels_of_every_class_count_even_if_its_values_are_not_new(given, r
     assert set(search.trials.values) == {0, 1, label}
 
 
+@pytest.mark.parametrize("given", [list, iter])
+def test_the_empty_class_is_refused(given):
+    # It has no log2(size), so it would be left out unseen, and it fails a published inequality.
+    empty = tt.FunctionClass([], points=range(3), labels=(0, 1))
+    assert tt.evaluate("ldim <= 2*randomized_ldim", empty) is False
+    over = given([tt.classes.cube(1), empty])
+    with pytest.raises(ValueError, match="the empty class"):
+        tt.conjecture(["ldim", "2*randomized_ldim", "log2(size)"], over)
+
+
 def test_a_counterexample_is_not_least_if_a_smaller_class_is_undecided():
     @tt.quantity(symmetries=["points", "flip"])
     def enclosed_at_first(F):

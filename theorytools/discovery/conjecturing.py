@@ -52,7 +52,8 @@ def conjecture(
         A list of quantities, claim text or sympy expressions, or a dict of them by name. One alone,
         not in a list, is placed among the parameters of the atlas.
     over
-        A finite space or a list of classes. By default, every binary class on at most 4 points.
+        A finite space or a list of non-empty classes. By default, every binary class on at most
+        4 points.
     where
         A premise, which the larger classes must meet too.
     timeout
@@ -176,6 +177,10 @@ class _Search:
         used: set[Label] = set()
 
         def noted(F: FunctionClass) -> FunctionClass:
+            if not len(F):
+                raise ValueError(
+                    "over has the empty class, on which published statements may fail; leave it out"
+                )
             used.update(F.labels, [STAR] if F.is_partial else [])
             return F
 

@@ -206,7 +206,8 @@ class Conjectures(Displayable):
         The relation for each ordered pair of names, or with a ``focus`` for each pair that has it.
     facets
         Those of the convex hull of the values on ``over``, whatever their status, and each equation
-        of the hull as two inequalities. None if the hull was not found.
+        of the hull as two inequalities. None if the hull was not found. If ``notes`` says that part
+        of the space was left out, it is the hull of the rest.
     survivors
         The facets and the pairs that stand, without those that the rest imply. With a ``focus``,
         the pairs with its equals and its nearest neighbours.
