@@ -75,6 +75,11 @@ def test_a_logarithm():
     assert str(found.formula) == "log2(n + 1)"
 
 
+def test_minus_infinity_is_not_guessed_as_the_logarithm_of_zero():
+    found = tt.guess("max(x for x in points if x < 0)", tt.classes.thresholds, range(1, 9))
+    assert set(found.values.values()) == {-math.inf} and found.formula is None
+
+
 def test_a_formula_must_predict_every_later_value():
     for wrong in range(9, 13):
         assert (

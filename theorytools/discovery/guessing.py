@@ -195,6 +195,8 @@ def _fitted(values: dict[int, Any]) -> Found:
             continue
         if not all(isinstance(term, int | Fraction) for term in terms.values()):
             continue
+        if words and 0 in terms.values():
+            break  # the value is -inf, but sympy's logarithm of 0 is complex infinity
         changes = sum(a != b for a, b in pairwise(terms.values()))
         for kind, fit in FITS.items():
             found = fit({k: terms[k] for k in fitted})
