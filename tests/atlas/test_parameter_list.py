@@ -67,6 +67,11 @@ def test_other_labels_and_partial_classes_are_refused():
         tt.evaluate("atlas_block_ldim(0)", tt.classes.cube(2))
 
 
+def test_the_empty_class_has_no_point_at_which_functions_differ():
+    empty = tt.FunctionClass([], points=range(3), labels=(0, 1))
+    assert tt.evaluate("(atlas_range, atlas_vc_radius)", empty) == (0, tt.vc_dimension(empty))
+
+
 def test_the_quantities_are_in_no_list():
     assert tt.evaluate("atlas_diameter", tt.classes.singletons(4)) == 2
     assert not [q for q in all_quantities() if q.name.startswith("atlas_")]

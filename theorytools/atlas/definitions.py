@@ -82,7 +82,7 @@ def atlas_radius(F: FunctionClass) -> int:
     return min(max(len(f ^ centre) for f in sets) for centre in centres)
 
 
-atlas_range = formula("atlas_range", "sum(vc(restrict(F, x)) for x in points)")
+atlas_range = formula("atlas_range", "sum(max(0, vc(restrict(F, x))) for x in points)")
 atlas_distinguishing_range = formula(
     "atlas_distinguishing_range", "min(size(S) for S in subsets if size(restrict(F, S)) == size)"
 )
