@@ -266,3 +266,12 @@ def test_a_check_on_a_class_shows_both_sides_or_the_hypothesis_that_fails():
     text = said("ample_dual", F)
     assert "hypothesis vc == 2 fails" in text and "reads 1 == 2" in text
     assert "hypothesis is_ample fails" in said("ample_dual", tt.FunctionClass(["00", "11"]))
+
+
+@pytest.mark.parametrize("name", ["aerm_generalizes", "aerm_drift"])
+def test_an_improper_problem_is_told_the_hypothesis_that_fails(name):
+    P = tt.LearningProblem([[0, 1], [1, 0], [0, 0]], comparators=[0, 1])
+    for ranges in {}, {"rule": tt.rules.erm(P)}:
+        verdict = get(name).check(P, n=1, **ranges)
+        assert verdict.status == "unknown"
+        assert "hypothesis comparators == hypotheses fails" in verdict.summary

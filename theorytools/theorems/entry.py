@@ -21,6 +21,7 @@ from ..claims.wording import sketch
 from ..core.errors import brief
 from ..core.function_class import FunctionClass
 from ..core.problem import LearningProblem
+from ..core.quantities import find_quantity
 from ..core.run import Run
 from ..prover.proofs import Proof
 from ..prover.proving import prove
@@ -265,11 +266,11 @@ class Theorem:
         # An entry's own tuples are ranges, which a list says without doubt.
         own = {name: list(v) if type(v) is tuple else v for name, v in self.ranges.items()}
         ranges = {**own, **given}
-        # A range that nothing reads would only repeat each case. Quantities read the rule and the
-        # learner without naming them, and a defined name reads those that come before it.
-        used = {"rule", "learner", *_OPTIONS}
+        # A range that nothing reads would only repeat each case, and a search refuses it. A defined
+        # name reads those that come before it.
+        used = set(_OPTIONS)
         for text in filter(None, (claim, where)):
-            used |= {node.value for node in parse(text).walk()}
+            used.update(_names_read(text, ranges.keys() & {"rule", "learner"}))
         for name, values in reversed(ranges.items()):
             if name in used and isinstance(values, Defined):
                 used |= set(values.needs)
@@ -348,6 +349,16 @@ class Theorem:
             if text
         )
         return "\n".join([f"{self.name}: {self.title}", *lines])
+
+
+def _names_read(text: str, understood: set[str]) -> Iterator[str]:
+    """Its names, and those of ``understood`` that its quantities read without naming them."""
+    for node in parse(text).walk():
+        if node.form in ("name", "call"):
+            yield node.value
+            # Looking up a name that is no quantity loads them all, so it is done only if needed.
+            if understood and (called := find_quantity(node.value)) is not None:
+                yield from understood.intersection(called.parameters)
 
 
 def _left(run: Run[Any]) -> float | None:
