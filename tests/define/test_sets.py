@@ -19,6 +19,7 @@ from theorytools.define.patterns import search as pattern_search
 from theorytools.define.shattered_sets import general
 from theorytools.define.shattered_sets import shape as node_search
 from theorytools.runtime import parallel
+from theorytools.runtime.status import OPEN, YES
 
 BOTH = {"lower", "upper"}
 
@@ -194,6 +195,18 @@ def test_overlapping_nodes_may_have_more_choices_than_there_are_functions():
 
     result = one_zero_of_two.solve(tt.classes.small_sets(28, 1), certify=True)
     assert (result.value, result.verify()) == (14, BOTH)
+
+
+def test_a_slice_stops_in_the_middle_of_many_cells():
+    F = tt.classes.small_sets(28, 1)
+    zeros = [sum((f[x] == 0) << row for row, f in enumerate(F)) for x in F.points]
+    nodes = general.Nodes(np.array(zeros, np.uint64)[:, None], np.arange(0, 29, 2), 1)
+    worker, next_task = general.new_worker(nodes, 14, 1 << 15), np.zeros(1, np.int64)
+    general.begin(nodes, worker, np.array([(1 << len(F)) - 1], np.uint64))
+    cells = [1]
+    while (answer := general.advance(nodes, worker, next_task, 100)) == OPEN:
+        cells.append(worker.frames[:, general.LAST].max())
+    assert answer == YES and cells[-1] > 2 * general.FEW_CELLS and np.diff(cells).max() <= 102
 
 
 def test_repeated_nodes_count_if_their_sides_overlap():
