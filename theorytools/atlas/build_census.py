@@ -10,9 +10,7 @@ import numpy as np
 
 from .. import classes
 from ..claims.language.binding import about_class
-from ..claims.language.class_arrays import Classes
-from ..claims.language.evaluation import Evaluator
-from ..claims.language.vectorised import Cases, Vectorised
+from ..claims.language.evaluation import numbers_on_batch
 from ..claims.search.entry_points import evaluate
 from ..claims.spaces.pools import Pool
 from ..core.batch import ClassBatch
@@ -59,9 +57,7 @@ def _values(name: str, pool: Pool, members: np.ndarray) -> list[Any]:
     """A column, for classes of one size that are given as rows of places in the pool."""
     starts = np.arange(len(members) + 1) * members.shape[1]
     batch = ClassBatch(pool.codes[members.ravel()], starts, pool.labels)
-    cases = Cases(len(members), {"F": Classes.of_batch(batch)})
-    values = Vectorised(Evaluator().of_arguments).numbers(about_class(name).node, cases)
-    return list(values.tolist())
+    return list(numbers_on_batch(about_class(name).node, batch).tolist())
 
 
 def _orbits(pool: Pool, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

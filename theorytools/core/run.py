@@ -184,6 +184,10 @@ class Run(Generic[Value]):
         """Seconds until the deadline, which may be ``math.inf``."""
         return max(0.0, self.deadline - monotonic())
 
+    def timeout(self, parts: int = 1) -> float | None:
+        """The ``timeout`` of a call that may take one of so many parts of the time that is left."""
+        return None if self.deadline == math.inf else self.remaining() / parts
+
     def postpone(self, seconds: float) -> None:
         """Leave time that was spent compiling out of this run's and its parents' timeouts."""
         self.deadline += seconds

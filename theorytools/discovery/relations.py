@@ -130,7 +130,7 @@ class Relation:
             known = "".join(f", and {source}" for source in self.sources)
             return f"It fails on {sketch(self.counterexample)}, where {values}{known}. {least}"
         if self.status == UNKNOWN:
-            return "No larger class could be tried in the time; allow a longer timeout."
+            return "It was decided on no larger class: time ran out, or a side had no value."
         widest = counted(self.points, "point")
         return f"We have no proof. It holds on {self.scope}. None of these has more than {widest}."
 

@@ -16,10 +16,9 @@ import numpy as np
 from ..atlas import census
 from ..claims.language import reals
 from ..claims.language.binding import read_statement
-from ..claims.language.class_arrays import Classes
-from ..claims.language.evaluation import UNSETTLED, Evaluator
+from ..claims.language.evaluation import UNSETTLED, Evaluator, numbers_on_batch
 from ..claims.language.syntax import Node
-from ..claims.language.vectorised import GIVING_UP, Cases, Vectorised, can_vectorise
+from ..claims.language.vectorised import GIVING_UP, can_vectorise
 from ..claims.language.vocabulary import number
 from ..claims.search import known_examples
 from ..claims.search.plan import Options, plan
@@ -156,10 +155,8 @@ def batch_column(node: Node, listed: Sequence[FunctionClass]) -> list[Any] | Non
     if can_vectorise(node):
         starts = np.cumsum([0, *map(len, listed)], dtype=np.int64)
         batch = ClassBatch(np.concatenate([F.codes for F in listed]), starts, (0, 1))
-        cases = Cases(len(listed), {"F": Classes.of_batch(batch)})
         with suppress(*GIVING_UP, *UNSETTLED):
-            values = Vectorised(Evaluator().of_arguments).numbers(node, cases).tolist()
-            return list(map(number, values))
+            return list(map(number, numbers_on_batch(node, batch).tolist()))
     return None
 
 

@@ -24,9 +24,9 @@ RATE_NOTE = "c is the rate of consistency at the fourth root of n, which bounds 
 FROM_16 = "n >= 16 and B >= 0"
 
 
-def _sauer_sum(n: str = "n", d: str = "d") -> str:
+def sauer_sum(n: str = "n", d: str = "d", k: str = "k") -> str:
     """The sum of Theorem 30, as text."""
-    return f"Sum(binomial({n}, i)*k^i, (i, 0, {d}))"
+    return f"Sum(binomial({n}, i)*{k}^i, (i, 0, {d}))"
 
 
 def _over_rounds(term: str) -> str:
@@ -39,14 +39,14 @@ ENTRIES = [
         "sauer_recurrence",
         "Sridharan, Theorem 30 (the induction)",
         "The sum of Theorem 30 obeys Pascal's recurrence",
-        f"{_sauer_sum()} == {_sauer_sum('n - 1')} + k*{_sauer_sum('n - 1', 'd - 1')}",
+        f"{sauer_sum()} == {sauer_sum('n - 1')} + k*{sauer_sum('n - 1', 'd - 1')}",
         "n >= 1 and d >= 0 and k >= 1",
         status=REBUILT,
         note="Rebuilt from the statement; the thesis's own proof was not consulted.",
         ranges=SAUER,
         mistakes={
             "no k": {
-                "claim": f"{_sauer_sum()} == {_sauer_sum('n - 1')} + {_sauer_sum('n - 1', 'd - 1')}"
+                "claim": f"{sauer_sum()} == {sauer_sum('n - 1')} + {sauer_sum('n - 1', 'd - 1')}"
             }
         },
     ),
@@ -54,22 +54,22 @@ ENTRIES = [
         "sauer_sum_power",
         "Sridharan, Theorem 30 (first closed form)",
         "The sum of Theorem 30 is at most (ekn)^d",
-        f"{_sauer_sum()} <= (e*k*n)^d",
+        f"{sauer_sum()} <= (e*k*n)^d",
         "n >= 1 and d >= 1 and k >= 1",
         note="For d = 0 both sides are 1.",
         ranges=SAUER,
         via=("(k*n)^d*Sum(binomial(n, i)*(1/n)^i, (i, 0, d))", "(k*n)^d*(1 + 1/n)^n"),
-        stronger=(f"{_sauer_sum()} <= (k*n)^d",),
+        stronger=(f"{sauer_sum()} <= (k*n)^d",),
     ),
     Step(
         "sauer_sum_ratio",
         "Sridharan, Theorem 30 (second closed form)",
         "The sum of Theorem 30 is at most (ekn/d)^d, which for k = 1 is Sauer's bound",
-        f"{_sauer_sum()} <= (e*k*n/d)^d",
+        f"{sauer_sum()} <= (e*k*n/d)^d",
         "n >= d >= 1 and k >= 1",
         ranges=SAUER,
         via=("(k*n/d)^d*Sum(binomial(n, i)*(d/n)^i, (i, 0, d))", "(k*n/d)^d*(1 + d/n)^n"),
-        stronger=(f"{_sauer_sum()} <= (3/2*k*n/d)^d",),
+        stronger=(f"{sauer_sum()} <= (3/2*k*n/d)^d",),
         mistakes={"any d": {"where": "n >= 1 and d >= 1 and k >= 1"}},
     ),
     Step(

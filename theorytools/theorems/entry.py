@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import math
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -184,7 +183,7 @@ class Theorem:
         tightest = verdict.slacks[0].case.parameters if verdict.slacks else {}
         one = {name: [value] for name, value in tightest.items() if name in self.parameters}
         found = self._ask(
-            entry_points.find, self.claim, self.where, over, _left(run), {**ranges, **one}
+            entry_points.find, self.claim, self.where, over, run.timeout(), {**ranges, **one}
         )
         yield from _values(found)
 
@@ -195,10 +194,10 @@ class Theorem:
         earlier = None
         for part in map(show, conjuncts_of(parse(where))):
             if (
-                self._ask(entry_points.find, part, earlier, over, _left(run), ranges).status
+                self._ask(entry_points.find, part, earlier, over, run.timeout(), ranges).status
                 == "none"
             ):
-                failure = self._ask(entry_points.check, part, earlier, over, _left(run), ranges)
+                failure = self._ask(entry_points.check, part, earlier, over, run.timeout(), ranges)
                 if failure.status == "refuted":
                     yield f"{self.name} does not apply, since its hypothesis {part} fails."
                     yield from _values(failure)
@@ -359,10 +358,6 @@ def _names_read(text: str, understood: set[str]) -> Iterator[str]:
             # Looking up a name that is no quantity loads them all, so it is done only if needed.
             if understood and (called := find_quantity(node.value)) is not None:
                 yield from understood.intersection(called.parameters)
-
-
-def _left(run: Run[Any]) -> float | None:
-    return None if run.remaining() == math.inf else run.remaining()
 
 
 def _values(found: Verdict) -> Iterator[str]:

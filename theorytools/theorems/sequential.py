@@ -10,6 +10,7 @@ from ..classes.counterexamples import cycle_class, cycle_tree
 from ..core.function_class import FunctionClass
 from ..core.tree import Tree
 from . import adversaries, contractions
+from .algebra import sauer_sum
 from .entry import ADAPTED, PRUNED, REBUILT, REFUTED, Defined, Theorem, equations
 
 RST = "Rakhlin, Sridharan and Tewari"
@@ -56,11 +57,6 @@ FIXED_ADVERSARY = (
     "function from the tuple of past instances to the distribution of the next."
 )
 HALVES = spaces.depending(adversaries.trees_of_halves, "the trees with probabilities 0, 1/2 and 1")
-
-
-def _sauer(dimension: str, base: str = "k") -> str:
-    """The sum of Theorem 30, as text."""
-    return f"Sum(binomial(n, i)*{base}^i, (i, 0, {dimension}))"
 
 
 def _mixtures(F: FunctionClass, t: Fraction) -> FunctionClass:
@@ -263,25 +259,25 @@ ENTRIES = [
         "sequential_sauer",
         "Sridharan, Theorem 30",
         "The dimension at scale 2 bounds the covers at scale 1/2",
-        f"seq_cover(n, 1/2) <= {_sauer('seq_fat(2)')}",
+        f"seq_cover(n, 1/2) <= {sauer_sum(d='seq_fat(2)')}",
         WHOLE_LABELS,
         note="Its closed forms are sauer_sum_power and sauer_sum_ratio. The casebook on this "
         "theorem argues that k - 1 will do for k.",
         over=LEVELS,
         ranges={"n": (1, 2), "k": LARGEST_LABEL},
-        stronger=(f"seq_cover(n, 1/2) <= {_sauer('seq_fat(2)', '(k/4)')}",),
-        mistakes={"0-covers": {"claim": f"zero_cover(n) <= {_sauer('seq_fat(2)')}"}},
+        stronger=(f"seq_cover(n, 1/2) <= {sauer_sum(d='seq_fat(2)', k='(k/4)')}",),
+        mistakes={"0-covers": {"claim": f"zero_cover(n) <= {sauer_sum(d='seq_fat(2)')}"}},
     ),
     Theorem(
         "zero_cover_sauer",
         RST,
         "The dimension at scale 1 bounds the 0-covers",
-        f"zero_cover(n) <= {_sauer('seq_fat(1)')}",
+        f"zero_cover(n) <= {sauer_sum(d='seq_fat(1)')}",
         WHOLE_LABELS,
         note=PRUNED,
         over=LEVELS,
         ranges={"n": (1, 2, 3), "k": LARGEST_LABEL},
-        stronger=(f"zero_cover(n) <= {_sauer('seq_fat(1)', '(k - 1)')}",),
+        stronger=(f"zero_cover(n) <= {sauer_sum(d='seq_fat(1)', k='(k - 1)')}",),
     ),
     Theorem(
         "covers_by_dimension",

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.batch import ClassBatch
 from ...core.computed import computed_number
 from ...core.errors import TooLarge, Undecided, Unfinished, brief
 from ...core.function_class import FunctionClass
@@ -22,9 +23,10 @@ from ...core.run import CURRENT
 from ...core.sources import values_on
 from . import reals
 from .at_least import Bounds, Isolated, costliest, solved
+from .class_arrays import Classes
 from .reals import Undefined
 from .syntax import Node
-from .vectorised import GIVING_UP, Vectorised, can_vectorise
+from .vectorised import GIVING_UP, Cases, Vectorised, can_vectorise
 from .vocabulary import CLASS_VALUED, CONSTANTS, MAKERS, RELATIONS, SOURCES, WORDS, Function, number
 
 MEMO_ENTRIES = 1 << 15
@@ -344,3 +346,11 @@ def _some(deciding: bool, parts: Iterable[Callable[[], bool]]) -> bool:
     if trouble is not None:
         raise trouble
     return not deciding
+
+
+def numbers_on_batch(
+    node: Node, batch: ClassBatch, others: Mapping[str, np.ndarray] | None = None
+) -> np.ndarray:
+    """An expression's value with each class of a batch as F. ``others`` has a value for each."""
+    cases = Cases(len(batch.starts) - 1, {"F": Classes.of_batch(batch), **(others or {})})
+    return Vectorised(Evaluator().of_arguments).numbers(node, cases)

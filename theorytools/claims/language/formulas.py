@@ -19,10 +19,9 @@ from ...core.quantities import Quantity, quantity
 from ...core.run import Run
 from . import reals
 from .binding import Statement, as_text, read_statement
-from .class_arrays import Classes
-from .evaluation import Evaluator, read_value
+from .evaluation import Evaluator, numbers_on_batch, read_value
 from .operators import require_free_name
-from .vectorised import GIVING_UP, SMALL, Cases, Vectorised, as_array, can_vectorise
+from .vectorised import GIVING_UP, SMALL, as_array, can_vectorise
 from .vocabulary import Function, number
 
 
@@ -110,14 +109,13 @@ class _Formula:
         return reals.multiply(sign, best)
 
     def on_batch(self, batch: ClassBatch, **arguments: Any) -> np.ndarray | None:
-        count = len(batch.starts) - 1
-        held: dict[str, Any] = {"F": Classes.of_batch(batch)}
+        count, held = len(batch.starts) - 1, {}
         for name, value in arguments.items():
             if isinstance(value, Interval):
                 return None
             held[name] = as_array([reals.inward(self._read(name, value))]).repeat(count)
         try:
-            values = Vectorised(Evaluator().of_arguments).numbers(self.node, Cases(count, held))
+            values = numbers_on_batch(self.node, batch, held)
         except GIVING_UP:
             return None
         if values.dtype != object:

@@ -82,9 +82,8 @@ class _Search:
             while True:
                 best = to_beat(query, totals)
                 reduced = reduction(run, query, best)
-                limit = None if run.remaining() == math.inf else run.remaining()
                 try:
-                    found = self.search(reduced.query, replace(self.options, timeout=limit))
+                    found = self.search(reduced.query, replace(self.options, timeout=run.timeout()))
                 except TooLarge:
                     self.notes += [reduced.sentence, "Those classes are too many to search."]
                     return None
@@ -106,8 +105,7 @@ class _Search:
         with Run[Any](self.run.name, seconds) as run:
             for points in self._counts(most):
                 run.tick()
-                share = None if run.remaining() == math.inf else run.remaining() / 3
-                options = replace(self.options, timeout=share, certify=False)
+                options = replace(self.options, timeout=run.timeout(parts=3), certify=False)
                 try:
                     found = self.search(self._on(points), options)
                 except TooLarge:
