@@ -235,3 +235,26 @@ def test_no_edit_of_a_field_verifies_a_false_statement(given):
             assert sides == {"exhaustion" if edited.status == "proved" else "example"}
             assert is_true(edited), change
     assert 0 < rejected < len(changes)
+
+
+@pytest.mark.parametrize(
+    ("claim", "assuming"),
+    [
+        ("k^2 - k + Sum(factorial(k), (k, 0, 2)) >= 4", None),
+        ("k^2 >= k", "Sum(binomial(n, k), (k, 0, n)) >= 1"),
+        ("k^2 >= k and all(factorial(k) >= 1 for k in range(3))", None),
+    ],
+)
+def test_an_index_does_not_make_a_variable_of_its_name_whole(claim, assuming):
+    proof = tt.prove(claim, assuming)
+    assert proof.status == "refuted" and proof.real == ("k",) and 0 < proof.point["k"] < 1
+    assert proof.verify() == {"example"}
+
+
+def test_a_limit_is_outside_the_scope_of_its_index():
+    assert tt.prove("Sum(k, (k, 1, k)) >= 0").whole == ("k",)
+
+
+def test_an_index_does_not_change_a_best_constant():
+    best = tt.best_constant("x - x^2 + Sum(factorial(x), (x, 0, 1)) <= c", assuming="0 <= x <= 1")
+    assert best.value == Fraction(9, 4)

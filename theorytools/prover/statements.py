@@ -185,12 +185,15 @@ def variables_of(text: str, node: Node, bound: frozenset[str] = frozenset()) -> 
 
 
 def counting_names(node: Node, counting: bool = False) -> Iterator[str]:
-    """The names that are added or multiplied to give a limit, or an argument of a binomial."""
+    """The free names that are added or multiplied to give a limit, or an argument of a binomial."""
     if counting and node.form == "name":
         yield node.value
     keeps = counting and node.function in ("+", "-", "*", "unary -")
-    for child in node.children:
-        yield from counting_names(child, keeps or node.function in _WHOLE_ARGUMENTS)
+    for place, child in enumerate(node.children):
+        # An index says nothing about a variable of the same name outside its sum.
+        index = node.value[1] if node.form == "over" and place else None
+        names = counting_names(child, keeps or node.function in _WHOLE_ARGUMENTS)
+        yield from (name for name in names if name != index)
 
 
 def has_name(node: Node, name: str) -> bool:
