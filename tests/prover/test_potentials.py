@@ -136,3 +136,17 @@ def test_text_may_take_the_extremes_of_the_losses_and_the_length_of_the_class():
     mistakes = tt.define.protocol("mistakes", loss=lambda a, y: a != y)
     F = tt.classes.thresholds(7)
     assert tt.check_potential("log2(len(F))", F, 3, protocol=mistakes).bound == 3
+
+
+def test_a_protocol_whose_points_are_not_adaptive_is_refused():
+    # The adaptive game has the value 1 here, and the announced one 3/4.
+    listed = tt.define.protocol("listed", loss=lambda a, y: a != y, realizable=False, order=[0, 1])
+    for protocol in (tt.transductive_regret, listed):
+        with pytest.raises(ValueError, match="checked against adaptive points"):
+            tt.check_potential("n - t - min(L)", tt.classes.thresholds(3), 2, protocol=protocol)
+
+
+def test_a_value_that_cannot_be_decided_is_not_blamed_on_memory():
+    one = "floor(log(1 + exp(1)) - log(1 + exp(-1)))"
+    check = tt.check_potential(f"{one} * (n - t) - min(L)", tt.problems.coin(), 2)
+    assert check.status == "unknown" and "could not be decided" in str(check)

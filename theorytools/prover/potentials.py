@@ -136,7 +136,10 @@ class PotentialCheck(HasStatus, Record, Verifiable):
             between = f"between {_short(value.lower)} and {_short(value.upper)}"
             return f"{text} The minimax value is {_short(value.lower) if value.exact else between}."
         if (at := self.violation) is None:
-            return "It is unknown whether the potential is admissible: time or memory ran out."
+            return (
+                "It is unknown whether the potential is admissible: "
+                "time ran out, or one of its values could not be decided."
+            )
         state = ", ".join(f"{name} = {brief(value)}" for name, value in at.state.items())
         where = (
             state
@@ -384,5 +387,10 @@ def _table(protocol: Any, F: FunctionClass) -> ProtocolTable:
     is_protocol = isinstance(protocol, Quantity) and protocol.checker == "protocol"
     if not is_protocol:
         raise TypeError(f"protocol is {brief(protocol)}; give one from tt.define.protocol")
+    if (order := protocol.parameters["order"].default) != "adaptive":
+        raise ValueError(
+            f"{protocol.name} has order={brief(order)}, but a potential is checked against "
+            "adaptive points; declare the protocol with order='adaptive' to ask about that game"
+        )
     table: ProtocolTable = protocol.parts["definition"](**protocol.bind(F))
     return table
