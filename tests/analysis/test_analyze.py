@@ -115,3 +115,23 @@ def test_certify_proves_both_sides():
     F = tt.classes.thresholds(7)
     for certify, note in [(False, "witness checked"), (True, "both sides checked")]:
         assert note in str(tt.analyze(F, only="ldim", certify=certify))
+
+
+@pytest.mark.usefixtures("only_built_ins")
+def test_a_quantity_has_one_row_though_the_classes_list_it_in_different_groups():
+    classes = {"binary": THRESHOLDS, "letters": tt.FunctionClass([["a"], ["b"], ["c"]])}
+    analysis = tt.analyze(classes, all=True, depth=1, timeout=None)
+    row = analysis.to_pandas().loc["natarajan_dimension"]
+    assert list(row) == [tt.natarajan_dimension(F) for F in classes.values()]
+    titles = [line.partition("|")[0] for line in str(analysis).splitlines()]
+    assert len(set(titles)) == len(titles)
+
+
+def test_an_iterator_of_names_serves_every_class():
+    frame = tt.analyze(THRESHOLDS, THRESHOLDS, only=iter(["vc", "ldim"])).to_pandas()
+    assert frame.to_numpy().tolist() == [[1, 1], [2, 2]]
+
+
+def test_all_is_true_or_false():
+    with pytest.raises(TypeError, match="give True or False"):
+        tt.analyze(THRESHOLDS, all="no")

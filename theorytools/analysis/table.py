@@ -48,13 +48,16 @@ class Analysis(Displayable):
         return [result for findings in lines for finding in findings for result in finding.results]
 
     def _groups(self) -> dict[str, dict[str, list[Finding | None]]]:
-        """For each group and each call in it, every class's finding. None does not apply."""
+        """For each group and each call in it, every class's finding, or None if it has none."""
         groups: dict[str, dict[str, list[Finding | None]]] = {}
+        # One class's main quantity may be among another's others. Its row is where it came first.
+        group_of: dict[str, str] = {}
         for column, found in enumerate(self._found.values()):
             for line, findings in found:
                 for finding in findings:
-                    rows = groups.setdefault(line.group.partition(",")[0], {})
-                    row = rows.setdefault(finding.call.title, [None] * len(self._found))
+                    title = finding.call.title
+                    group = group_of.setdefault(title, line.group.partition(",")[0])
+                    row = groups.setdefault(group, {}).setdefault(title, [None] * len(self._found))
                     row[column] = finding
         return groups
 
@@ -101,7 +104,7 @@ class Analysis(Displayable):
         """A frame of exact numbers, indexed by the calls.
 
         A profile is a ``Profile``. What was not finished is text that gives its bounds, and what
-        does not apply to a class is None.
+        does not apply to a class, or was not chosen for it, is None.
         """
         import pandas as pd
 
@@ -191,10 +194,12 @@ def analyze(
         depth = whole_number(depth, "depth", 0)
     Run("analyze", timeout)  # refuses a bad timeout
     seconds = math.inf if timeout is None else float(timeout)
-    names = only.split(",") if isinstance(only, str) else only
+    names = None if only is None else only.split(",") if isinstance(only, str) else list(only)
+    everything = read_flag(all, "all")
     solve = partial(plain_solve, certify=read_flag(certify, "certify"))
     found: dict[str, Found] = {}
-    for name, lines in zip(subjects, plan(list(subjects.values()), scale, depth, names, all)):
+    plans = plan(list(subjects.values()), scale, depth, names, everything)
+    for name, lines in zip(subjects, plans):
         found[name] = list(survey(lines, seconds, only is not None, solve))
         for _, findings in found[name]:
             for finding in findings:
