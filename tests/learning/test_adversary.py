@@ -276,3 +276,11 @@ def test_a_faulty_learner_is_named_with_what_it_was_given():
     ):
         with pytest.raises(TypeError, match=complaint):
             call()
+
+
+@pytest.mark.parametrize("rounds", [None, 2])
+@pytest.mark.parametrize("rows", [[], ["**"]])
+def test_a_class_with_no_labels_forces_no_mistake(rows, rounds):
+    F = tt.FunctionClass(rows, points=[0, 1])
+    result = tt.mistake_bound.solve(F, Stubborn(0), rounds, certify=True)
+    assert result.value == 0 and result.verify() == BOTH

@@ -84,7 +84,8 @@ def _in_units(p: Number) -> tuple[Rational, Rational]:
 
 def _costs(run: Run[Any], arena: Arena, state: Hashable) -> Iterator[tuple[Rational, Rational]]:
     """The ends of the learner's expected loss on each move, in units."""
-    for i in range(len(arena.moves) // arena.group):
+    plays = len(arena.moves) // arena.group if arena.moves else 0  # a class may have no labels
+    for i in range(plays):
         probabilities, columns = arena.play(state, i)
         ends = [_in_units(p) for p in probabilities]
         for losses in columns:
