@@ -197,3 +197,8 @@ def test_bad_arguments():
     ]:
         with pytest.raises(error, match=complaint):
             call()
+
+
+def test_a_table_is_symmetric_only_if_that_is_said_with_true():
+    with pytest.raises(TypeError, match="give True or False"):
+        tt.rules.table(COIN, {(0, 1): 0}, symmetric="no")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from .. import learning  # lazy, so that a rule loads a search only if it runs one
-from ..core.arguments import read_problem
+from ..core.arguments import read_flag, read_problem
 from ..core.errors import brief
 from ..core.numbers import rational, whole_number
 from ..core.problem import LearningProblem
@@ -163,6 +163,7 @@ def table(
     1
     """
     read_problem(problem)
+    symmetric = read_flag(symmetric, "symmetric")
     if not isinstance(outputs, Mapping) or not all(isinstance(key, tuple) for key in outputs):
         raise TypeError(f"outputs is {brief(outputs)}; map each tuple of instances to an output")
     listed: dict[tuple[Any, ...], Any] = {}
@@ -173,7 +174,7 @@ def table(
         if key in listed and listed[key] != plain:
             raise ValueError(f"outputs differs between orders of {key}; pass symmetric=False")
         listed[key] = plain
-    return records.Tabulated(listed, bool(symmetric), problem.instances)
+    return records.Tabulated(listed, symmetric, problem.instances)
 
 
 def symmetric(rule: Rule) -> records.Symmetric:
