@@ -1,9 +1,11 @@
 """Every quantity, when its search is cut short or sliced thin, and when its evidence is forged."""
 
 import math
+import tracemalloc
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
@@ -12,6 +14,7 @@ from tests.support.calls import built_in
 from tests.support.cases import seeds
 from tests.support.defined import DEFINED, staircase
 from tests.support.strain import changed, random_arguments, short_slices, time_up_at
+from theorytools.core.run import Stop
 
 CHECKED = [q for q in built_in() + DEFINED if q.checker]
 each_quantity = pytest.mark.parametrize("quantity", CHECKED, ids=lambda q: q.claim)
@@ -156,3 +159,46 @@ def test_a_round_whose_matrix_game_does_not_fit_is_refused():
     tt.settings.memory = 1 << 20
     with pytest.raises(tt.TooLarge, match="matrix game"):
         tt.minimax_regret(tt.LearningProblem(losses), 1)
+
+
+def test_an_iterator_is_read_once_however_often_it_is_searched():
+    @tt.define.shattering
+    def shattered_among(points, labels, chosen):
+        return [[{x: 0}, {x: 1}] for x in chosen]
+
+    @tt.quantity
+    def counted(run, items):
+        count = len(list(items))
+        if not run.wants_witness:  # the brief first search, which here runs out of time
+            raise Stop
+        run.exactly(count)
+
+    assert counted(iter("abc"), timeout=100) == 3
+    F = tt.classes.cube(3)
+    for result in (
+        shattered_among.solve(F, iter(range(3)), certify=True),
+        tt.star_number.solve(F, center=iter([0, 0, 0]), certify=True),
+    ):
+        assert (result.value, result.verify()) == (3, {"lower", "upper"})
+    family = [["1/4", "3/4"], ["3/4", "1/4"]]
+    ask = partial(tt.sample_complexity, tt.problems.coin(), "1/10")
+    assert ask(family=map(iter, family)) == ask(family=[*map(iter, family)]) == ask(family=family)
+    robust = tt.robust_littlestone_dimension.solve(F, {x: iter([x]) for x in F.points})
+    assert (robust.value, robust.verify()) == (3, {"lower"})
+    alone = {x: iter([x]) for x in F.points}
+    assert (
+        tt.check("robust_littlestone(U) == ldim", tt.spaces.classes(3), U=alone).status == "holds"
+    )
+
+
+@pytest.mark.parametrize("quantity", [tt.transductive_regret, DEFINED[-2]], ids=lambda q: q.claim)
+def test_a_game_of_very_many_rounds_keeps_to_the_memory_cap(quantity):
+    F = tt.classes.random_valued(24, 9, 2)
+    tt.settings.memory = 1 << 24
+    tracemalloc.start()
+    try:
+        with pytest.raises(tt.TooLarge):
+            quantity(F, 20_000, randomized=True, realizable=False, order="announced")
+        assert tracemalloc.get_traced_memory()[1] < 4 * tt.settings.memory
+    finally:
+        tracemalloc.stop()

@@ -1,8 +1,9 @@
 """The arguments that many quantities share, each read and checked in one place."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from numbers import Integral
+from operator import is_not
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,21 @@ def read_tolerance(tolerance: Any, default: Rational | None = None) -> Rational:
     if (width := rational(tolerance, "tolerance")) <= 0:
         raise ValueError(f"tolerance is {width}; give a width above 0, such as '1e-9'")
     return width
+
+
+def rereadable(value: Any) -> Any:
+    """The value with a list for each iterator, which a second search or a checker would find empty.
+
+    It looks inside lists, tuples and dicts, as in ``{x: G.neighbors(x) for x in G}``.
+    """
+    if isinstance(value, Iterator):
+        return list(map(rereadable, value))
+    if (kind := type(value)) in (list, tuple, dict):
+        given = value.values() if kind is dict else value
+        read = list(map(rereadable, given))
+        if any(map(is_not, given, read)):
+            return kind(zip(value, read) if kind is dict else read)
+    return value
 
 
 READERS: dict[str, Callable[[Any], Any]] = {

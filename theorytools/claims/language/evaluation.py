@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.arguments import rereadable
 from ...core.batch import ClassBatch
 from ...core.computed import computed_number
 from ...core.errors import TooLarge, Undecided, Unfinished, brief
@@ -84,7 +85,7 @@ def names_its_class(quantity: Node) -> bool:
 
 
 def read_value(value: Any) -> Any:
-    """A parameter in its exact form. What is not a number stays as it is."""
+    """A parameter in its exact form. What is not a number is only made ``rereadable``."""
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, float | str) and value in (math.inf, -math.inf, "inf"):
@@ -95,7 +96,7 @@ def read_value(value: Any) -> Any:
         return read_scale(value)
     if getattr(value, "is_number", False) is True:  # a sympy constant
         return math.inf if value == math.inf else read_scale(value, "a parameter")
-    return value
+    return rereadable(value)
 
 
 def _key(value: Any) -> Any:
