@@ -222,6 +222,11 @@ def is_over(stage: Stage) -> bool:
     return stage is not None and not stage
 
 
+def stage_bytes(stage: Stage) -> int:
+    """The rest of a sequence is a copy, so a long one may outweigh the positions."""
+    return 8 * len(stage) if isinstance(stage, tuple) else 0
+
+
 class LearnerBuilder:
     """Collects a learner's states, each after those that it leads to."""
 

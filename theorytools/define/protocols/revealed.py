@@ -12,10 +12,12 @@ from ...core.run import Run
 from ...core.trampoline import Steps, trampoline
 from ...model.protocols import Move, Next, RandomAdversary
 from ...solvers.lp import programs
-from .game import Game, LearnerBuilder, Outcomes, Position, Stage, is_over
+from .game import Game, LearnerBuilder, Outcomes, Position, Stage, is_over, stage_bytes
 
 State = tuple[Stage, Position]
 Options = list[tuple[int, Position, int]]
+
+CALL_BYTES = 1000  # of a call of ``_solve`` that waits for another
 
 
 class RevealedGame:
@@ -28,6 +30,13 @@ class RevealedGame:
         self.games: dict[tuple[tuple[int, Rational], ...], programs.Game] = {}
         self.numbers: dict[State, Next] = {}
         self.state_bytes = 400 + len(game.F) // (8 if game.setting.realizable else 1) * 8
+        self.other_bytes = 0  # those of the stages, and of the states that are still being solved
+
+    def _reserve(self, size: int) -> None:
+        self.other_bytes += size
+        # A strategy has its own copy of each position that it reaches.
+        entries = (1 + self.run.wants_witness) * len(self.values) + 2 * len(self.games)
+        require_memory(entries * self.state_bytes + self.other_bytes, "the positions of this game")
 
     def _round(self, options: Options, later: Stage) -> tuple[Rational, programs.Game]:
         """The value and the mixtures of one round, given the values after it."""
@@ -41,12 +50,14 @@ class RevealedGame:
 
     def _solve(self, state: State) -> Steps:
         (columns, later), values, tried = self.game.moves(state[0]), {}, set()
+        self._reserve(stage_bytes(later) + CALL_BYTES)
         for column in columns:
             self.run.tick()
             options = self.outcomes.options(state[1], column)
             if not options or tuple(options) in tried:
                 continue
             tried.add(tuple(options))
+            self._reserve(len(options) * self.state_bytes)
             if self.outcomes.free_play([y for y, _, _ in options]):
                 continue
             for _, position, _ in options:
@@ -56,9 +67,7 @@ class RevealedGame:
         if values:
             self.best[state] = max(values, key=values.__getitem__)
         self.values[state] = max(values.values(), default=0)
-        # A strategy has its own copy of each position that it reaches.
-        entries = (1 + self.run.wants_witness) * len(self.values) + 2 * len(self.games)
-        require_memory(entries * self.state_bytes, "the positions of this game")
+        self._reserve(-CALL_BYTES - sum(map(len, tried)) * self.state_bytes)
 
     def value(self, stage: Stage) -> Rational:
         state = stage, self.outcomes.start(stage)

@@ -23,7 +23,7 @@ from ...core.run import Run, ticking
 from ...core.trampoline import Steps, trampoline
 from ...model.protocols import Move, Next, RandomAdversary
 from ...solvers.lp import programs
-from .game import Game, LearnerBuilder, Outcomes, Position, Stage, is_over
+from .game import Game, LearnerBuilder, Outcomes, Position, Stage, is_over, stage_bytes
 
 Key = TypeVar("Key")
 
@@ -59,7 +59,7 @@ class _Program:
     """The program for one stage, solved. Variable 0 is the value."""
 
     def __init__(self, run: Run[Any], outcomes: Outcomes, stage: Stage) -> None:
-        self.outcomes, self.game, self.width, self.entries = outcomes, outcomes.game, 1, 0
+        self.outcomes, self.game, self.width, self.bytes = outcomes, outcomes.game, 1, 0
         self.run, self.root = run, _History(stage, None)
         # The first rows bound U at the start, and their multipliers are the target's distribution.
         self.rows = [{self._worth(self.root, z): 1, 0: -1} for z in outcomes.secrets(stage)]
@@ -83,8 +83,8 @@ class _Program:
     def _require(self, row: dict[int, int], bound: int = 0) -> int:
         self.rows.append(row)
         self.bounds.append(bound)
-        self.entries += len(row)
-        require_memory(ENTRY_BYTES * self.entries, "the linear program of this game")
+        self.bytes += ENTRY_BYTES * len(row)
+        require_memory(self.bytes, "the linear program of this game")
         self.run.tick()
         return len(self.rows) - 1
 
@@ -92,6 +92,7 @@ class _Program:
         """Add a history's rows. Returns the histories after it that have rounds left."""
         columns, later = self.game.moves(history.stage)
         distinct: dict[Any, _Choice] = {}
+        self.bytes += stage_bytes(later)
         for column in ticking(columns):
             options = tuple(
                 (z, *option) for z in history.secrets for option in self.outcomes.options(z, column)

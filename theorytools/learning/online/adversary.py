@@ -122,6 +122,7 @@ def _regret_layers(
     for k in range(len(arena.moves)):
         run.tick()
         compared.append(arena.compared(k))
+        require_memory(8 * len(arena.moves) * len(compared[0]), "the comparators' losses")
     no_gaps = (0,) * len(compared[0])
     layer: Layer = {arena.start: {no_gaps: (Path(0), 0)}}
     held = 0  # the bytes, roughly, of the sequences of earlier rounds

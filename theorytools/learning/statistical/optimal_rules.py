@@ -5,6 +5,7 @@ of its sample keeps its risk under every distribution, so symmetric rules suffic
 """
 
 import math
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import count, permutations, product
@@ -48,7 +49,7 @@ class RuleProgram:
         rows = self.samples.size * (2 + constraints)
         require_memory(16 * self.variables * rows, f"a programme in {self.variables:,} variables")
         self.rows = [self.on_sample(S, [1] * self.height) for S in range(self.samples.size)]
-        self.bounds = [1] * self.samples.size
+        self.bounds, self._bytes = [1] * self.samples.size, 0
 
     def on_sample(self, S: int, coefficients: Iterable[int]) -> dict[int, int]:
         return dict(enumerate(coefficients, S * self.height))
@@ -57,6 +58,9 @@ class RuleProgram:
         """The terms add up to at most ``factor`` times an extra variable, plus ``bound``."""
         self.rows.append(terms | {self.variables + extra: -factor})
         self.bounds.append(bound)
+        # On large samples the coefficients are long, and the solver has two copies of its own.
+        self._bytes += 3 * sum(map(sys.getsizeof, terms.values()))
+        require_memory(self._bytes, f"a programme in {self.variables:,} variables")
 
     def solve(self, run: Run[Any]) -> tuple[Fraction, Solution, list[Rational]]:
         """The minimum, the solution, and each requirement's share of its extra variable."""
