@@ -13,6 +13,7 @@ from ..core.config import require_memory, settings
 from ..core.run import Run, ticking
 from ..runtime.bitset import ZERO, bit, from_words, words_for
 from ..runtime.jit import kernel
+from .splits import list_codes
 
 EVERY_CODE = -1
 """In a ``wanted`` array: take each code that occurs in this column. Below it: take none."""
@@ -38,22 +39,18 @@ def pack_literals(codes: np.ndarray, top: int, wanted: np.ndarray, unequal: bool
     starts = np.zeros(points + 1, np.int64)
     columns = np.empty(points * min(top, size), np.int64)
     taken = np.empty(len(columns), np.int64)
-    # List each column's literals by insertion sort. ``seen[code]`` is its last column so far.
     seen, width = np.full(top, -1), 0
     for column in range(points):
-        for row in range(size):
-            if width - starts[column] == (top if wanted[column] == EVERY_CODE else 1):
+        found = 0
+        if wanted[column] == EVERY_CODE:
+            found = list_codes(codes, column, seen, taken[width:])
+        for row in range(size if wanted[column] >= 0 else 0):
+            if codes[row, column] == wanted[column]:
+                taken[width], found = wanted[column], 1
                 break
-            code = codes[row, column]
-            if code >= 0 and seen[code] != column:
-                seen[code] = column
-                if wanted[column] == EVERY_CODE or wanted[column] == code:
-                    place = width
-                    while place > starts[column] and taken[place - 1] > code:
-                        taken[place] = taken[place - 1]
-                        place -= 1
-                    columns[width], taken[place] = column, code
-                    width += 1
+        for literal in range(width, width + found):
+            columns[literal] = column
+        width += found
         starts[column + 1] = width
     table = np.zeros(words_for(size) * width, np.uint64)
     seen[:] = -1  # from here on, each code's literal in the last column that has one

@@ -31,6 +31,35 @@ class Sides(NamedTuple):
     halves: bool
 
 
+@hot
+def list_codes(codes: np.ndarray, column: int, seen: np.ndarray, present: np.ndarray) -> int:
+    """Write the codes that occur in a column to ``present``, in order. Returns how many.
+
+    ``seen`` has an entry for each code: the last column that had it, or -1.
+    """
+    height, top = len(codes), len(seen)
+    # Marking finds the codes that are present, and stops early if they all are. They are put in
+    # order by a pass over all codes, or by sorting if they are only a few of very many.
+    found = 0
+    for row in range(-1, height - 1):  # in a sorted table the last row is least like the first
+        code = codes[row, column]
+        if code >= 0 and seen[code] != column:
+            seen[code] = column
+            present[found] = code
+            found += 1
+            if found == top:
+                break
+    if top <= 64 * found:
+        found = 0
+        for code in range(top):
+            if seen[code] == column:
+                present[found] = code
+                found += 1
+    else:
+        _insertion_sort(present, found)
+    return found
+
+
 @kernel
 def gap_splits(codes: np.ndarray, above: np.ndarray) -> np.ndarray:
     """The splits into "code <= c" and "code >= above[c]" that no other such split contains.
@@ -41,28 +70,9 @@ def gap_splits(codes: np.ndarray, above: np.ndarray) -> np.ndarray:
     height, width = codes.shape
     top = len(above)
     splits = np.empty((width * max(0, min(top, height) - 1), 5), np.int64)
-    # Marking finds the codes that are present, and stops early if they all are. They are put in
-    # order by a pass over all codes, or by sorting if they are only a few of very many.
     present, seen, count = np.empty(min(top, height), np.int64), np.full(top, -1), 0
     for column in range(width):
-        found = 0
-        for row in range(-1, height - 1):  # in a sorted table the last row is least like the first
-            code = codes[row, column]
-            if code >= 0 and seen[code] != column:
-                seen[code] = column
-                present[found] = code
-                found += 1
-                if found == top:
-                    break
-        if top <= 64 * found:
-            found = 0
-            for code in range(top):
-                if seen[code] == column:
-                    present[found] = code
-                    found += 1
-        else:
-            _insertion_sort(present, found)
-        high = 0
+        found, high = list_codes(codes, column, seen, present), 0
         for low in range(found):
             previous = high
             while high < found and present[high] < above[present[low]]:
