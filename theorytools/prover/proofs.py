@@ -26,7 +26,6 @@ from .statements import (
     MEANINGS,
     Statement,
     counting_names,
-    has_name,
     is_arbitrary,
     require_one_spelling,
     variables_of,
@@ -151,7 +150,7 @@ class Proof(HasStatus, Record, Verifiable):
         said = f"{self.claim} for {self.scope}"
         parsed = [parse(text) for text in (self.claim, self.assuming) if text]
         constants = (name for name in MEANINGS if name not in (*self.whole, *self.real))
-        used = [name for name in constants if any(has_name(node, name) for node in parsed)]
+        used = [name for name in constants if any(name in node.free_names() for node in parsed)]
         if used:
             said += ", where " + " and ".join(f"{name} is {MEANINGS[name]}" for name in used)
         if self.status == "proved":

@@ -196,14 +196,6 @@ def counting_names(node: Node, counting: bool = False) -> Iterator[str]:
         yield from (name for name in names if name != index)
 
 
-def has_name(node: Node, name: str) -> bool:
-    """Whether the name occurs where no sum or quantifier binds it."""
-    if node.form == "name":
-        return bool(node.value == name)
-    binds = node.form == "over" and node.value[1] == name
-    return any(has_name(child, name) for child in (node.args[:1] if binds else node.children))
-
-
 def _require_one_meaning(statement: Statement) -> None:
     """Refuse a name that its writer may have meant as something else than it is read as."""
     texts = filter(None, (statement.claim, statement.assuming, *statement.via))
@@ -215,7 +207,7 @@ def _require_one_meaning(statement: Statement) -> None:
         if (premises := statement.assuming) is not None:
             for node in parsed[premises].walk():
                 # A premise such as e > 0 says nothing unless e is meant to vary.
-                is_about_it = node.function in RELATIONS and has_name(node, name)
+                is_about_it = node.function in RELATIONS and name in node.free_names()
                 if is_about_it and not any(variables_of(premises, node)):
                     refuse(premises, node.at, f"this premise has no variable: {remedy}")
 
