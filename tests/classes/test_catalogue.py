@@ -143,3 +143,8 @@ def test_other_refusals():
             build(*arguments)
     with pytest.raises(ValueError, match="density is 2"):
         classes.random(3, 3, 2)
+
+
+def test_monomials_refuse_a_flag_given_as_text():
+    with pytest.raises(TypeError, match="empty is 'False'"):
+        classes.monomials(2, empty="False")

@@ -69,3 +69,9 @@ def test_it_gives_no_answer_after_its_timeout():
     assert F.is_isomorphic(F, timeout=600)
     with pytest.raises(ValueError, match="timeout"):
         F.is_isomorphic(F, timeout=-1)
+
+
+def test_a_flag_given_as_text_is_refused():
+    F, G = tt.FunctionClass(["00", "01", "11"]), tt.FunctionClass(["00", "01", "10"])
+    with pytest.raises(TypeError, match="flips is 'False'"):
+        tt.classes.is_isomorphic(F, G, flips="False")

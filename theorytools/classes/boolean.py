@@ -5,6 +5,7 @@ from math import factorial
 
 import numpy as np
 
+from ..core.arguments import read_flag
 from ..core.function_class import FunctionClass
 from ..core.numbers import whole_number
 from .line import cube
@@ -54,7 +55,7 @@ def monomials(n: int, empty: bool = True) -> FunctionClass:
     >>> len(monomials(2)), len(monomials(2, empty=False))
     (10, 9)
     """
-    n = _read_bits(n, 3, "monomials")
+    n, empty = _read_bits(n, 3, "monomials"), read_flag(empty, "empty")
     rows = np.ones((1, 1), np.int8)
     for _ in range(n):  # a new first bit is ignored, required to be 1, or required to be 0
         rows = np.kron(np.array([[1, 1], [0, 1], [1, 0]], np.int8), rows)

@@ -1,6 +1,6 @@
 """Whether two classes differ only in the names of their points."""
 
-from ..core.arguments import read_class
+from ..core.arguments import read_class, read_flag
 from ..core.errors import Unfinished
 from ..core.function_class import FunctionClass
 from ..core.result import Result
@@ -21,7 +21,7 @@ def is_isomorphic(
     >>> is_isomorphic(F, G), is_isomorphic(F, G, flips=True)
     (False, True)
     """
-    F, G = read_class(F), read_class(G)
+    F, G, flips = read_class(F), read_class(G), read_flag(flips, "flips")
     run: Run[bool] = Run("is_isomorphic", timeout)
     if (len(F), len(F.points), F.labels) != (len(G), len(G.points), G.labels):
         return False

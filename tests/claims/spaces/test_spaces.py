@@ -95,3 +95,10 @@ def test_random_classes_are_seeded_and_in_their_space():
 def test_bad_spaces(arguments, complaint):
     with pytest.raises(ValueError, match=complaint):
         classes(**arguments)
+
+
+def test_flags_given_as_text_are_refused():
+    with pytest.raises(TypeError, match="symmetric is 'False'"):
+        tt.spaces.rules(symmetric="False")
+    with pytest.raises(TypeError, match="up_to_symmetry is 'False'"):
+        tt.spaces.classes(3).count(up_to_symmetry="False")

@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...core.arguments import read_class
+from ...core.arguments import read_class, read_flag
 from ...core.config import require_memory
 from ...core.errors import TooLarge, brief
 from ...core.function_class import FunctionClass
@@ -69,7 +69,7 @@ class StagedSpace(Space):
 
     def count(self, up_to_symmetry: bool = False) -> int:
         """The number of classes, or of their orbits under point permutations and label flips."""
-        total = 0
+        total, up_to_symmetry = 0, read_flag(up_to_symmetry, "up_to_symmetry")
         for pool in self.pools():
             functions, sizes = pool.function_count, pool.sizes
             if functions > MAX_COUNTED_POOL and (up_to_symmetry or sizes.stop > 1000):

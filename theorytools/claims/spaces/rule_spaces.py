@@ -7,6 +7,7 @@ from itertools import product
 from math import comb
 from typing import Any
 
+from ...core.arguments import read_flag
 from ...core.errors import brief
 from ...core.numbers import Rational, lowest, whole_number
 from ...core.problem import LearningProblem
@@ -90,7 +91,8 @@ def rules(symmetric: bool = True, denominator: int = 1, sizes: Any = None) -> Ru
     (32, 64)
     """
     sizes = sizes if sizes is None or callable(sizes) else _read_sizes(sizes)
-    return RuleSpace(bool(symmetric), whole_number(denominator, "denominator", 1), sizes)
+    symmetric = read_flag(symmetric, "symmetric")
+    return RuleSpace(symmetric, whole_number(denominator, "denominator", 1), sizes)
 
 
 @dataclass(frozen=True)
