@@ -324,3 +324,18 @@ def test_shattering_refuses_weights():
 
     with pytest.raises(ValueError, match="node 1 has a weight"):
         weighted(tt.classes.cube(2))
+
+
+def test_a_pattern_refuses_a_flag_given_as_text():
+    with pytest.raises(TypeError, match="flips is 'False'"):
+        tt.define.pattern(flips="False")
+
+
+@pytest.mark.parametrize("row", [lambda d: dict.fromkeys(range(d), 1), lambda d: set(range(d))])
+def test_a_pattern_refuses_a_mapping_or_a_set_as_a_row(row):
+    @tt.define.pattern
+    def unordered_row(d):
+        return [row(d)]
+
+    with pytest.raises(TypeError, match="in the order of the columns"):
+        unordered_row(tt.FunctionClass(["111"], labels=(0, 1)))

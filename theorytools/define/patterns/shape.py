@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Callable, Iterable, Mapping, Sized
+from collections.abc import Callable, Iterable, Mapping, Set, Sized
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, Unpack
@@ -11,6 +11,7 @@ import numpy as np
 
 from ...checkers.patterns import Occurrence, Pattern, Rows, contains
 from ...checkers.shattering import Exhaustion
+from ...core.arguments import read_flag
 from ...core.batch import ClassBatch
 from ...core.config import require_memory
 from ...core.errors import TooLarge, brief
@@ -55,6 +56,7 @@ def pattern(
     >>> staircase(tt.classes.intervals(4))
     4
     """
+    flips = read_flag(flips, "flips")
     if function is None:
         return partial(pattern, flips=flips, **declared)
     if not callable(function) or not hasattr(function, "__name__"):
@@ -65,7 +67,7 @@ def pattern(
         raise TypeError(f"{name} must take d first, and no F or run; write def {name}(d, ...)")
     if given := declared.keys() & {"checker", "symmetries"}:
         raise TypeError(f"tt.define.pattern finds its own {min(given)}; leave {min(given)}= out")
-    described = _Description(function, bool(flips), len(own) < len(parameters) - 1)
+    described = _Description(function, flips, len(own) < len(parameters) - 1)
     parts: dict[str, Callable[..., Any]] = {
         "definition": described.definition,
         "batch": described.batch,
@@ -113,6 +115,8 @@ class _Description:
         rows: dict[Row, None] = {}
         for number, row in enumerate(ticking(given)):
             try:
+                if isinstance(row, Mapping | Set):
+                    raise TypeError("give its labels as a list, in the order of the columns")
                 if isinstance(row, str):
                     row = [int(y) if y.isdecimal() and y not in F.labels else y for y in row]
                 rows[read := tuple(map(entries.__getitem__, row))] = None
