@@ -122,3 +122,20 @@ def test_long_games_and_wide_classes(apple):
     assert wide.value == 7 and wide.verify() == {"lower"}
     blind = tt.define.protocol("blind", loss=ne, feedback=lambda a, y: None)
     assert_solved(blind, tt.FunctionClass(["0", "1"]), 20, rounds=39)
+
+
+@pytest.mark.parametrize(
+    "wrap", [lambda v: iter([v]), lambda v: (0, map(bool, [v])), lambda v: {0: v}.values()]
+)
+def test_feedback_that_is_an_iterator_is_compared_by_its_contents(wrap):
+    bandit = tt.define.protocol("wrapped_bandit", loss=ne, feedback=lambda a, y: wrap(a == y))
+    assert bandit(tt.classes.all_functions(1, 4)) == 3
+
+
+def test_an_action_that_is_an_iterator_serves_every_outcome():
+    pairs = tt.define.protocol(
+        "reversed_pairs",
+        loss=lambda a, y: y not in a,
+        actions=lambda labels: map(reversed, combinations(labels, 2)),
+    )
+    assert pairs(tt.classes.cube(1)) == 0

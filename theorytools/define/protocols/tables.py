@@ -1,7 +1,7 @@
 """A protocol's functions as a table, and the relabellings that the table respects."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set, ValuesView
 from typing import Any
 
 from ...core.config import require_memory
@@ -68,9 +68,16 @@ def _names(given: Names, labels: tuple[Label, ...], name: str, what: str) -> tup
     return tuple(names)
 
 
+def _by_contents(value: Any) -> Any:
+    """An iterator or a view of values equals only itself, so it is read as a tuple."""
+    if type(value) is tuple or isinstance(value, Iterator | ValuesView):
+        return tuple(map(_by_contents, ticking(value)))
+    return frozenset(value) if isinstance(value, set) else value
+
+
 def _comparable(value: Any, what: str) -> Any:
     """The value, which is told from others by ``==``."""
-    value = frozenset(value) if isinstance(value, set) else value
+    value = _by_contents(value)
     try:
         hash(value)
     except TypeError:
