@@ -66,3 +66,30 @@ def test_a_recursion_obeys_the_timeout():
         return len(path) < 90 and value(V, (*path, 0)) + value(V, (*path, 1))
 
     assert not forever.solve(tt.classes.cube(1), timeout=0.05).exact
+
+
+@pytest.mark.parametrize("label", [0.1, "1/10", "1", "+", 1, 1.0, tt.STAR, 7])
+def test_where_reads_a_label_as_the_class_does(label):
+    F = tt.FunctionClass([[0.1], [1], [tt.STAR]])
+    rows = tt.recursion(lambda V, value: list(V.where(0, label)))
+    assert rows(F) == list(F.where({0: label}))
+
+
+def test_a_value_that_is_an_iterator_serves_every_caller():
+    @tt.recursion
+    def read_twice(V, value, top):
+        return sum(value(V, False)) + sum(value(V, False)) if top else iter([1, 2])
+
+    assert read_twice(tt.classes.cube(1), True) == 6
+
+
+def test_a_caller_may_change_the_value_that_it_is_given():
+    @tt.recursion
+    def updated(V, value, top):
+        if not top:
+            return {0}
+        reached = value(V, False)
+        reached |= {1}
+        return len(value(V, False))
+
+    assert updated(tt.classes.cube(1), True) == 1

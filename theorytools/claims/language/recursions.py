@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Callable, Iterator
+from copy import copy
 from typing import Any, TypeVar
 
 from ...checkers.rowsets import everything, functions_by_label
-from ...core.arguments import read_class
+from ...core.arguments import read_class, rereadable
 from ...core.config import settings
 from ...core.function_class import FunctionClass
-from ...core.labels import Label, Point, Row
+from ...core.labels import STAR, Label, Point, Row, read_label_among
 from ...core.run import Run
 
 Value = TypeVar("Value")
@@ -21,6 +22,8 @@ NESTING = 50
 
 ENTRY_BYTES = 300
 """Roughly what a memo entry takes beside its bitset: a slot, a key and a value."""
+
+_MUTABLE = list, set, dict
 
 
 class Subclass:
@@ -48,8 +51,13 @@ class Subclass:
         return self.whole.labels
 
     def where(self, point: Point, label: Label) -> Subclass:
-        """The functions that take this label at this point."""
-        return self._with(self.bits & self._at(point).get(label, 0))
+        """The functions that take this label at this point, read as ``F.where`` reads it."""
+        having = self._at(point)
+        if type(label) is not int:
+            label = read_label_among(label, self.labels)
+        if label is STAR:
+            return self._with(self.bits & ~sum(having.values()))  # the sets are disjoint
+        return self._with(self.bits & having.get(label, 0))
 
     def split(self, point: Point) -> dict[Label, Subclass]:
         """The non-empty ``where(point, label)``, by label."""
@@ -139,6 +147,11 @@ def _solve(step: Callable[..., Value], F: FunctionClass, state: tuple[Any, ...])
     active: dict[Any, None] = {}
 
     def value(V: Subclass, *state: Any) -> Value:
+        found = remembered(V, state)
+        # The caller may update it in place, as in ``reached |= value(W)``.
+        return copy(found) if isinstance(found, _MUTABLE) else found
+
+    def remembered(V: Subclass, state: tuple[Any, ...]) -> Value:
         key = V.bits, state
         if key in memo:
             return memo[key]
@@ -151,7 +164,9 @@ def _solve(step: Callable[..., Value], F: FunctionClass, state: tuple[Any, ...])
         run.tick()
         active[key] = None
         try:
-            found = step(V, value, *state)
+            found: Value = step(V, value, *state)
+            if type(found) is not int:
+                found = rereadable(found)
         finally:
             del active[key]
         if len(memo) >= capacity:
