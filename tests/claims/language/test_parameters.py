@@ -108,3 +108,22 @@ def test_a_symbol_named_e_is_never_taken_for_the_constant():
     with pytest.raises(ValueError, match="would hide the constant"):
         tt.check(e < sympy.E, e=2)
     assert tt.check(e > 2, e=2).status == "refuted"
+
+
+@pytest.mark.parametrize("depends", [False, True])
+@pytest.mark.parametrize("new", [lambda: [0], lambda: {0: 0}, lambda: np.zeros(1, int)])
+def test_a_range_may_reuse_the_container_that_it_yields(new, depends):
+    @tt.quantity
+    def first_entry(F, w):
+        return w[0]
+
+    def reusing():
+        w = new()
+        for entry in (0, 1, 0):
+            w[0] = entry
+            yield w
+
+    w = tt.spaces.depending(reusing) if depends else reusing()
+    verdict = tt.check("first_entry(w) <= 0", tt.classes.cube(1), w=w)
+    assert verdict.status == "refuted"
+    assert verdict.parameters["w"][0] == 1
