@@ -280,3 +280,20 @@ def test_a_quantitys_argument_may_have_a_quantifier(last):
     verdict = tt.check(f"vc(restrict(F, {last})) >= vc", tt.spaces.classes(points=2))
     assert verdict.counterexample == tt.FunctionClass(["00", "10"])
     assert "example" in verdict.verify()
+
+
+@pytest.mark.parametrize("points", [[()], [0, 1, (0, 1)], [0, 1, 2, (0, 1), (1, 2)]])
+def test_a_subset_is_not_read_as_the_point_that_it_equals(points):
+    F = tt.classes.singletons(len(points)).rename(points)
+    for claim in (
+        "points(restrict(F, S)) == size(S)",
+        "points(without(F, S)) == points - size(S)",
+        "all(restrict(flip(F, S), x) == flip(restrict(F, x), x) for x in S)",
+    ):
+        assert tt.check(f"all({claim} for S in subsets)", F).status == "holds"
+    assert tt.check("all(points(restrict(F, x)) == 1 for x in points)", F).status == "holds"
+
+
+def test_a_path_is_not_read_as_the_point_that_it_equals():
+    F, z = tt.classes.cube(3).rename([0, 1, (0, 1)]), tt.Tree([[0], [1, 1]])
+    assert tt.check("all(points(restrict(F, S)) == 2 for S in paths(z))", F, z=z).status == "holds"

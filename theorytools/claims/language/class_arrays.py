@@ -101,7 +101,7 @@ class Classes:
 
     def _matches(self, S: Subsets) -> np.ndarray:
         """``[case, i, column]``: whether member i of the subset is the point of that column."""
-        # Where points are tuples, a subset may be a point too, and then it is read as one.
+        # Where points are tuples, these may equal a point. The ``Evaluator`` tells them apart.
         if not S.single and any(isinstance(x, tuple) for x in self.numbering):
             ambiguous = (x for x in self.numbering if isinstance(x, tuple))
             if any(self.numbering.keys() >= set(x) for x in ambiguous):

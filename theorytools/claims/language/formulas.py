@@ -20,6 +20,7 @@ from ...core.run import Run
 from . import reals
 from .binding import Statement, as_text, read_statement
 from .evaluation import Evaluator, numbers_on_batch, read_value
+from .operations import SeveralPoints
 from .operators import require_free_name
 from .vectorised import GIVING_UP, SMALL, as_array, can_vectorise
 from .vocabulary import Function, number
@@ -102,6 +103,7 @@ class _Formula:
                 continue
             member = inner[variable]
             member = tuple(member.values()) if isinstance(member, Function) else member
+            member = tuple(member) if isinstance(member, SeveralPoints) else member
             # Of two enclosures that overlap, neither is known to be the larger.
             run.witness = {variable: member} if best is term else None
             if isinstance(best, int | Fraction):

@@ -20,9 +20,15 @@ from .reals import Undefined
 MAX_PATH_DEPTH = 22
 
 
+class SeveralPoints(tuple[Any, ...]):
+    """A subset or a path that a quantifier made. It is never one point, even if it equals one."""
+
+    __slots__ = ()
+
+
 def named_points(F: FunctionClass, S: Any) -> Sequence[Any]:
     """The points that an argument stands for: one point, a subset or sample, or a tree's."""
-    if S in F.points:
+    if not isinstance(S, SeveralPoints) and S in F.points:
         return [S]
     if isinstance(S, Tree):
         return [node.root for node in reversed(S.nodes())]
@@ -113,7 +119,7 @@ def paths(z: Any) -> Iterator[tuple[Any, ...]]:
     """The values along each of the 2^depth paths."""
     if read_tree(z, "paths").depth > MAX_PATH_DEPTH:
         raise TooLarge(f"there are 2^{z.depth} paths, and the limit is 2^{MAX_PATH_DEPTH}")
-    return map(z.along, product((-1, 1), repeat=z.depth))
+    return (SeveralPoints(z.along(signs)) for signs in product((-1, 1), repeat=z.depth))
 
 
 def subtrees(z: Any) -> list[Tree]:

@@ -263,7 +263,12 @@ SOURCES: dict[str, Word] = {
     "functions": Word(_members, 1, 1, _MEMBERS),
     "paths": Word(operations.paths, 1, 1, {"tree": ("tree", EVERY)}),
     "subtrees": Word(operations.subtrees, 1, 1, {"tree": ("tree", EVERY)}),
-    "subsets": Word(lambda F: _subsets(read_class(F).points), 1, 1, {"class": ("subset", EVERY)}),
+    "subsets": Word(
+        lambda F: map(operations.SeveralPoints, _subsets(read_class(F).points)),
+        1,
+        1,
+        {"class": ("subset", EVERY)},
+    ),
     "subclasses": Word(
         lambda F: map(read_class(F).take, _subsets(range(len(F)), 1)),
         1,
