@@ -297,3 +297,17 @@ def test_a_subset_is_not_read_as_the_point_that_it_equals(points):
 def test_a_path_is_not_read_as_the_point_that_it_equals():
     F, z = tt.classes.cube(3).rename([0, 1, (0, 1)]), tt.Tree([[0], [1, 1]])
     assert tt.check("all(points(restrict(F, S)) == 2 for S in paths(z))", F, z=z).status == "holds"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "all(any(x == y for y in points(restrict(F, z))) for x in z)",
+        "all(x != y for y in points(without(F, z)) for x in z)",
+        "all(restrict(flip(F, z), x) == flip(restrict(F, x), x) for x in z)",
+        "all(points(restrict(G, z)) == points(restrict(F, z)) for G in subclasses)",
+    ],
+)
+def test_a_sample_is_not_read_as_the_point_that_it_equals(claim):
+    F = tt.FunctionClass(["0000", "0001", "0010", "0011", "0100"], points=[0, 1, (0, 1), 2])
+    assert tt.check(claim, F, z=tt.spaces.samples(2)).status == "holds"

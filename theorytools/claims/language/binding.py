@@ -258,6 +258,8 @@ class _Binder:
             bound.insert(0, (self.subject(node, first), first))
         if node.keywords or not word.fewest <= len(bound) <= word.most:
             self.refuse(node, f"{name} takes {_arity(word)} argument(s), without keywords")
+        if name in ("restrict", "without"):
+            bound = list(map(_sample_marked, bound))
         given = [kind for _, kind in bound]
         node = call(name, *(part for part, _ in bound), at=node.at)
         if not takes_tuples(name, bound):
@@ -329,6 +331,9 @@ class _Binder:
     def operator(self, node: Node, op: Operator, kinds: dict[str, str]) -> Bound:
         given = [self.bind(part, kinds) for part in node.args]
         named = {name: self.bind(part, kinds) for name, part in node.keywords}
+        if op is built_in_operator("flip"):
+            given = list(map(_sample_marked, given))
+            named = {name: _sample_marked(part) for name, part in named.items()}
         takes_class = next(iter(op.parameters), None) == "F" and "F" not in named
         if takes_class and not (given and given[0][1] in (*CLASSES, "object")):
             given.insert(0, (self.subject(node, "class"), "class"))
@@ -402,6 +407,12 @@ class _Binder:
         if waiting:
             self.refuse(waiting[0][0], f"{usage} has no parameter left for this argument")
         return given
+
+
+def _sample_marked(argument: Bound) -> Bound:
+    """A sample or a path is a plain tuple, so only its kind tells it from an equal point."""
+    part, kind = argument
+    return (call("several points", part, at=part.at), kind) if kind == "tree" else argument
 
 
 def _arity(word: Word) -> str:

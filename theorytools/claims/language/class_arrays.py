@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.batch import ClassBatch
 from ...core.function_class import FunctionClass
-from .operations import flipped_codes
+from .operations import SeveralPoints, flipped_codes
 
 MOST_CELLS = 1 << 12
 """On a larger class a search costs more than calling it does, so nothing is gained by a batch."""
@@ -92,7 +92,7 @@ class Classes:
 
     def subsets_named(self, given: Any) -> Subsets:
         """One point or one tuple of points, for every case."""
-        single = given in self.numbering
+        single = not isinstance(given, SeveralPoints) and given in self.numbering
         points = [given] if single else list(dict.fromkeys(given))
         if not (single or isinstance(given, tuple)) or not self.numbering.keys() >= set(points):
             raise Unbatched

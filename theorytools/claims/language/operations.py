@@ -21,9 +21,13 @@ MAX_PATH_DEPTH = 22
 
 
 class SeveralPoints(tuple[Any, ...]):
-    """A subset or a path that a quantifier made. It is never one point, even if it equals one."""
+    """A subset, a path or a sample. It is never one point, even if it equals one."""
 
     __slots__ = ()
+
+
+def as_several_points(z: Any) -> Any:
+    return SeveralPoints(z) if isinstance(z, tuple) else z
 
 
 def named_points(F: FunctionClass, S: Any) -> Sequence[Any]:
@@ -119,7 +123,7 @@ def paths(z: Any) -> Iterator[tuple[Any, ...]]:
     """The values along each of the 2^depth paths."""
     if read_tree(z, "paths").depth > MAX_PATH_DEPTH:
         raise TooLarge(f"there are 2^{z.depth} paths, and the limit is 2^{MAX_PATH_DEPTH}")
-    return (SeveralPoints(z.along(signs)) for signs in product((-1, 1), repeat=z.depth))
+    return map(z.along, product((-1, 1), repeat=z.depth))
 
 
 def subtrees(z: Any) -> list[Tree]:

@@ -243,6 +243,7 @@ WORDS: dict[str, Word] = {
     "product": Word(
         lambda F, G: read_class(F).product(read_class(G)), 2, 2, {"class class": ("dual", POINTS)}
     ),
+    "several points": Word(operations.as_several_points, 1, 1),
     "restrict": Word(_restrict, 2, 2, _PART),
     "without": Word(_without, 2, 2, _PART),
     "where": Word(
