@@ -233,3 +233,20 @@ def test_published_query_complexities():
 )
 def test_relations(claim):
     assert tt.check(claim, tt.spaces.classes(3)).status == "holds"
+
+
+@pytest.mark.parametrize(
+    "change", [lambda f: f.__setitem__(0, 1), lambda f: f.update({0: 1}), lambda f: f.pop(0)]
+)
+def test_a_predicate_cannot_change_the_function_that_later_sides_see(change):
+    def predicate(f):
+        assert pickle.loads(pickle.dumps(f)) == f
+        change(f)
+        return True
+
+    @tt.define.tree
+    def changing(points, labels):
+        yield [predicate, lambda f: f[0] == 0]
+
+    with pytest.raises(TypeError, match="cannot be changed"):
+        changing(F)

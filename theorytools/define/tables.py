@@ -93,6 +93,16 @@ class Function(dict[Point, Label]):
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
 
+    def _refuse_change(self, *args: Any, **keywords: Any) -> NoReturn:
+        """Every predicate is given the same objects, so a change would reach the later sides."""
+        raise TypeError("a function of the class cannot be changed; change a copy, g = dict(f)")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse_change
+    clear = pop = popitem = setdefault = update = _refuse_change
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Function, (dict(self),)  # the default would fill an empty one
+
 
 def functions_of(F: FunctionClass) -> tuple[Function, ...]:
     require_memory(50 * len(F) * (len(F.points) + 5), "listing this class for a definition")
