@@ -101,6 +101,15 @@ def test_a_circle_has_a_start_for_every_set(monkeypatch, budget):
         assert results[0].witness == results[1].witness
 
 
+def test_a_set_of_the_best_balanced_points_is_found_before_the_circle_is_searched(monkeypatch):
+    skewed = np.random.default_rng(0).random((128, 3000)) < 0.35
+    F = tt.FunctionClass(np.hstack((skewed, np.array(tt.classes.cube(7)))))
+    monkeypatch.setattr(search.SetSearch, "_is_on_circle", lambda *_: True)
+    monkeypatch.setattr(search.SetSearch, "_find_on_threads", None)
+    monkeypatch.setattr(search, "FIRST_BUDGET", 1)
+    assert tt.vc_dimension.at_least(6, F)
+
+
 def test_cells_that_are_left_out_of_early_tests_add_no_set(monkeypatch):
     def new_worker(*arguments):
         worker = cells.new_worker(*arguments)

@@ -106,12 +106,14 @@ def _with_copies(order: np.ndarray, copies: int) -> np.ndarray:
 
 
 @kernel
-def new_worker(sides: Sides, wanted: int, boundary: int, on_circle: bool) -> SetWorker:
+def new_worker(sides: Sides, wanted: int, boundary: int, on_circle: bool, parts: int) -> SetWorker:
     """A search for ``wanted`` >= 1 splits, among 2**wanted rows or more.
 
-    A ``boundary`` above 0 parts the rows beforehand. ``kernels.py`` describes the circle.
+    A ``boundary`` above 0 parts the rows beforehand. ``kernels.py`` describes the circle. Of
+    so many equal ``parts`` of the splits that may be chosen, it searches the best balanced.
     """
     size, words, order = sides.size, words_for(sides.size), _by_balance(sides, 1 << (wanted - 1))
+    order = order[max(0, len(order) - max(wanted, len(order) // parts)) :]
     roots = len(order)
     if on_circle:
         order = _with_copies(order, (wanted - 1) * roots // wanted)

@@ -143,5 +143,5 @@ def quick_answer(sides: Sides, wanted: int, boundary: int, budget: int) -> int:
         return NO
     if wanted == 0:
         return YES
-    worker = new_worker(sides, wanted, boundary, np.bool_(False))
+    worker = new_worker(sides, wanted, boundary, np.bool_(False), np.int64(1))
     return advance(worker, np.zeros(1, np.int64), np.empty((0, 0), np.int32), budget)

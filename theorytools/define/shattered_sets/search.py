@@ -5,6 +5,7 @@ on all threads, which divide the choices of a first split between them.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -20,6 +21,9 @@ from .subsets import remembering
 
 FEWEST_SYMMETRIES = 3
 """A circle saves more than fewer permutations of the splits would, not counting the identity."""
+
+PARTS = 3
+"""The sets of five or more in a third of the splits are under 1% of all, so cost little to try."""
 
 
 def most_shattered(size: int, smaller: np.ndarray) -> int:
@@ -72,7 +76,8 @@ class SetSearch:
         self._read_symmetries()
         if on_circle != self._is_on_circle(count):
             first, next_task = self._worker(count), np.zeros(1, np.int64)
-        finder = self._find_on_threads(run, first, next_task, count)
+        finder = self._among_best_balanced(run, count) if self._is_on_circle(count) else None
+        finder = finder or self._find_on_threads(run, first, next_task, count)
         return None if finder is None else self._numbers[_chosen(finder)].tolist()
 
     def _read_symmetries(self) -> None:
@@ -96,7 +101,22 @@ class SetSearch:
         return self.size * typical**3 >= 1 << (count - 3)
 
     def _worker(self, count: int) -> SetWorker:
-        return new_worker(self._distinct, count, self.boundary, self._is_on_circle(count))
+        return new_worker(self._distinct, count, self.boundary, self._is_on_circle(count), 1)
+
+    def _among_best_balanced(self, run: Run[Any], count: int) -> SetWorker | None:
+        """The worker that holds a set from the best balanced splits, if they have one.
+
+        A set is likeliest there, and a line tries those first. A circle mixes them with the worst.
+        """
+        new = partial(new_worker, self._distinct, count, self.boundary, False, PARTS)
+        next_task = np.zeros(1, np.int64)
+        return first_solution(
+            run,
+            FIRST_BUDGET,
+            new(),
+            new,
+            lambda worker, work: advance(worker, next_task, NONE, work),
+        )
 
     def _find_on_threads(
         self, run: Run[Any], first: SetWorker, next_task: np.ndarray, count: int
@@ -123,7 +143,7 @@ class SetSearch:
                 yield []
             return
         # On a circle, a set may be found from two of its splits.
-        worker = new_worker(self.sides, count, self.boundary, False)
+        worker = new_worker(self.sides, count, self.boundary, False, 1)
         next_task = np.zeros(1, np.int64)
         while (answer := advance(worker, next_task, NONE, 16 * FIRST_BUDGET)) != NO:
             if answer == YES:
