@@ -61,11 +61,17 @@ def test_a_query_needs_an_answer_for_every_function():
 
 
 def test_an_endless_definition_meets_the_deadline_and_the_memory_cap(monkeypatch):
-    result = listed_tree.solve(F, (FINE for _ in count()), timeout=0.05)
+    @tt.define.tree
+    def endless_tree(points, labels):
+        return (FINE for _ in count())
+
+    with pytest.raises(tt.TooLarge, match="an iterator has more than 1,048,576 items"):
+        listed_tree(F, count())
+    result = endless_tree.solve(F, timeout=0.05)
     assert not result.exact and result.verify() == set()
     monkeypatch.setattr(tt.settings, "memory", 1 << 20)
-    with pytest.raises(tt.TooLarge, match=r"node \d+ of listed_tree"):
-        listed_tree(F, (FINE for _ in count()))
+    with pytest.raises(tt.TooLarge, match=r"node \d+ of endless_tree"):
+        endless_tree(F)
     with pytest.raises(tt.TooLarge):
         tt.equivalence_query_complexity(tt.classes.singletons(60))
 

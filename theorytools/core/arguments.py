@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from copy import copy
+from itertools import islice
 from numbers import Integral
-from operator import is_not
 from typing import Any
 
 import numpy as np
 
-from .errors import brief
+from .errors import TooLarge, brief
 from .function_class import FunctionClass
 from .numbers import Rational, rational, whole_number
 from .problem import LearningProblem
 from .roots import Scale, read_scale
 from .tree import Tree
+
+MOST_LISTED = 1 << 20  # an iterator may be endless
 
 
 def read_class(F: Any) -> FunctionClass:
@@ -67,19 +70,22 @@ def read_tolerance(tolerance: Any, default: Rational | None = None) -> Rational:
     return width
 
 
-def rereadable(value: Any) -> Any:
-    """The value with a list for each iterator, which a second search or a checker would find empty.
+def snapshot(value: Any) -> Any:
+    """The value as it is now: with a copy of each container, and a list for each iterator.
 
-    It looks inside lists, tuples and dicts, as in ``{x: G.neighbors(x) for x in G}``.
+    A second search or a checker would find an iterator empty, as in
+    ``{x: G.neighbors(x) for x in G}``. And a generator may change a container that it has yielded.
     """
     if isinstance(value, Iterator):
-        return list(map(rereadable, value))
-    if (kind := type(value)) in (list, tuple, dict):
-        given = value.values() if kind is dict else value
-        read = list(map(rereadable, given))
-        if any(map(is_not, given, read)):
-            return kind(zip(value, read) if kind is dict else read)
-    return value
+        listed = list(map(snapshot, islice(value, MOST_LISTED + 1)))
+        if len(listed) > MOST_LISTED:
+            raise TooLarge(f"an iterator has more than {MOST_LISTED:,} items; give a list")
+        return listed
+    if type(value) in (list, tuple):
+        return type(value)(map(snapshot, value))
+    if type(value) is dict:
+        return {key: snapshot(entry) for key, entry in value.items()}
+    return copy(value) if isinstance(value, list | dict | set | np.ndarray) else value
 
 
 READERS: dict[str, Callable[[Any], Any]] = {

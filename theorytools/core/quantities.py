@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any, Concatenate, Generic, TypedDict, TypeVar, Unpack, cast, overload
 
-from .arguments import READERS, rereadable
+from .arguments import READERS, snapshot
 from .computed import computed_number
 from .errors import Undecided, Unfinished
 from .hooks import ATLAS_PREFIX, QUANTITY_FOLDERS, hook, load
@@ -122,7 +122,7 @@ class Quantity(Generic[Value]):
             n: p.default for n, p in self.parameters.items() if p.default is not p.empty
         }
         self._readers = [
-            (n, READERS[n] if n in self._read else rereadable)
+            (n, READERS[n] if n in self._read else snapshot)
             for n in self.parameters
             if self._searches
         ]

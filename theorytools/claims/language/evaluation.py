@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from copy import copy
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
+from ...core.arguments import snapshot
 from ...core.batch import ClassBatch
 from ...core.computed import computed_number
 from ...core.errors import TooLarge, Undecided, Unfinished, brief
@@ -96,22 +96,7 @@ def read_value(value: Any) -> Any:
         return read_scale(value)
     if getattr(value, "is_number", False) is True:  # a sympy constant
         return math.inf if value == math.inf else read_scale(value, "a parameter")
-    return _as_it_is_now(value)
-
-
-def _as_it_is_now(value: Any) -> Any:
-    """The value with a copy of each container, and a list for each iterator.
-
-    A range may yield one container again and again, changing it in between. Its members are kept,
-    and values are remembered by identity, so each needs to be an object of its own.
-    """
-    if type(value) is list or isinstance(value, Iterator):
-        return list(map(_as_it_is_now, value))
-    if type(value) is tuple:
-        return tuple(map(_as_it_is_now, value))
-    if type(value) is dict:
-        return {key: _as_it_is_now(entry) for key, entry in value.items()}
-    return copy(value) if isinstance(value, list | dict | set | np.ndarray) else value
+    return snapshot(value)  # values are remembered by identity, so each must be its own object
 
 
 def _key(value: Any) -> Any:

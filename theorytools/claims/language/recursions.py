@@ -9,7 +9,7 @@ from copy import copy
 from typing import Any, TypeVar
 
 from ...checkers.rowsets import everything, functions_by_label
-from ...core.arguments import read_class, rereadable
+from ...core.arguments import read_class, snapshot
 from ...core.config import settings
 from ...core.function_class import FunctionClass
 from ...core.labels import STAR, Label, Point, Row, read_label_among
@@ -166,7 +166,7 @@ def _solve(step: Callable[..., Value], F: FunctionClass, state: tuple[Any, ...])
         try:
             found: Value = step(V, value, *state)
             if type(found) is not int:
-                found = rereadable(found)
+                found = snapshot(found)
         finally:
             del active[key]
         if len(memo) >= capacity:
