@@ -184,7 +184,7 @@ search(
     4,
     *under(groups, HARD, tt.vc_dimension, 2),
     *(on_points(HARD, n, method="sat") for n in sized([4], [6, 7, 8])),
-    *(on_points(HARD, n, symmetry="auto") for n in sized([], [10, 11, 12])),
+    *(on_points(HARD, n, symmetry="auto") for n in sized([], [9, 10, 11, 12])),
     *(on_points(HARD, n, method="sat") for n in sized([], [9])),
 )
 
