@@ -91,14 +91,21 @@ def new_search(sets: Literals, hollow: bool, order: int) -> FamilySearch:
     search.remaining[0] = width
     fill_first(search.common[0], size)
     members, holders = search.members, search.holders
-    candidates, priority = search.candidates[0], search.scratch[0]
+    # A counting sort: the smallest sets come first for a dive, and otherwise the largest.
+    keys, starts = search.scratch[0], np.zeros(size + 2, np.int64)
     for side in range(width):
+        count = 0
         for word in range(words):
             members[side, word] = rows = sets.table[word * width + side]
-            priority[side] += -popcount(rows) if order == DIVE else popcount(rows)
+            count += popcount(rows)
             while rows:
                 holders[64 * word + lowest_bit(rows), side >> 6] |= bit(side)
                 rows &= rows - ONE
-        candidates[side] = side
-    sort_by_falling(candidates, priority)
+        keys[side] = count if order == DIVE else size - count
+        starts[keys[side] + 1] += 1
+    for key in range(size):
+        starts[key + 1] += starts[key]
+    for side in range(width):
+        search.candidates[0, starts[keys[side]]] = side
+        starts[keys[side]] += 1
     return search
