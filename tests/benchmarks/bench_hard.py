@@ -8,6 +8,7 @@ from functools import cache, partial
 import numpy as np
 
 import theorytools as tt
+from tests.benchmarks.bench_interfaces import with_threads
 from tests.benchmarks.bench_teaching import table
 from tests.benchmarks.harness import Case
 
@@ -33,14 +34,11 @@ ROWS = {
 def proved(quantity, arguments):
     F, *rest = arguments()
     shuffled = F.take(np.random.default_rng(0).permutation(len(F)).tolist())
-    before, tt.settings.threads = tt.settings.threads, 1
-    try:
-        result = quantity.solve(shuffled, *rest, timeout=60, certify=True)
-        return result.lower, result.upper, sorted(result.verify())
-    finally:
-        tt.settings.threads = before
+    result = quantity.solve(shuffled, *rest, timeout=60, certify=True)
+    return result.lower, result.upper, sorted(result.verify())
 
 
 def cases():
     for name, (quantity, arguments) in ROWS.items():
-        yield Case("hard instance", name, partial(proved, quantity, cache(arguments)))
+        call = partial(proved, quantity, cache(arguments))
+        yield Case("hard instance", name, partial(with_threads, 1, call))

@@ -18,7 +18,6 @@ from .state import (
     ORDER,
     FamilySearch,
     add_member,
-    sort_by_falling,
 )
 
 MOST_WORK = 1 << 25
@@ -37,6 +36,17 @@ def _compatible(common: np.ndarray, a: np.ndarray, b: np.ndarray, words: np.ndar
     return False
 
 
+@inlined
+def _sort_by_falling(sides: np.ndarray, priority: np.ndarray) -> None:
+    """A stable insertion sort."""
+    for place in range(1, len(sides)):
+        side, to = sides[place], place
+        while to and priority[sides[to - 1]] < priority[side]:
+            sides[to] = sides[to - 1]
+            to -= 1
+        sides[to] = side
+
+
 @hot
 def _sort(search: FamilySearch, level: int, words: np.ndarray) -> None:
     """Put last the candidates that are to be tried first."""
@@ -50,7 +60,7 @@ def _sort(search: FamilySearch, level: int, words: np.ndarray) -> None:
             if not _compatible(common, search.members[side], search.members[other], words):
                 priority[side] -= conflict
                 priority[other] -= conflict
-    sort_by_falling(candidates, priority)
+    _sort_by_falling(candidates, priority)
 
 
 @hot

@@ -46,17 +46,6 @@ class FamilySearch(NamedTuple):
 
 
 @inlined
-def sort_by_falling(sides: np.ndarray, priority: np.ndarray) -> None:
-    """A stable insertion sort."""
-    for place in range(1, len(sides)):
-        side, to = sides[place], place
-        while to and priority[sides[to - 1]] < priority[side]:
-            sides[to] = sides[to - 1]
-            to -= 1
-        sides[to] = side
-
-
-@inlined
 def add_member(search: FamilySearch, level: int, to: int, side: int) -> None:
     """Work out the common and private rows at ``to``: those at ``level``, with one more member."""
     for word in range(search.common.shape[1]):
